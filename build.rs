@@ -1,0 +1,80 @@
+//! Links each kernel in `shaders/` into plain WGSL and lists what it must be given.
+//!
+//! Shaders declare resources without `@group` or `@binding`. They are numbered here, and the
+//! host binds them by name.
+
+use std::error::Error;
+use std::fmt::Write;
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+use wesl::syntax::{
+    AddressSpace, Attribute, DeclarationKind, Expression, GlobalDeclaration, LiteralExpression,
+};
+use wesl::{ManglerKind, Wesl};
+
+fn files_under(folder: &Path) -> std::io::Result<Vec<PathBuf>> {
+    let mut files = Vec::new();
+    for entry in fs::read_dir(folder)? {
+        let path = entry?.path();
+        if path.is_dir() { files.extend(files_under(&path)?) } else { files.push(path) }
+    }
+    files.sort();
+    Ok(files)
+}
+
+/// The Rust expression for one kernel, named by its path without the extension.
+fn link(name: &str) -> Result<String, Box<dyn Error>> {
+    let root = format!("package::{}", name.replace('/', "::")).parse()?;
+    let linked = Wesl::new("shaders").set_mangler(ManglerKind::None).compile(&root);
+    let mut module =
+        linked.map_err(|error| eprintln!("{error}")).map_err(|()| format!("cannot link {name}"))?.syntax;
+    // The linker's order varies from run to run, and drivers cache compiled shaders by their text.
+    module.global_declarations.sort_by_cached_key(ToString::to_string);
+
+    let number = |value: usize| Expression::Literal(LiteralExpression::AbstractInt(value as i64)).into();
+    let (mut resources, mut switches, mut workgroup) = (Vec::new(), Vec::new(), [1_u32; 3]);
+    for global in &mut module.global_declarations {
+        match global.node_mut() {
+            GlobalDeclaration::Declaration(declaration) => match declaration.kind {
+                DeclarationKind::Override => switches.push(declaration.ident.to_string()),
+                DeclarationKind::Var(None | Some((AddressSpace::Uniform | AddressSpace::Storage, _))) => {
+                    let place = [Attribute::Group(number(0)), Attribute::Binding(number(resources.len()))];
+                    declaration.attributes.extend(place.map(Into::into));
+                    let kind = declaration.ty.as_ref().map(ToString::to_string).unwrap_or_default();
+                    resources.push((declaration.ident.to_string(), kind));
+                }
+                _ => {}
+            },
+            GlobalDeclaration::Function(function) => {
+                for attribute in &function.attributes {
+                    if let Attribute::WorkgroupSize(size) = attribute.node() {
+                        for (side, written) in
+                            workgroup.iter_mut().zip([Some(&size.x), size.y.as_ref(), size.z.as_ref()])
+                        {
+                            *side = written.map_or(Ok(1), |written| written.to_string().parse())?;
+                        }
+                    }
+                }
+            }
+            _ => {}
+        }
+    }
+    let source = module.to_string();
+    Ok(format!(
+        "Kernel {{ name: {name:?}, source: {source:?}, resources: &{resources:?}, switches: &{switches:?}, workgroup: {workgroup:?} }}"
+    ))
+}
+
+fn main() -> Result<(), Box<dyn Error>> {
+    println!("cargo::rerun-if-changed=shaders");
+    let mut table = String::from("&[\n");
+    for path in files_under(Path::new("shaders"))? {
+        if fs::read_to_string(&path)?.contains("@compute") {
+            let name = path.strip_prefix("shaders")?.with_extension("").to_string_lossy().replace('\\', "/");
+            let gate = if name.starts_with("test/") { "#[cfg(test)]" } else { "" };
+            writeln!(table, "{gate} {},", link(&name)?)?;
+        }
+    }
+    Ok(fs::write(Path::new(&env::var("OUT_DIR")?).join("kernels.rs"), table + "]")?)
+}

@@ -1,0 +1,105 @@
+// Marches one ray for each column and row of the sky table, spectrally.
+
+import package::atmosphere::beam::{beam_from_disc, soft_beam};
+import package::atmosphere::daylight::airglow_mean_cd_m2;
+import package::atmosphere::diffuse::{FROM_ABOVE_ROW, diffuse_illuminance, diffuse_source};
+import package::atmosphere::fog::{HAS_FOG, fog_beam, fog_depth_above, fog_extinction_at, fog_source};
+import package::atmosphere::medium::{air, air_scattering, profile_at, rayleigh_phase, soft_depth};
+import package::atmosphere::path::{Path, path_distance_m, path_speed_m};
+import package::atmosphere::sky::{
+    CLOUD_LAYERS, ROWS_ABOVE_HORIZON, SKY_AZIMUTHS, SKY_ROWS, sky_column_heading, sky_path,
+    sky_row_altitude_rad,
+};
+import package::base::math::{PI, along_axis, unit_circle};
+import package::base::ray::{Ray, crossings_m, height_at, point_at, ray_from};
+import package::base::sampling::cell_share;
+import package::base::spectrum::{LUMINANCE, Spectrum, decay, grey, mean_decay, times, to_rgb};
+import package::base::world::{true_up, world};
+
+var sky_direct_out: texture_storage_3d<rgba32float, write>;
+var sky_particles_out: texture_storage_3d<rgba32float, write>;
+var sky_diffuse_out: texture_storage_3d<rgba32float, write>;
+var sky_columns_out: texture_storage_2d<rgba32float, write>;
+
+const SKY_STEPS = 64u;
+const AIRGLOW_LAYER_M = vec2f(84000.0, 98000.0);
+
+// The airglow along a ray (van Rhijn), taken to lie beyond all the air that dims it.
+fn airglow_along(ray: Ray, path: Path) -> Spectrum {
+    let outer_m = clamp(crossings_m(ray, AIRGLOW_LAYER_M.y), vec2f(0.0), vec2f(path.end_m));
+    let inner_m = clamp(crossings_m(ray, AIRGLOW_LAYER_M.x), vec2f(0.0), vec2f(path.end_m));
+    let length_m = max(outer_m.y - outer_m.x - inner_m.y + inner_m.x, 0.0);
+    return world.airglow_cd_m2 * (length_m / (AIRGLOW_LAYER_M.y - AIRGLOW_LAYER_M.x));
+}
+
+@compute @workgroup_size(8, 8)
+fn main(@builtin(global_invocation_id) id: vec3u) {
+    let light = world.lights[id.x / SKY_AZIMUTHS];
+    let is_first_light = f32(id.x < SKY_AZIMUTHS);
+    let viewpoint = world.viewpoints[id.y / SKY_ROWS];
+    let row = id.y % SKY_ROWS;
+    let altitude = unit_circle(sky_row_altitude_rad(viewpoint, row));
+    let heading = along_axis(sky_column_heading(id.x % SKY_AZIMUTHS), light.heading * vec2f(1.0, -1.0));
+    let view = vec3f(altitude.x * heading, altitude.y);
+    let ray = ray_from(viewpoint.height_m, view, world.radius_m, 0.0);
+    let path = sky_path(ray, row >= ROWS_ABOVE_HORIZON);
+    let cosine = dot(view, light.direction);
+    let night_source = airglow_mean_cd_m2() * (0.6 * is_first_light);
+
+    var direct = vec3f(0.0);
+    var particles = vec4f(0.0);
+    var diffuse = vec3f(0.0);
+    var columns = vec4f(0.0);
+    var through = grey(1.0);
+    // Slice 0 is the ray's origin, and stays zero.
+    let slices = textureDimensions(sky_columns_out).x - 1u;
+    let steps_per_slice = SKY_STEPS / slices;
+    for (var slice = 1u; slice <= slices; slice++) {
+        var index = (slice - 1u) * steps_per_slice;
+        loop {
+            let t_m = path_distance_m(path, cell_share(index, SKY_STEPS));
+            let step_m = path_speed_m(path, cell_share(index, SKY_STEPS)) / f32(SKY_STEPS);
+            let height_m = height_at(ray, t_m);
+            let up = true_up(point_at(ray, t_m));
+            let sine = dot(up, light.true_direction);
+            let profile = profile_at(height_m);
+            let fog_per_m = fog_extinction_at(height_m);
+            let depth = soft_depth(profile.xyz * step_m) + grey(fog_per_m * step_m);
+            let weight = times(through, mean_decay(depth)) * step_m;
+
+            let beam = times(light.lux, soft_beam(beam_from_disc(height_m, profile.w, sine, light.radius_rad)));
+            var source = times(light.lux, diffuse_source(height_m, up, view, light.true_direction, true)) + night_source;
+            var fog_passes = vec2f(1.0);
+            if HAS_FOG {
+                fog_passes = fog_beam(height_m, sine);
+                let skylight = times(light.lux, diffuse_illuminance(height_m, sine, FROM_ABOVE_ROW)) + night_source * (PI / 0.6);
+                let response = fog_source(height_m, sine, dot(up, view), cosine);
+                // Thin fog is lit much as the air is, and the air in thick fog as the fog is.
+                let thickness = (1.0 - exp(-fog_depth_above(0.0))) * fog_per_m / world.fog_extinction_per_m;
+                source = source * (1.0 - thickness) + (beam * response.x + skylight * response.y) * thickness;
+            }
+
+            let lit = times(weight, beam);
+            let by_fog = to_rgb(lit) * (fog_per_m * fog_passes.x);
+            direct += to_rgb(times(lit, air.rayleigh)) * (profile.x * rayleigh_phase(cosine) * fog_passes.y);
+            particles += vec4f(to_rgb(times(lit, air.aerosol)) * (profile.z * air.aerosol_albedo * fog_passes.y) + by_fog, dot(by_fog, LUMINANCE));
+            diffuse += to_rgb(times(times(weight, source), air_scattering(profile.xyz) + grey(fog_per_m)));
+            columns += vec4f(profile.xyz, fog_per_m) * step_m;
+            through = times(through, decay(depth));
+            continuing {
+                index++;
+                break if index == slice * steps_per_slice;
+            }
+        }
+        diffuse += to_rgb(times(through, airglow_along(ray, path))) * (is_first_light * f32(slice == slices));
+        let texel = vec3u(id.xy, slice);
+        textureStore(sky_particles_out, texel, particles);
+        if CLOUD_LAYERS > 0u {
+            textureStore(sky_direct_out, texel, vec4f(direct, 0.0));
+        }
+        textureStore(sky_diffuse_out, texel, vec4f(diffuse + direct * f32(CLOUD_LAYERS == 0u), 0.0));
+        if id.x == 0u {
+            textureStore(sky_columns_out, vec2u(slice, id.y), columns);
+        }
+    }
+}

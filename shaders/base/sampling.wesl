@@ -1,0 +1,21 @@
+// Samplers, texture coordinates, and the number of a pass that is run several times over.
+
+var clamped: sampler;
+var tiled: sampler;
+var tiled_mips: sampler;
+var wrapped: sampler;
+var wrapped_mips: sampler;
+var<uniform> pass_number: u32;
+
+// The coordinate of a share from 0 to 1 along `count` nodes, the ends being texel centres.
+fn node_coordinate(share: f32, count: u32) -> f32 {
+    return (saturate(share) * f32(count - 1u) + 0.5) / f32(count);
+}
+
+fn node_share(index: u32, count: u32) -> f32 {
+    return f32(index) / f32(count - 1u);
+}
+
+fn cell_share(index: u32, count: u32) -> f32 {
+    return (f32(index) + 0.5) / f32(count);
+}

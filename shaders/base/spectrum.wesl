@@ -1,0 +1,68 @@
+// Spectra at eight wavelengths, and the film that turns them into linear Rec. 709.
+
+// A matrix, so that sums and scalings are plain operators.
+alias Spectrum = mat2x4f;
+
+const LUMINANCE = vec3f(0.212639, 0.715169, 0.072192);
+
+struct FilmResponse {
+    red: Spectrum,
+    green: Spectrum,
+    blue: Spectrum,
+}
+
+var<uniform> film_response: FilmResponse;
+
+fn grey(value: f32) -> Spectrum {
+    return Spectrum(vec4f(value), vec4f(value));
+}
+
+fn times(a: Spectrum, b: Spectrum) -> Spectrum {
+    return Spectrum(a[0] * b[0], a[1] * b[1]);
+}
+
+fn over(a: Spectrum, b: Spectrum) -> Spectrum {
+    return Spectrum(a[0] / max(b[0], vec4f(1e-30)), a[1] / max(b[1], vec4f(1e-30)));
+}
+
+fn at_least_zero(a: Spectrum) -> Spectrum {
+    return Spectrum(max(a[0], vec4f(0.0)), max(a[1], vec4f(0.0)));
+}
+
+fn exponential(a: Spectrum) -> Spectrum {
+    return Spectrum(exp(a[0]), exp(a[1]));
+}
+
+// Beer-Lambert: what is left after an optical depth.
+fn decay(depth: Spectrum) -> Spectrum {
+    return Spectrum(exp(-depth[0]), exp(-depth[1]));
+}
+
+fn mean_decay4(depth: vec4f) -> vec4f {
+    // The series avoids the cancellation in 1 - exp(-depth).
+    return select((1.0 - exp(-depth)) / max(depth, vec4f(0.01)), 1.0 - 0.5 * depth, depth < vec4f(0.01));
+}
+
+// The mean of `decay` from 0 to `depth`.
+fn mean_decay(depth: Spectrum) -> Spectrum {
+    return Spectrum(mean_decay4(depth[0]), mean_decay4(depth[1]));
+}
+
+fn spectral_sum(a: Spectrum, b: Spectrum) -> f32 {
+    return dot(a[0], b[0]) + dot(a[1], b[1]);
+}
+
+fn to_rgb(light: Spectrum) -> vec3f {
+    return vec3f(spectral_sum(light, film_response.red), spectral_sum(light, film_response.green), spectral_sum(light, film_response.blue));
+}
+
+fn luminance_of(light: Spectrum) -> f32 {
+    return dot(to_rgb(light), LUMINANCE);
+}
+
+// Greys a colour just enough that no channel is negative, keeping its luminance.
+fn into_gamut(rgb: vec3f) -> vec3f {
+    let luminance = max(dot(rgb, LUMINANCE), 0.0);
+    let lowest = min(min(min(rgb.r, rgb.g), rgb.b), 0.0);
+    return max(mix(rgb, vec3f(luminance), -lowest / max(luminance - lowest, 1e-30)), vec3f(0.0));
+}

@@ -1,0 +1,47 @@
+// What every pass knows of one instant: the planet's shape, the lights and the viewpoints.
+
+import package::base::spectrum::Spectrum;
+
+struct Light {
+    true_direction: vec3f,
+    radius_rad: f32,
+    // Where the camera sees it, lifted by refraction.
+    direction: vec3f,
+    heading: vec2f,
+    // Above the air.
+    lux: Spectrum,
+}
+
+// A height from which the sky is tabulated, with the apparent altitudes between which it has air.
+struct Viewpoint {
+    height_m: f32,
+    horizon_rad: f32,
+    air_edge_rad: f32,
+    horizon_sine: f32,
+}
+
+struct World {
+    // The key light, whose beam clouds catch and shade, then the other.
+    lights: array<Light, 2>,
+    // The camera's, then the water's.
+    viewpoints: array<Viewpoint, 2>,
+    airglow_cd_m2: Spectrum,
+    // Larger than the Earth's, so that straight rays have the horizon that bent ones have.
+    radius_m: f32,
+    key_weight: f32,
+    fog_extinction_per_m: f32,
+    fog_top_m: f32,
+}
+
+var<uniform> world: World;
+
+override HAS_SECOND_LIGHT: bool;
+// Whether the water is so far below the camera that it sees a sky of its own.
+override HAS_WATER_VIEWPOINT: bool;
+
+const EARTH_RADIUS_M = 6371000.0;
+
+// The vertical at a point as the real Earth has it, which decides how high the lights stand there.
+fn true_up(point_m: vec3f) -> vec3f {
+    return normalize(vec3f(point_m.xy * (world.radius_m / EARTH_RADIUS_M), point_m.z + world.radius_m));
+}

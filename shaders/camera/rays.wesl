@@ -1,0 +1,74 @@
+// From pixels to rays. `src/frame/view.rs` is the inverse.
+
+import package::base::math::{HALF_PI, PI, TAU, edge_coverage, unit_circle};
+import package::base::ray::{Ray, ray_from};
+import package::base::world::world;
+
+struct Camera {
+    // Right, forward and up.
+    axes: mat3x3f,
+    size: vec2u,
+    focal_length_px: f32,
+    // Samples along each side of a pixel that is wider than the sun's aureole.
+    aureole_samples: u32,
+}
+
+var<uniform> camera: Camera;
+
+override IS_EQUIRECT: bool;
+
+// A direction, with its change from one pixel to the next.
+struct Gaze {
+    direction: vec3f,
+    across: vec3f,
+    down: vec3f,
+}
+
+fn gaze_at(pixel: vec2f) -> Gaze {
+    let from_middle = pixel - 0.5 * vec2f(camera.size);
+    if IS_EQUIRECT {
+        let pitch_rad = vec2f(TAU, PI) / vec2f(camera.size);
+        let azimuth = unit_circle(from_middle.x * pitch_rad.x);
+        let altitude = unit_circle(-from_middle.y * pitch_rad.y);
+        return Gaze(
+            camera.axes * vec3f(altitude.x * azimuth.yx, altitude.y),
+            camera.axes * vec3f(azimuth.x, -azimuth.y, 0.0) * (abs(altitude.x) * pitch_rad.x),
+            camera.axes * vec3f(altitude.y * azimuth.yx, -altitude.x) * pitch_rad.y,
+        );
+    }
+    let to_pixel = camera.axes * vec3f(from_middle.x, camera.focal_length_px, -from_middle.y);
+    let nearness = inverseSqrt(dot(to_pixel, to_pixel));
+    let direction = to_pixel * nearness;
+    return Gaze(
+        direction,
+        (camera.axes[0] - direction * dot(direction, camera.axes[0])) * nearness,
+        (direction * dot(direction, camera.axes[2]) - camera.axes[2]) * nearness,
+    );
+}
+
+fn solid_angle_sr(gaze: Gaze) -> f32 {
+    return length(cross(gaze.across, gaze.down));
+}
+
+// Exact also where a panorama's pixel is too large for its centre to speak for it.
+fn pixel_solid_angle_sr(pixel: vec2u) -> f32 {
+    let at_centre = solid_angle_sr(gaze_at(vec2f(pixel) + 0.5));
+    if IS_EQUIRECT {
+        let half_rad = HALF_PI / f32(camera.size.y);
+        return at_centre * (1.0 - half_rad * half_rad / 6.0 * (1.0 - half_rad * half_rad / 20.0));
+    }
+    return at_centre;
+}
+
+// How much of a pixel lies above the horizon.
+fn sky_coverage(gaze: Gaze) -> f32 {
+    return edge_coverage(gaze.direction.z - world.viewpoints[0].horizon_sine, abs(gaze.across.z) + abs(gaze.down.z));
+}
+
+// The ray through the middle of a pixel's part above the horizon, or of its part below.
+fn camera_ray(gaze: Gaze, meets_ground: bool) -> Ray {
+    let sky = sky_coverage(gaze);
+    let shift = 0.5 * (abs(gaze.across.z) + abs(gaze.down.z)) * select(1.0 - sky, -sky, meets_ground);
+    let direction = normalize(gaze.direction + vec3f(0.0, 0.0, shift));
+    return ray_from(world.viewpoints[0].height_m, direction, world.radius_m, length(gaze.down));
+}

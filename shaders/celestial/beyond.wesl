@@ -1,0 +1,37 @@
+// Looking out through the air: where an apparent direction truly points, and what the air leaves.
+
+import package::atmosphere::beam::beam_from_point;
+import package::atmosphere::fog::fog_beam;
+import package::atmosphere::medium::{AIR_TOP_M, profile_at, sharp_depth};
+import package::base::math::{HALF_PI, arcsine, heading_of, safe_sqrt, square};
+import package::base::sampling::{clamped, node_coordinate};
+import package::base::spectrum::{Spectrum, decay, grey};
+import package::base::world::{EARTH_RADIUS_M, world};
+
+// By apparent altitude from the camera, as `AltitudeMap` has it: the ray's whole bend.
+var bend_table: texture_2d<f32>;
+
+fn true_direction_of(apparent: vec3f) -> vec3f {
+    let horizon_rad = world.viewpoints[0].horizon_rad;
+    let share = pow(clamp((arcsine(apparent.z) - horizon_rad) / (HALF_PI - horizon_rad), 1e-12, 1.0), 1.0 / 3.0);
+    let place = vec2f(node_coordinate(share, textureDimensions(bend_table).x), 0.5);
+    let bend_rad = textureSampleLevel(bend_table, clamped, place, 0.0).x;
+    let downward = vec3f(heading_of(apparent.xy) * apparent.z, -length(apparent.xy));
+    return normalize(apparent + downward * bend_rad * (1.0 + bend_rad * bend_rad / 3.0));
+}
+
+// The transmittance of air and fog from the camera to space.
+fn through_air(apparent_sine: f32, true_sine: f32) -> Spectrum {
+    let height_m = world.viewpoints[0].height_m;
+    var sine = true_sine;
+    if height_m > AIR_TOP_M {
+        // From orbit, the table is entered where the ray meets the air.
+        let level = safe_sqrt(1.0 - square(apparent_sine)) * (EARTH_RADIUS_M + height_m) / (EARTH_RADIUS_M + AIR_TOP_M);
+        if apparent_sine > 0.0 || level >= 1.0 {
+            return grey(1.0);
+        }
+        sine = sin(arcsine(true_sine) - arcsine(apparent_sine) - atan2(safe_sqrt(1.0 - level * level), level));
+    }
+    let beam = beam_from_point(height_m, profile_at(height_m).w, sine);
+    return decay(sharp_depth(beam.columns_m)) * fog_beam(height_m, apparent_sine).x;
+}

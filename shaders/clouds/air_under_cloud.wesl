@@ -1,0 +1,106 @@
+// Aerial perspective where clouds shade the air and light it.
+
+import package::atmosphere::daylight::skylight_lux;
+import package::atmosphere::diffuse::FROM_ABOVE_ROW;
+import package::atmosphere::fog::fog_extinction_at;
+import package::atmosphere::medium::{air_scattering, profile_at, soft_depth};
+import package::atmosphere::path::{path_distance_m, path_share};
+import package::atmosphere::sky::{CLOUD_LAYERS, Inscatter, Sight, inscatter_to, transmittance_to};
+import package::base::math::PI;
+import package::base::ray::{crossings_m, height_at, point_at};
+import package::base::spectrum::{LUMINANCE, at_least_zero, grey, over, times, to_rgb};
+import package::base::world::{true_up, world};
+import package::clouds::layer::{NO_LAYER, cloud_layer, cloudscape};
+import package::clouds::shadows::{cloud_gaps, cloud_shadow, key_lux_on_clouds};
+
+// The air below the clouds' tops is cut into this many stretches, each with this many shadow taps.
+const SHADED_STRETCHES = 8u;
+const TAPS_PER_STRETCH = 6u;
+
+// How far along a ray the air has been accounted for.
+struct AirWalk {
+    share: f32,
+    inscatter: Inscatter,
+    // The shares of the path between which it lies below the clouds' tops.
+    shaded: vec2f,
+}
+
+fn start_air_walk(sight: Sight) -> AirWalk {
+    let under_top_m = crossings_m(sight.ray, cloudscape.top_m);
+    let shaded = vec2f(path_share(sight.path, under_top_m.x), path_share(sight.path, under_top_m.y));
+    return AirWalk(0.0, Inscatter(vec3f(0.0), vec3f(0.0)), shaded);
+}
+
+// At a height: the cloud's part of the mean diffuse radiance, per lux of beam and of skylight,
+// and the share of the clear sky that is still seen.
+fn cloud_ambience(height_m: f32) -> vec3f {
+    var ambience = vec3f(0.0);
+    for (var index = 0u; index <= CLOUD_LAYERS; index++) {
+        let gap = cloud_gaps[index];
+        // Particles scatter forward, so they send on more of the light from above.
+        let radiance = (0.55 * (gap.down - vec2f(0.0, gap.open)) + 0.45 * (gap.up - cloud_gaps[0].up * gap.open)) / PI;
+        var reached = 1.0;
+        if index > 0u {
+            let layer = cloud_layer(index - 1u);
+            reached = saturate((height_m - layer.base_m) / layer.thickness_m);
+        }
+        ambience = mix(ambience, vec3f(max(radiance, vec2f(0.0)), gap.open), reached);
+    }
+    return ambience;
+}
+
+// The light that the air adds from where the walk stands on to a share of the path.
+fn walk_air(sight: Sight, walk: ptr<function, AirWalk>, to_share: f32, noise: f32) -> vec3f {
+    let shaded = (*walk).shaded;
+    let stretch = max(shaded.y - shaded.x, 1e-6) / f32(SHADED_STRETCHES);
+    let lit_shares = clamp(vec2f((*walk).share, to_share), shaded.xx, shaded.yy);
+    let sideways = length(cross(sight.ray.direction, world.lights[0].direction));
+    var radiance = vec3f(0.0);
+    var ambience = vec2f(0.0);
+    var middle = vec2f(0.0, 1e-30);
+    var count = 0u;
+    loop {
+        let start = (*walk).share;
+        let next_edge = shaded.x + stretch * max(floor((start - shaded.x) / stretch + 1.001), 0.0);
+        let end = select(min(next_edge, to_share), to_share, start >= shaded.y - 1e-3 * stretch);
+        let reached = inscatter_to(sight, end);
+        let direct = reached.key_direct - (*walk).inscatter.key_direct;
+        let rest = reached.rest - (*walk).inscatter.rest;
+        var visible = 1.0;
+        var open = 1.0;
+        if 0.5 * (start + end) > shaded.x && 0.5 * (start + end) < shaded.y {
+            let ends_m = vec2f(path_distance_m(sight.path, start), path_distance_m(sight.path, end));
+            let spacing_m = (ends_m.y - ends_m.x) / f32(TAPS_PER_STRETCH);
+            visible = 0.0;
+            for (var tap = 0u; tap < TAPS_PER_STRETCH; tap++) {
+                let t_m = ends_m.x + (f32(tap) + noise) * spacing_m;
+                visible += cloud_shadow(point_at(sight.ray, t_m).xy, height_at(sight.ray, t_m), spacing_m * sideways, NO_LAYER).y;
+            }
+            let t_m = 0.5 * (ends_m.x + ends_m.y);
+            let here = cloud_ambience(height_at(sight.ray, t_m));
+            open = here.z;
+            visible = mix(open, visible / f32(TAPS_PER_STRETCH), world.key_weight);
+            let weight = max(dot(rest, LUMINANCE), 1e-25);
+            ambience += here.xy * weight;
+            middle += vec2f(t_m, 1.0) * weight;
+        }
+        radiance += direct * visible + rest * open;
+        (*walk).share = end;
+        (*walk).inscatter = reached;
+        continuing {
+            count++;
+            break if (*walk).share >= to_share || count > SHADED_STRETCHES + 2u;
+        }
+    }
+
+    // What the air takes from a ray it mostly scatters, so it gives back that share of even light.
+    let t_m = middle.x / middle.y;
+    let height_m = height_at(sight.ray, t_m);
+    let up = true_up(point_at(sight.ray, t_m));
+    let densities = profile_at(height_m).xyz;
+    let fog = grey(fog_extinction_at(height_m));
+    let albedo = over(air_scattering(densities) + fog, soft_depth(densities) + fog);
+    let taken = at_least_zero(transmittance_to(sight, lit_shares.x) - transmittance_to(sight, lit_shares.y));
+    let ambient = key_lux_on_clouds(up) * (ambience.x / middle.y) + skylight_lux(height_m, up, FROM_ABOVE_ROW) * (ambience.y / middle.y);
+    return radiance + to_rgb(times(times(taken, albedo), ambient));
+}

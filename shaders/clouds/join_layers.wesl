@@ -1,0 +1,67 @@
+// The mean light in each gap between the ground and the layers, by the adding method.
+
+import package::atmosphere::medium::air;
+import package::atmosphere::sky::CLOUD_LAYERS;
+import package::base::reduce::workgroup_sum;
+import package::base::spectrum::luminance_of;
+import package::base::world::{EARTH_RADIUS_M, world};
+import package::clouds::diffusion::cloud_columns;
+import package::clouds::grid::grid_side;
+import package::clouds::layer::cloud_layer;
+import package::clouds::shadows::{Gap, open_horizon};
+
+var<storage, read_write> cloud_gaps_out: array<Gap, 5>;
+
+@compute @workgroup_size(256)
+fn main(@builtin(local_invocation_index) thread: u32) {
+    let columns = grid_side() * grid_side();
+    var means: array<mat2x4f, 4>;
+    for (var index = 0u; index < CLOUD_LAYERS; index++) {
+        var sum = mat2x4f();
+        for (var column = thread; column < columns; column += 256u) {
+            sum += cloud_columns[index * columns + column];
+        }
+        means[index] = mat2x4f(workgroup_sum(thread, sum[0]), workgroup_sum(thread, sum[1])) * (1.0 / f32(columns));
+    }
+    if thread != 0u {
+        return;
+    }
+
+    var gaps: array<Gap, 5>;
+    gaps[CLOUD_LAYERS] = Gap(vec2f(0.0, 1.0), vec2f(0.0), vec2f(1.0), vec2f(1.0), 1.0);
+    for (var index = CLOUD_LAYERS; index > 0u; index--) {
+        gaps[index - 1u].layer_beam = means[index - 1u][0].zw;
+        gaps[index - 1u].beam = gaps[index].beam * means[index - 1u][0].zw;
+        gaps[index - 1u].open = gaps[index].open * means[index - 1u][1].x;
+    }
+
+    // Going up: what all below a gap reflects, and the beam's light that it sends up of itself.
+    let sine = world.lights[0].direction.z;
+    var albedo: array<f32, 5>;
+    var rising: array<f32, 5>;
+    var falling: array<f32, 4>;
+    albedo[0] = luminance_of(air.ground_albedo);
+    rising[0] = albedo[0] * max(sine, 0.0) * gaps[0].beam.y;
+    for (var index = 0u; index < CLOUD_LAYERS; index++) {
+        let leaked = means[index][0].xy + 1e-20;
+        // Even a level beam meets a layer that curves across it.
+        let incidence = sqrt(sine * sine + 0.5 * cloud_layer(index).thickness_m / EARTH_RADIUS_M);
+        let caught = incidence * gaps[index + 1u].beam.y * (1.0 - means[index][0].w) * open_horizon(cloud_layer(index));
+        let sent = caught * leaked / (leaked.x + leaked.y);
+        let reflected = means[index][1].y;
+        let passed_on = (1.0 - reflected) / (1.0 - reflected * albedo[index]);
+        falling[index] = sent.x;
+        albedo[index + 1u] = reflected + passed_on * (1.0 - reflected) * albedo[index];
+        rising[index + 1u] = sent.y + passed_on * (rising[index] + albedo[index] * sent.x);
+    }
+    for (var above = CLOUD_LAYERS; above > 0u; above--) {
+        let index = above - 1u;
+        let reflected = means[index][1].y;
+        let own = vec2f(falling[index] + reflected * rising[index], 0.0);
+        gaps[index].down = ((1.0 - reflected) * gaps[above].down + own) / (1.0 - reflected * albedo[index]);
+    }
+    for (var index = 0u; index <= CLOUD_LAYERS; index++) {
+        gaps[index].up = vec2f(rising[index], 0.0) + albedo[index] * gaps[index].down;
+        cloud_gaps_out[index] = gaps[index];
+    }
+}

@@ -1,0 +1,91 @@
+// Cloud layers. Each is one square tile, repeated around the planet and carried by its wind,
+// so light is solved once for the tile and is as good at the horizon as overhead.
+
+import package::atmosphere::fog::DROPLET_ASYMMETRY;
+import package::atmosphere::sky::CLOUD_LAYERS;
+import package::base::math::along_axis;
+
+struct CloudLayer {
+    // The strength of each octave of the weather map, from the coarsest.
+    octaves: array<vec4f, 2>,
+    // Repeats of the billow texture per tile at three scales, and how far it has risen at each.
+    billow_repeats: vec3f,
+    // The height of the largest billows.
+    billow_m: f32,
+    billow_rise: vec3f,
+    tile_m: f32,
+    // The tile's first axis, and where the camera is in it.
+    axis: vec2f,
+    offset: vec2f,
+    // The thickness of the cloud's edge at its base and at its top.
+    softness_m: vec2f,
+    base_m: f32,
+    thickness_m: f32,
+    // The width of a typical cloud, as repeats per tile.
+    cells: f32,
+    // How far the map is made of separate cells, and is drawn out along the first axis.
+    cellularity: f32,
+    stretch: f32,
+    // How fast the top rises with the map, how much of the thickness follows the map even far
+    // inside a cloud, and how far the base hangs below or lifts above its mean.
+    steepness: f32,
+    relief: f32,
+    base_relief: f32,
+    // The share by which the density falls from top to base.
+    thinning: f32,
+    // How far the base trails behind the top, in tiles.
+    shear: f32,
+    anvil: f32,
+    // 0 for droplets, 1 for ice.
+    ice: f32,
+    variation: f32,
+    cover: f32,
+    optical_depth: f32,
+    seed: u32,
+    // The time within the weather's period, as a share of 2³².
+    clock: u32,
+    // These two are found on the device, to give the cover and the optical depth.
+    threshold: f32,
+    extinction_per_m: f32,
+}
+
+struct Cloudscape {
+    layers: array<CloudLayer, 4>,
+    // Of all the layers together.
+    bottom_m: f32,
+    top_m: f32,
+    // Where most of the beam is caught.
+    lit_height_m: f32,
+}
+
+var<uniform> cloudscape: Cloudscape;
+
+const NO_LAYER = 4u;
+
+// A constant index lets the compiler keep a lone layer's values in registers.
+fn layer_index(index: u32) -> u32 {
+    return select(index, 0u, CLOUD_LAYERS == 1u);
+}
+
+fn cloud_layer(index: u32) -> CloudLayer {
+    return cloudscape.layers[layer_index(index)];
+}
+
+// A place in a layer: tiles along its two axes, and the height from base 0 to top 1.
+fn layer_place(layer: CloudLayer, point_m: vec2f, height_m: f32) -> vec3f {
+    return vec3f(along_axis(point_m, layer.axis) / layer.tile_m + layer.offset, (height_m - layer.base_m) / layer.thickness_m);
+}
+
+// The change of place per metre along a direction.
+fn layer_pace(layer: CloudLayer, direction: vec3f) -> vec3f {
+    return vec3f(along_axis(direction.xy, layer.axis) / layer.tile_m, direction.z / layer.thickness_m);
+}
+
+// Rising air condenses more water the higher it gets.
+fn water_share(layer: CloudLayer, height: f32) -> f32 {
+    return 1.0 - layer.thinning * exp(-6.0 * max(height, 0.0));
+}
+
+fn layer_asymmetry(layer: CloudLayer) -> f32 {
+    return mix(DROPLET_ASYMMETRY, 0.77, layer.ice);
+}

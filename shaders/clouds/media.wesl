@@ -1,0 +1,106 @@
+// Air, fog and cloud along a ray, in the order that it meets them.
+
+import package::atmosphere::daylight::skylight_lux;
+import package::atmosphere::diffuse::{FROM_ABOVE_ROW, FROM_BELOW_ROW};
+import package::atmosphere::medium::air;
+import package::atmosphere::path::path_share;
+import package::atmosphere::sky::{CLOUD_LAYERS, Sight, inscatter_to, transmittance_to};
+import package::base::math::PI;
+import package::base::ray::{footprint_at, height_at, point_at};
+import package::base::spectrum::{at_least_zero, luminance_of, times, to_rgb};
+import package::base::world::{true_up, world};
+import package::clouds::air_under_cloud::{start_air_walk, walk_air};
+import package::clouds::layer::{cloud_layer, layer_index};
+import package::clouds::march::{CloudPiece, NO_CLOUD_M, OPAQUE_DEPTH, find_cloud_m, march_piece};
+import package::clouds::shadows::{cloud_gaps, cloud_shadow, key_lux_at, key_lux_on_clouds, open_horizon};
+
+const MOST_PIECES = 12u;
+
+struct Seen {
+    radiance: vec3f,
+    // What the clouds let through.
+    through: f32,
+}
+
+// The colour of a piece of cloud, through the air in front of it.
+fn light_piece(index: u32, sight: Sight, piece: CloudPiece, share: f32) -> vec3f {
+    let point_m = point_at(sight.ray, piece.t_m);
+    let height_m = height_at(sight.ray, piece.t_m);
+    let up = true_up(point_m);
+    let below = cloud_gaps[layer_index(index)];
+    let above = cloud_gaps[layer_index(index) + 1u];
+    let own_beam = key_lux_at(height_m, up);
+    var beam = own_beam * open_horizon(cloud_layer(index));
+    var beam_on_clouds = own_beam;
+    if CLOUD_LAYERS > 1u {
+        beam = beam * cloud_shadow(point_m.xy, height_m, footprint_at(sight.ray, piece.t_m), index).y;
+        beam_on_clouds = key_lux_on_clouds(up);
+    }
+    let skylight = skylight_lux(height_m, up, FROM_ABOVE_ROW);
+    let from_above = beam_on_clouds * above.down.x + skylight * above.down.y;
+
+    // From below come the ground or lower clouds, and the glow of the air between.
+    let clear_lux = own_beam * max(dot(up, world.lights[0].direction), 0.0) + skylight;
+    let glow = at_least_zero(skylight_lux(height_m, up, FROM_BELOW_ROW) - times(air.ground_albedo, clear_lux) * 0.85);
+    var reflected = beam_on_clouds * below.up.x + skylight * below.up.y;
+    if index == 0u {
+        reflected = times(reflected, air.ground_albedo) * (1.0 / max(luminance_of(air.ground_albedo), 1e-6));
+    }
+    let from_below = reflected + glow * below.open;
+
+    // Neighbouring clouds stand in for a part of both.
+    let neighbours = beam_on_clouds * (0.5 * (below.down.x - above.down.x + above.up.x - below.up.x));
+    let ambient = from_above * piece.light.y + from_below * piece.light.z + at_least_zero(neighbours) * (NEIGHBOUR_SHARE * below.open * (piece.light.y + piece.light.z));
+    return to_rgb(times(beam * piece.light.x + ambient * (1.0 / PI), transmittance_to(sight, share)));
+}
+
+const NEIGHBOUR_SHARE = 0.8;
+
+fn trace_media(sight: Sight, noise: f32) -> Seen {
+    if CLOUD_LAYERS == 0u {
+        let whole = inscatter_to(sight, 1.0);
+        return Seen(whole.key_direct + whole.rest, 1.0);
+    }
+    var seen = Seen(vec3f(0.0), 1.0);
+    var walk = start_air_walk(sight);
+    // For each layer: how far it has been marched, and whether a cloud is known to start there.
+    var next_m = select(vec4f(NO_CLOUD_M), vec4f(sight.path.start_m), vec4u(0u, 1u, 2u, 3u) < vec4u(CLOUD_LAYERS));
+    var to_search = (1u << CLOUD_LAYERS) - 1u;
+    var count = 0u;
+    loop {
+        loop {
+            let index = layer_index(firstTrailingBit(to_search));
+            next_m[index] = find_cloud_m(index, sight.ray, next_m[index], sight.path.end_m);
+            to_search &= to_search - 1u;
+            continuing {
+                break if to_search == 0u || CLOUD_LAYERS == 1u;
+            }
+        }
+        var index = 0u;
+        for (var other = 1u; other < CLOUD_LAYERS; other++) {
+            index = select(index, other, next_m[other] < next_m[index]);
+        }
+
+        // The last turn meets no cloud, and takes the rest of the air.
+        let is_last = next_m[index] == NO_CLOUD_M || count == MOST_PIECES;
+        var piece = CloudPiece(sight.path.end_m, 0.0, 0.0, vec3f(0.0));
+        if !is_last {
+            piece = march_piece(index, sight, next_m[index], OPAQUE_DEPTH + log(seen.through));
+        }
+        let share = select(max(path_share(sight.path, piece.t_m), walk.share), 1.0, is_last);
+        if is_last || piece.opacity > 0.0 {
+            seen.radiance += seen.through * walk_air(sight, &walk, share, noise);
+        }
+        if piece.opacity > 0.0 {
+            seen.radiance += seen.through * light_piece(index, sight, piece, share);
+        }
+        seen.through = max(seen.through * (1.0 - piece.opacity) - exp(-OPAQUE_DEPTH) * piece.opacity, 0.0);
+        next_m[index] = piece.end_m;
+        to_search = 1u << index;
+        continuing {
+            count++;
+            break if is_last || seen.through <= 1e-6;
+        }
+    }
+    return seen;
+}

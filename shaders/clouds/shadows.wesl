@@ -1,0 +1,68 @@
+// What the layers do to the light outside them.
+
+import package::atmosphere::beam::soft_beam;
+import package::atmosphere::daylight::beam_at;
+import package::atmosphere::sky::CLOUD_LAYERS;
+import package::base::ray::{crossings_m, ray_from};
+import package::base::spectrum::{Spectrum, times};
+import package::base::world::world;
+import package::clouds::grid::depth_to_light;
+import package::clouds::layer::{
+    CloudLayer, cloud_layer, cloudscape, layer_asymmetry, layer_index, layer_pace, layer_place,
+};
+
+// The mean light under a layer, or above them all.
+struct Gap {
+    // Diffuse illuminance: per lux of beam on the clouds, and per lux of clear skylight.
+    down: vec2f,
+    up: vec2f,
+    // The share of the beam that passes, strictly and softly: all the layers above, and the next.
+    beam: vec2f,
+    layer_beam: vec2f,
+    // The share of the clear sky that is seen.
+    open: f32,
+}
+
+var<storage> cloud_gaps: array<Gap, 5>;
+
+fn key_lux_at(height_m: f32, up: vec3f) -> Spectrum {
+    return times(world.lights[0].lux, soft_beam(beam_at(world.lights[0], height_m, up))) * world.key_weight;
+}
+
+fn key_lux_on_clouds(up: vec3f) -> Spectrum {
+    return key_lux_at(cloudscape.lit_height_m, up);
+}
+
+// A beam that reaches a layer from below has already come down through it, far beyond the horizon.
+fn open_horizon(layer: CloudLayer) -> f32 {
+    let closed = pow(layer.cover, 4.0) * (1.0 - exp(-layer.optical_depth));
+    return 1.0 - closed * (1.0 - smoothstep(0.0, 0.01, world.lights[0].direction.z));
+}
+
+// The share of the key light that one layer passes to a point: strictly, and softly.
+// As `blur_m` grows past the size of a cloud, that becomes the layer's mean.
+fn layer_shadow(index: u32, point_m: vec2f, height_m: f32, blur_m: f32) -> vec2f {
+    let layer = cloud_layer(index);
+    var place = layer_place(layer, point_m, height_m);
+    if place.z >= 1.0 {
+        return vec2f(1.0);
+    }
+    let light = world.lights[0].direction;
+    let to_base_m = crossings_m(ray_from(min(height_m, layer.base_m), light, world.radius_m, 0.0), layer.base_m).y;
+    place += layer_pace(layer, light) * (to_base_m * f32(place.z < 0.0));
+    let height = saturate((height_m - layer.base_m) / layer.thickness_m);
+    let passed = exp(-depth_to_light(index, vec3f(place.xy, height)) * vec2f(1.0, 1.0 - layer_asymmetry(layer)));
+    let mean = mix(cloud_gaps[layer_index(index)].layer_beam, vec2f(1.0), height);
+    return mix(passed, mean, smoothstep(0.15, 0.8, blur_m * layer.cells / layer.tile_m)) * open_horizon(layer);
+}
+
+// Likewise for all the layers but one.
+fn cloud_shadow(point_m: vec2f, height_m: f32, blur_m: f32, skipped: u32) -> vec2f {
+    var passed = vec2f(1.0);
+    for (var index = 0u; index < CLOUD_LAYERS; index++) {
+        if index != skipped {
+            passed *= layer_shadow(index, point_m, height_m, blur_m);
+        }
+    }
+    return passed;
+}

@@ -1,0 +1,22 @@
+// Averages a tile of the film into the finest level of the glare pyramid.
+
+import package::camera::film::{film, film_index, is_in_tile, tile};
+import package::camera::rays::camera;
+import package::display::settings::display;
+
+var glare_target_out: texture_storage_2d<rgba32float, write>;
+
+@compute @workgroup_size(8, 8)
+fn main(@builtin(global_invocation_id) id: vec3u) {
+    let side = display.glare_cell_px;
+    let corner = id.xy * side + vec2u(0u, tile.first_row);
+    if !is_in_tile(corner) {
+        return;
+    }
+    let size = min(vec2u(side), camera.size - corner);
+    var sum = vec3f(0.0);
+    for (var index = 0u; index < size.x * size.y; index++) {
+        sum += film[film_index(corner + vec2u(index % size.x, index / size.x))].rgb;
+    }
+    textureStore(glare_target_out, corner / side, vec4f(sum / f32(size.x * size.y), 0.0));
+}

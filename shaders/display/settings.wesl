@@ -1,0 +1,17 @@
+// How the film is shown.
+
+struct Display {
+    // From cd/m² to shares of display white.
+    gain: f32,
+    // How far the eye has gone over to its rods.
+    rod_share: f32,
+    // The side of one texel of the glare pyramid's finest level.
+    glare_cell_px: u32,
+    // The share of all light that the finest level spreads, and each coarser one over the last.
+    glare_share: f32,
+    glare_falloff: f32,
+}
+
+var<uniform> display: Display;
+// Wraps across the seam of a panorama.
+var glare_sampler: sampler;

@@ -1,0 +1,52 @@
+//! Where the sun and moon appear from the Earth's centre.
+
+use glam::{DMat3, DVec3};
+
+use super::time::{DAY_S, J2000_JD};
+use super::{AU_M, LIGHT_SPEED_M_S, moon};
+
+/// VSOP87's own rotation from its ecliptic to the equator of J2000.
+const EQUATOR_FROM_VSOP: DMat3 = DMat3::from_cols_array(&[
+    1.0,
+    -4.799_66e-7,
+    0.0,
+    4.403_6e-7,
+    0.917_482_137_087,
+    0.397_776_982_902,
+    -1.909_19e-7,
+    -0.397_776_982_902,
+    0.917_482_137_087,
+]);
+const MEAN_MOON_DISTANCE_M: f64 = 385e6;
+
+/// Apparent positions on the axes of the celestial intermediate system (CIRS), which has the
+/// true equator of date and does not turn with the Earth.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Geocentric {
+    pub sun_m: DVec3,
+    pub moon_m: DVec3,
+    pub cirs_from_icrs: DMat3,
+    /// The Earth's orbital velocity over that of light, on ICRS axes.
+    pub aberration: DVec3,
+}
+
+fn earth_m(tt_days: f64) -> DVec3 {
+    let earth = vsop87::vsop87a::earth(J2000_JD + tt_days);
+    EQUATOR_FROM_VSOP * DVec3::new(earth.x, earth.y, earth.z) * AU_M
+}
+
+impl Geocentric {
+    /// A body's geocentric position one light time ago holds both light time and aberration.
+    pub fn at(tt_days: f64) -> Self {
+        let light_days = |distance_m: f64| distance_m / LIGHT_SPEED_M_S / DAY_S;
+        let earth_now_m = earth_m(tt_days);
+        let earth_then_m = earth_m(tt_days - light_days(earth_now_m.length()));
+        let cirs_from_icrs = DMat3::from_cols_array_2d(&sofars::pnp::c2i00b(J2000_JD, tt_days)).transpose();
+        Self {
+            sun_m: cirs_from_icrs * -earth_then_m,
+            moon_m: cirs_from_icrs * moon::position_m(tt_days - light_days(MEAN_MOON_DISTANCE_M)),
+            cirs_from_icrs,
+            aberration: (earth_now_m - earth_then_m) / earth_now_m.length(),
+        }
+    }
+}

@@ -1,0 +1,66 @@
+//! Lists of frames, such as `2,4,10-20x2`.
+
+use std::str::FromStr;
+
+/// Frames chosen on the command line.
+#[derive(Clone, Debug)]
+pub struct FrameRange(Vec<(u32, u32, u32)>);
+
+impl FromStr for FrameRange {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let run = |part: &str| {
+            let number = |text: &str| text.trim().parse::<u32>().ok().filter(|&number| number > 0);
+            let (span, step) = part.split_once(['x', 'X', ':']).unwrap_or((part, "1"));
+            let (first, last) = match span.split_once('-') {
+                Some(ends) => ends,
+                None if span == part => (span, span),
+                None => return None,
+            };
+            Some((number(first)?, number(last)?, number(step)?)).filter(|(first, last, _)| first <= last)
+        };
+        let runs = text.split(',').map(|part| {
+            run(part).ok_or_else(|| {
+                format!("cannot read `{part}`: frames count from 1, as in 7, 1-240 or 2,4,10-20x2")
+            })
+        });
+        runs.collect::<Result<_, _>>().map(Self)
+    }
+}
+
+impl FrameRange {
+    /// The frames in rising order, each once. All must be among the scene's `count`.
+    pub fn frames(&self, count: u32) -> Result<Vec<u32>, String> {
+        if let Some((_, last, _)) = self.0.iter().find(|(_, last, _)| *last > count) {
+            return Err(format!("frame {last} was asked for, but the scene ends at frame {count}"));
+        }
+        let mut frames: Vec<u32> =
+            self.0.iter().flat_map(|&(first, last, step)| (first..=last).step_by(step as usize)).collect();
+        frames.sort_unstable();
+        frames.dedup();
+        Ok(frames)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn frames(text: &str) -> Result<Vec<u32>, String> {
+        text.parse::<FrameRange>()?.frames(20)
+    }
+
+    #[test]
+    fn ranges_are_expanded_in_order() {
+        assert_eq!(frames("10-15x2, 4,2,4"), Ok(vec![2, 4, 10, 12, 14]));
+        assert_eq!(frames("1-5:2"), Ok(vec![1, 3, 5]));
+    }
+
+    #[test]
+    fn bad_ranges_are_refused() {
+        for text in ["", "0", "5-2", "1-5x0", "1:5", "a", "1-21", "1-4000000000"] {
+            assert!(frames(text).is_err(), "{text}");
+        }
+    }
+}

@@ -1,0 +1,54 @@
+//! The arguments of every command that reads a scene.
+
+use std::path::PathBuf;
+
+use elements_sky::batch::FrameRange;
+use elements_sky::frame::Timeline;
+use elements_sky::scene::{Scene, Setting};
+
+use super::Failure;
+
+#[derive(clap::Args)]
+pub struct SceneArgs {
+    /// The scene, a TOML file
+    pub scene: PathBuf,
+    /// Replace a value of the scene, as in weather.cloud_cover=0.5 or water.1.depth_m=2
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<Setting>,
+    /// The image's size in pixels, as in 1920x1080
+    #[arg(long, value_name = "WxH", value_parser = parse_size)]
+    size: Option<(u32, u32)>,
+    /// How much work goes into a frame: draft or standard
+    #[arg(long, value_name = "Q")]
+    quality: Option<String>,
+    /// Only these frames, as in 7, 1-240 or 2,4,10-20x2
+    #[arg(long, value_name = "RANGE")]
+    frames: Option<FrameRange>,
+}
+
+fn parse_size(text: &str) -> Result<(u32, u32), &'static str> {
+    let sides = text.split_once(['x', 'X', '×']);
+    let size =
+        sides.and_then(|(width, height)| Some((width.trim().parse().ok()?, height.trim().parse().ok()?)));
+    size.ok_or("expected a width and a height, as in 1920x1080")
+}
+
+impl SceneArgs {
+    /// The scene, and the frames of it that were asked for.
+    pub fn load(&self) -> Result<(Timeline, Vec<u32>), Failure> {
+        let mut settings = self.set.clone();
+        if let Some((width, height)) = self.size {
+            settings.extend([Setting::new("output.width", width), Setting::new("output.height", height)]);
+        }
+        settings.extend(self.quality.as_deref().map(|quality| Setting::new("output.quality", quality)));
+        let scene = Scene::load(&self.scene, &settings)?;
+        for note in &scene.notes {
+            eprintln!("note: {note}");
+        }
+        let frames = match &self.frames {
+            Some(range) => range.frames(scene.frame_count()).map_err(Failure::Usage)?,
+            None => (1..=scene.frame_count()).collect(),
+        };
+        Ok((Timeline::new(scene), frames))
+    }
+}

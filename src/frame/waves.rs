@@ -1,0 +1,115 @@
+//! The spectrum of wind waves (Elfouhaily, Chapron, Katsaros and Vandemark 1997).
+
+use std::f64::consts::{PI, TAU};
+
+use glam::DVec2;
+
+/// The side of each square tile of waves. No two share a simple ratio, so their sum does not repeat.
+pub const CASCADE_SIZES_M: [f64; 4] = [757.0, 127.0, 21.3, 3.57];
+/// Frequencies are rounded so that the waves repeat after this long, and phases stay exact.
+pub const WAVE_PERIOD_S: f64 = 65_536.0;
+/// A tile holds waves from this many to a side up to where the next tile starts.
+const FEWEST_WAVES: f64 = 7.0;
+const MOST_WAVES: f64 = 64.0;
+const GRAVITY_M_S2: f64 = 9.81;
+/// The slowest waves, where surface tension takes over from gravity.
+const SLOWEST_RAD_M: f64 = 370.0;
+const SLOWEST_M_S: f64 = 0.23;
+
+/// The waves that a wind raises over a fetch.
+#[derive(Clone, Copy, Debug)]
+pub struct WaveSpectrum {
+    wind_m_s: f64,
+    /// The wind's speed over the dominant waves': 0.84 in a fully grown sea, more in a young one.
+    youth: f64,
+}
+
+impl WaveSpectrum {
+    /// `fetch_m` may be infinite.
+    pub fn new(wind_m_s: f64, fetch_m: f64) -> Self {
+        let wind_m_s = wind_m_s.max(0.1);
+        let fetch = GRAVITY_M_S2 * fetch_m / (wind_m_s * wind_m_s);
+        Self { wind_m_s, youth: (0.84 * (fetch / 22_000.0).powf(0.4).tanh().powf(-0.75)).min(5.0) }
+    }
+
+    /// The angular frequency of a wave in deep water.
+    pub fn frequency_rad_s(wavenumber_rad_m: f64) -> f64 {
+        (GRAVITY_M_S2 * wavenumber_rad_m * (1.0 + (wavenumber_rad_m / SLOWEST_RAD_M).powi(2))).sqrt()
+    }
+
+    /// The wavenumbers that a cascade holds.
+    pub fn band_rad_m(cascade: usize) -> (f64, f64) {
+        let start =
+            |cascade: usize| TAU / CASCADE_SIZES_M[cascade] * if cascade == 0 { 0.5 } else { FEWEST_WAVES };
+        let is_last = cascade + 1 == CASCADE_SIZES_M.len();
+        (
+            start(cascade),
+            if is_last { TAU / CASCADE_SIZES_M[cascade] * MOST_WAVES } else { start(cascade + 1) },
+        )
+    }
+
+    /// Slope variance per unit of log wavenumber, and how strongly it favours the wind's line.
+    fn curvature(&self, k: f64) -> (f64, f64) {
+        let Self { wind_m_s, youth } = *self;
+        let peak_k = GRAVITY_M_S2 * (youth / wind_m_s).powi(2);
+        let [speed, peak_speed] = [k, peak_k].map(|k| Self::frequency_rad_s(k) / k);
+        let friction = (wind_m_s * (0.001 * (0.8 + 0.065 * wind_m_s)).sqrt()) / SLOWEST_M_S;
+        let from_peak = (k / peak_k).sqrt() - 1.0;
+        let width = 0.08 * (1.0 + 4.0 * youth.powi(-3));
+        let enhancement =
+            (1.7 + 6.0 * youth.log10().max(0.0)).powf((-0.5 * (from_peak / width).powi(2)).exp());
+        let shape = (-1.25 * (peak_k / k).powi(2)).exp() * enhancement;
+        let long = 0.003 * youth.sqrt() * peak_speed / speed * (-youth / 10_f64.sqrt() * from_peak).exp();
+        let short_level = 0.005 * (1.0 + friction.ln() * if friction > 1.0 { 3.0 } else { 1.0 }).max(0.0);
+        let short = short_level * SLOWEST_M_S / speed * (-0.25 * (k / SLOWEST_RAD_M - 1.0).powi(2)).exp();
+        let spread = 2_f64.ln() / 4.0
+            + 4.0 * (speed / peak_speed).powf(2.5)
+            + 0.13 * friction * (SLOWEST_M_S / speed).powf(2.5);
+        (shape * (long + short), spread.tanh())
+    }
+
+    /// Height variance per unit area of wavenumber, x being downwind. Few waves run upwind.
+    pub fn density_m4(&self, wavenumber_rad_m: DVec2) -> f64 {
+        let (heading, k) = wavenumber_rad_m.normalize_and_length();
+        let (curvature, spread) = self.curvature(k);
+        let downwind = 1.0 + 0.9 * (3.0 * heading.x).tanh();
+        curvature / k.powi(4) * (1.0 + spread * (2.0 * heading.x * heading.x - 1.0)) * downwind / (2.0 * PI)
+    }
+
+    /// The variance of height, in m², and of slope within a cascade.
+    pub fn variances(&self, cascade: usize) -> (f64, f64) {
+        const STEPS: u32 = 48;
+        let (from, to) = Self::band_rad_m(cascade);
+        let log_step = (to / from).ln() / f64::from(STEPS);
+        let wavenumbers = (0..STEPS).map(|step| from * ((f64::from(step) + 0.5) * log_step).exp());
+        wavenumbers.fold((0.0, 0.0), |(height, slope), k| {
+            let part = self.curvature(k).0 * log_step;
+            (height + part / (k * k), slope + part)
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn significant_height_m(wind_m_s: f64, fetch_m: f64) -> f64 {
+        4.0 * (0..4)
+            .map(|cascade| WaveSpectrum::new(wind_m_s, fetch_m).variances(cascade).0)
+            .sum::<f64>()
+            .sqrt()
+    }
+
+    #[test]
+    fn a_grown_sea_is_about_as_high_as_pierson_and_moskowitz_found() {
+        for wind_m_s in [5.0, 10.0, 15.0] {
+            let ratio = significant_height_m(wind_m_s, f64::INFINITY) / (0.0246 * wind_m_s * wind_m_s);
+            assert!((ratio - 1.0).abs() < 0.15, "{wind_m_s}: {ratio}");
+        }
+    }
+
+    #[test]
+    fn a_short_fetch_keeps_waves_low() {
+        assert!(significant_height_m(10.0, 1000.0) < 0.15 * significant_height_m(10.0, f64::INFINITY));
+    }
+}

@@ -1,0 +1,123 @@
+//! Finding an adapter and opening it.
+
+use std::convert::Infallible;
+use std::str::FromStr;
+use std::sync::{Arc, OnceLock};
+
+use wgpu::{AdapterInfo, DeviceType, Features};
+
+/// A failure of the graphics device or its driver.
+#[derive(Debug, thiserror::Error)]
+pub enum GpuError {
+    /// The machine has no usable adapter at all.
+    #[error(
+        "no graphics adapter was found. Without a GPU, install Mesa's software Vulkan driver:\n  \
+         Debian, Ubuntu: sudo apt-get install mesa-vulkan-drivers libvulkan1\n  \
+         Fedora: sudo dnf install mesa-vulkan-drivers vulkan-loader\n  \
+         Arch: sudo pacman -S vulkan-swrast vulkan-icd-loader"
+    )]
+    NoAdapter,
+    /// None of the machine's adapters is the one asked for.
+    #[error("no adapter matches `{wanted}`; this machine has: {present}")]
+    NoSuchAdapter {
+        /// What was asked for.
+        wanted: String,
+        /// The names of those that there are.
+        present: String,
+    },
+    /// The device refused some work, or was lost.
+    #[error("the graphics device failed: {0}")]
+    Device(String),
+}
+
+impl GpuError {
+    pub(super) fn device(cause: impl ToString) -> Self {
+        Self::Device(cause.to_string())
+    }
+}
+
+/// Which adapter to use: `gpu`, `cpu` or part of a name. The default is the fastest.
+#[derive(Clone, Debug, Default)]
+pub struct AdapterChoice(String);
+
+impl FromStr for AdapterChoice {
+    type Err = Infallible;
+    fn from_str(text: &str) -> Result<Self, Infallible> {
+        Ok(Self(text.to_lowercase()))
+    }
+}
+
+impl AdapterChoice {
+    fn allows(&self, info: &AdapterInfo) -> bool {
+        match self.0.as_str() {
+            "gpu" => info.device_type != DeviceType::Cpu,
+            "cpu" => info.device_type == DeviceType::Cpu,
+            name => info.name.to_lowercase().contains(name),
+        }
+    }
+}
+
+/// The adapters that can render, fastest first.
+pub fn adapters() -> Result<Vec<wgpu::Adapter>, GpuError> {
+    let instance = wgpu::Instance::new(wgpu::InstanceDescriptor {
+        flags: wgpu::InstanceFlags::empty(),
+        ..wgpu::InstanceDescriptor::new_without_display_handle()
+    });
+    let mut adapters = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::PRIMARY));
+    adapters.retain(|adapter| adapter.features().contains(Features::FLOAT32_FILTERABLE));
+    adapters.sort_by_key(|adapter| match adapter.get_info().device_type {
+        DeviceType::DiscreteGpu => 0,
+        DeviceType::IntegratedGpu => 1,
+        DeviceType::VirtualGpu | DeviceType::Other => 2,
+        DeviceType::Cpu => 3,
+    });
+    if adapters.is_empty() { Err(GpuError::NoAdapter) } else { Ok(adapters) }
+}
+
+/// An open device.
+#[derive(Clone, Debug)]
+pub struct Gpu {
+    pub(super) device: wgpu::Device,
+    pub(super) queue: wgpu::Queue,
+    info: AdapterInfo,
+    /// wgpu reports errors through callbacks. The first one fails every later readback.
+    failure: Arc<OnceLock<String>>,
+}
+
+impl Gpu {
+    /// Opens the fastest adapter that `choice` allows.
+    pub fn open(choice: &AdapterChoice) -> Result<Self, GpuError> {
+        let adapters = adapters()?;
+        let adapter =
+            adapters.iter().find(|adapter| choice.allows(&adapter.get_info())).ok_or_else(|| {
+                let names: Vec<String> = adapters.iter().map(|adapter| adapter.get_info().name).collect();
+                GpuError::NoSuchAdapter { wanted: choice.0.clone(), present: names.join(", ") }
+            })?;
+        let request = adapter.request_device(&wgpu::DeviceDescriptor {
+            required_features: Features::FLOAT32_FILTERABLE
+                | (adapter.features() & Features::TIMESTAMP_QUERY),
+            required_limits: adapter.limits(),
+            ..Default::default()
+        });
+        let (device, queue) = pollster::block_on(request).map_err(GpuError::device)?;
+        let failure = Arc::new(OnceLock::new());
+        let (refused, lost) = (failure.clone(), failure.clone());
+        device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| _ = refused.set(error.to_string())));
+        device.set_device_lost_callback(move |_, message| _ = lost.set(format!("it was lost: {message}")));
+        Ok(Self { device, queue, info: adapter.get_info(), failure })
+    }
+
+    /// The adapter's name and driver.
+    pub fn info(&self) -> &AdapterInfo {
+        &self.info
+    }
+
+    /// Whether the adapter runs on the CPU.
+    pub fn is_software(&self) -> bool {
+        self.info.device_type == DeviceType::Cpu
+    }
+
+    pub(super) fn check(&self) -> Result<(), GpuError> {
+        self.failure.get().map_or(Ok(()), |message| Err(GpuError::device(message)))
+    }
+}

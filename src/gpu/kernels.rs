@@ -1,0 +1,107 @@
+//! The compute kernels that `build.rs` links from `shaders/`.
+
+use super::Gpu;
+
+/// A linked compute shader with one entry point.
+pub(super) struct Kernel {
+    /// Its path under `shaders/`, without the extension.
+    pub name: &'static str,
+    pub source: &'static str,
+    /// The name and WGSL type of each resource, in binding order.
+    pub resources: &'static [(&'static str, &'static str)],
+    /// Its `override` constants.
+    pub switches: &'static [&'static str],
+    pub workgroup: [u32; 3],
+}
+
+pub(super) static KERNELS: &[Kernel] = include!(concat!(env!("OUT_DIR"), "/kernels.rs"));
+
+impl Kernel {
+    pub fn named(name: &str) -> &'static Self {
+        KERNELS.iter().find(|kernel| kernel.name == name).unwrap_or_else(|| panic!("no kernel {name}"))
+    }
+
+    pub fn compile(&self, gpu: &Gpu, constants: &[(&str, f64)]) -> wgpu::ComputePipeline {
+        let descriptor = wgpu::ShaderModuleDescriptor {
+            label: Some(self.name),
+            source: wgpu::ShaderSource::Wgsl(self.source.into()),
+        };
+        let checks =
+            wgpu::ShaderRuntimeChecks { force_loop_bounding: false, ..wgpu::ShaderRuntimeChecks::checked() };
+        // SAFETY: every loop in `shaders/` has a counter with a finite limit. wgpu's own counters
+        // would keep drivers from unrolling them. Bounds checks stay on.
+        let module = unsafe { gpu.device.create_shader_module_trusted(descriptor, checks) };
+        gpu.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+            label: Some(self.name),
+            layout: None,
+            module: &module,
+            entry_point: None,
+            compilation_options: wgpu::PipelineCompilationOptions {
+                constants,
+                zero_initialize_workgroup_memory: false,
+            },
+            cache: None,
+        })
+    }
+}
+
+/// The value of a whole-number `const` in the shaders, so that a table's size is written once.
+pub(crate) fn shader_constant(name: &str) -> u32 {
+    let declaration = format!("const {name} = ");
+    let value = KERNELS.iter().find_map(|kernel| kernel.source.split_once(&declaration)?.1.split_once(';'));
+    value
+        .and_then(|(digits, _)| digits.trim_end_matches('u').parse().ok())
+        .unwrap_or_else(|| panic!("no constant {name}"))
+}
+
+/// Declares the host's side of a WGSL struct of the same name, and a test that they agree.
+macro_rules! shader_struct {
+    ($(#[$doc:meta])* $visibility:vis struct $name:ident { $($field:ident: $kind:ty),+ $(,)? }) => {
+        $(#[$doc])*
+        #[derive(Clone, Copy, Debug, Default, encase::ShaderType)]
+        $visibility struct $name { $(pub $field: $kind),+ }
+
+        #[cfg(test)]
+        #[expect(non_snake_case)]
+        #[test]
+        fn $name() {
+            let sizes = [$((stringify!($field), <$kind as encase::ShaderSize>::SHADER_SIZE.get())),+];
+            $crate::gpu::assert_layout(stringify!($name), &sizes, <$name as encase::ShaderSize>::SHADER_SIZE.get());
+        }
+    };
+}
+pub(crate) use shader_struct;
+
+/// Holds a struct's field names, field sizes and whole size against what naga finds.
+#[cfg(test)]
+pub(crate) fn assert_layout(name: &str, fields: &[(&str, u64)], size: u64) {
+    use wgpu::naga::{TypeInner, front::wgsl};
+    let kernel = KERNELS.iter().find(|kernel| kernel.source.contains(&format!("struct {name} {{"))).unwrap();
+    let module = wgsl::parse_str(kernel.source).unwrap();
+    let (_, kind) = module.types.iter().find(|(_, kind)| kind.name.as_deref() == Some(name)).unwrap();
+    let TypeInner::Struct { members, span } = &kind.inner else { panic!("{name} is not a struct") };
+    let size_of = |kind| u64::from(module.types[kind].inner.size(module.to_ctx()));
+    let found: Vec<_> =
+        members.iter().map(|member| (member.name.as_deref().unwrap(), size_of(member.ty))).collect();
+    assert_eq!((found.as_slice(), u64::from(*span)), (fields, size));
+}
+
+#[cfg(test)]
+mod tests {
+    use wgpu::naga::front::wgsl;
+    use wgpu::naga::valid::{Capabilities, ValidationFlags, Validator};
+
+    #[test]
+    fn every_kernel_is_valid_wgsl() {
+        for kernel in super::KERNELS {
+            let module = wgsl::parse_str(kernel.source).unwrap_or_else(|error| {
+                panic!("{}", error.emit_to_string_with_path(kernel.source, kernel.name))
+            });
+            if let Err(error) =
+                Validator::new(ValidationFlags::all(), Capabilities::default()).validate(&module)
+            {
+                panic!("{}", error.emit_to_string_with_path(kernel.source, kernel.name));
+            }
+        }
+    }
+}

@@ -1,0 +1,112 @@
+//! Facts about a frame, as JSON.
+
+use std::io::{self, Write};
+use std::sync::Mutex;
+
+use chrono::{DateTime, NaiveDate, SecondsFormat, Utc};
+use serde_json::{Map, Value, json};
+
+use crate::astro::events::{Almanac, EVENTS};
+use crate::astro::{self, Body};
+use crate::frame::{Frame, TimeSample};
+use crate::render::{Lamp, Picture};
+use crate::scene::{Scene, local_day};
+
+/// The events of the day that was last asked for, which most frames share with the one before.
+#[derive(Default)]
+pub struct Almanacs(Mutex<Option<(NaiveDate, Value)>>);
+
+impl Almanacs {
+    fn events(&self, scene: &Scene, day: NaiveDate) -> Value {
+        let mut last = self.0.lock().expect("finding events does not panic");
+        last.take_if(|(known, _)| *known != day);
+        let find = || {
+            let almanac = Almanac::new(local_day(day, scene.timezone), &scene.site);
+            let times =
+                |event| almanac.times(event).into_iter().map(|time| local_text(scene, time)).collect();
+            (
+                day,
+                Value::Object(
+                    EVENTS.iter().map(|event| (event.name.to_owned(), times(event))).collect::<Map<_, _>>(),
+                ),
+            )
+        };
+        last.get_or_insert_with(find).1.clone()
+    }
+}
+
+fn local_text(scene: &Scene, time: DateTime<Utc>) -> String {
+    // RFC 3339 has no seconds in an offset, which local mean times before the zones do have.
+    let offset_s = time.with_timezone(&scene.timezone).fixed_offset().offset().local_minus_utc();
+    let offset = chrono::FixedOffset::east_opt(offset_s / 60 * 60).expect("zones lie within a day of UTC");
+    time.with_timezone(&offset).to_rfc3339_opts(SecondsFormat::AutoSi, false)
+}
+
+fn body_facts(body: &Body, sample: &TimeSample) -> Value {
+    let apparent = sample.altitudes.apparent(body.direction);
+    json!({
+        "altitude_deg": body.altitude_deg(),
+        "azimuth_deg": astro::azimuth_deg(body.direction),
+        "apparent_altitude_deg": astro::altitude_rad(apparent).to_degrees(),
+        "angular_diameter_deg": 2.0 * body.angular_radius_rad().to_degrees(),
+        "pixel": sample.view.pixel_of(apparent).map(|pixel| pixel.to_array()),
+    })
+}
+
+/// What is known of a frame without rendering it.
+pub fn describe(scene: &Scene, frame: &Frame, almanacs: &Almanacs) -> Value {
+    let sample = &frame.samples[0];
+    let mut moon = body_facts(&sample.heavens.moon, sample);
+    moon["phase"] = sample.heavens.moon_phase_name().into();
+    moon["illuminated_fraction"] = sample.heavens.moon_illuminated_fraction().into();
+    json!({
+        "frame": frame.number,
+        "utc": sample.utc.to_rfc3339_opts(SecondsFormat::AutoSi, true),
+        "local": local_text(scene, sample.utc),
+        "timezone": scene.timezone.name(),
+        "bodies": { "sun": body_facts(&sample.heavens.sun, sample), "moon": moon },
+        "events": almanacs.events(scene, sample.utc.with_timezone(&scene.timezone).date_naive()),
+        "exposure": { "ev100": frame.ev100, "illuminance_lux": frame.illuminance_lux },
+    })
+}
+
+fn lamp_facts(lamp: &Lamp) -> Value {
+    json!({
+        "direction_enu": lamp.direction.to_array(),
+        "illuminance_rgb_lux": lamp.illuminance_rgb_lux.to_array(),
+        "angular_diameter_deg": lamp.angular_diameter_deg,
+    })
+}
+
+/// Writes `facts` with what the render adds to them.
+pub(super) fn write(
+    mut sink: impl Write,
+    mut facts: Value,
+    frame: &Frame,
+    picture: &Picture,
+    adapter: &str,
+) -> io::Result<()> {
+    facts["light"] = json!(picture.light.map(|light| json!({
+        "direct_normal_lux": light.direct_normal_lux(),
+        "diffuse_horizontal_lux": light.diffuse_horizontal_lux,
+        "zenith_rgb": light.zenith_rgb.to_array(),
+        "horizon_rgb": light.horizon_rgb.to_array(),
+        "sun": lamp_facts(&light.sun),
+        "moon": lamp_facts(&light.moon),
+    })));
+    let view = &frame.samples[0].view;
+    let middle = view.size.as_dvec2() / 2.0 - 0.5;
+    let intrinsics =
+        json!({ "fx": view.focal_length_px, "fy": view.focal_length_px, "cx": middle.x, "cy": middle.y });
+    facts["camera"] = json!({
+        "projection": view.projection.word(),
+        "size_px": view.size.to_array(),
+        "intrinsics": (!view.wraps()).then_some(intrinsics),
+        "right_enu": view.axes.x_axis.to_array(),
+        "forward_enu": view.axes.y_axis.to_array(),
+        "up_enu": view.axes.z_axis.to_array(),
+    });
+    facts["adapter"] = adapter.into();
+    serde_json::to_writer_pretty(&mut sink, &facts)?;
+    writeln!(sink)
+}

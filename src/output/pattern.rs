@@ -1,0 +1,104 @@
+//! File names, with a place for the frame's number.
+
+use std::path::{Path, PathBuf};
+
+/// A kind of output file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    /// The displayed picture.
+    Png,
+    /// Linear light.
+    Exr,
+    /// Facts about the frame.
+    Json,
+}
+
+/// A path in which `####` or `%04d` stands for the frame's number.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct FilePattern {
+    /// From the extension.
+    pub format: Format,
+    /// Taken as it is, whatever characters it holds.
+    folder: PathBuf,
+    before: String,
+    /// The number's least width, and the text after it.
+    number: Option<(usize, String)>,
+}
+
+/// The last placeholder: where it starts, where it ends, and its width.
+fn placeholder(text: &str) -> Option<(usize, usize, usize)> {
+    let hashes = text.rfind('#').map(|last| {
+        let start = text[..last].trim_end_matches('#').len();
+        (start, last + 1, last + 1 - start)
+    });
+    let printf = text.rmatch_indices('%').find_map(|(start, _)| {
+        let (width, _) = text[start + 1..].split_once('d')?;
+        let is_width = width.len() <= 2 && width.bytes().all(|digit| digit.is_ascii_digit());
+        is_width.then(|| (start, start + width.len() + 2, width.parse().unwrap_or(1)))
+    });
+    hashes.max(printf)
+}
+
+impl FilePattern {
+    /// `name` is relative to `folder`. A placeholder counts in the file's own name, and in a
+    /// folder of `name` only if it is all of that folder's name, so that `C#/sky.png` is one file.
+    pub fn new(folder: &Path, name: &Path) -> Result<Self, String> {
+        let text = name.to_str().ok_or_else(|| format!("{} is not valid Unicode", name.display()))?;
+        let format = match name.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+            Some("png") => Format::Png,
+            Some("exr") => Format::Exr,
+            Some("json") => Format::Json,
+            _ => {
+                return Err(format!(
+                    "cannot tell the format of {text}: its name must end in .png, .exr or .json"
+                ));
+            }
+        };
+        let counts = |&(start, end, _): &(usize, usize, usize)| {
+            let is_whole_name = text[end..].starts_with(std::path::is_separator)
+                && (start == 0 || text[..start].ends_with(std::path::is_separator));
+            is_whole_name || !text[end..].contains(std::path::is_separator)
+        };
+        let (before, number) = match placeholder(text).filter(counts) {
+            Some((start, end, width)) => (&text[..start], Some((width, text[end..].to_owned()))),
+            None => (text, None),
+        };
+        Ok(Self { format, folder: folder.to_owned(), before: before.to_owned(), number })
+    }
+
+    /// A PNG file named as given, whatever characters that holds.
+    pub fn plain_png(stem: &str) -> Self {
+        Self { format: Format::Png, folder: PathBuf::new(), before: format!("{stem}.png"), number: None }
+    }
+
+    /// Whether each frame has a file of its own.
+    pub fn is_numbered(&self) -> bool {
+        self.number.is_some()
+    }
+
+    /// The file of one frame.
+    pub fn path(&self, frame: u32) -> PathBuf {
+        let rest = self.number.as_ref().map(|(width, after)| format!("{frame:0width$}{after}"));
+        self.folder.join(format!("{}{}", self.before, rest.unwrap_or_default()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn frames_are_numbered_where_the_name_says() {
+        for (name, seventh) in [
+            ("a/####.png", "a/0007.png"),
+            ("take#2_##.EXR", "take#2_07.EXR"),
+            ("sky.%03d.json", "sky.007.json"),
+            ("%d.png", "7.png"),
+            ("###/sky.png", "007/sky.png"),
+            ("C#/sky.png", "C#/sky.png"),
+            ("50%cloud.png", "50%cloud.png"),
+        ] {
+            assert_eq!(FilePattern::new(Path::new(""), Path::new(name)).unwrap().path(7), Path::new(seventh));
+        }
+    }
+}

@@ -1,0 +1,101 @@
+//! From film to the displayed picture: glare, night vision, tone curve and dither.
+
+use std::ops::Range;
+
+use glam::UVec2;
+
+use crate::frame::Frame;
+use crate::gpu::{Readback, Shape, Workspace, shader_struct};
+use crate::light::exposure;
+use crate::table::smoothstep;
+
+/// The glare pyramid's finest level is at most this many texels on a side.
+const GLARE_TEXELS: u32 = 512;
+/// The share of all light that is spread over the finest level, at 512 texels.
+const GLARE_SHARE: f64 = 0.003;
+/// Each doubling of the angle holds this much of the last one's light, as behind a clean lens.
+const GLARE_FALLOFF: f64 = 0.72;
+/// The coarsest level's texels are no wider than this.
+const WIDEST_GLARE_RAD: f64 = 0.16;
+/// The rods take over as the adaptation luminance falls between these.
+const TWILIGHT_CD_M2: [f64; 2] = [0.3, 0.01];
+const MOST_ROD_SHARE: f64 = 0.85;
+
+shader_struct!(
+    struct Display {
+        gain: f32,
+        rod_share: f32,
+        glare_cell_px: u32,
+        glare_share: f32,
+        glare_falloff: f32,
+    }
+);
+
+/// One frame's glare pyramid.
+pub(super) struct Glare {
+    shape: Shape,
+    cell_px: u32,
+}
+
+impl Glare {
+    pub fn begin(workspace: &mut Workspace, frame: &Frame) -> Self {
+        let view = &frame.samples[0].view;
+        let cell_px = view.size.max_element().div_ceil(GLARE_TEXELS).next_power_of_two();
+        let size: UVec2 = (view.size + cell_px - 1) / cell_px;
+        let widest_texels = (WIDEST_GLARE_RAD * view.focal_length_px / f64::from(cell_px))
+            .min(f64::from(size.max_element()) / 4.0);
+        let shape = Shape::flat(size.x, size.y).mipped(widest_texels.max(1.0).log2() as u32 + 1);
+        workspace.texture("glare_down", shape);
+        workspace.texture("glare_up", shape);
+        workspace.alias("glare_sampler", if view.wraps() { "wrapped" } else { "clamped" });
+
+        // A small picture's finest level stands where a coarser one would in a large picture.
+        let skipped_levels = (f64::from(GLARE_TEXELS) / f64::from(size.max_element())).log2();
+        let [cones, rods] = TWILIGHT_CD_M2.map(f64::ln);
+        let display = Display {
+            gain: exposure::gain(frame.ev100) as f32,
+            rod_share: (MOST_ROD_SHARE * smoothstep(cones, rods, frame.adaptation_cd_m2.ln())) as f32,
+            glare_cell_px: cell_px,
+            glare_share: (GLARE_SHARE * GLARE_FALLOFF.powf(skipped_levels)) as f32,
+            glare_falloff: GLARE_FALLOFF as f32,
+        };
+        workspace.set("display", &display);
+        Self { shape, cell_px }
+    }
+
+    /// Takes in the tile that is on the film.
+    pub fn gather(&self, workspace: &mut Workspace, rows: &Range<u32>) {
+        workspace.name_level("glare_target", "glare_down", 0);
+        workspace
+            .run("display/reduce_film", [self.shape.size.x, (rows.len() as u32).div_ceil(self.cell_px), 1]);
+    }
+
+    /// Blurs the whole frame, once all its tiles are in.
+    pub fn spread(&self, workspace: &mut Workspace) {
+        let coarsest = self.shape.levels - 1;
+        workspace.switch("IS_GOING_UP", false);
+        for level in 1..=coarsest {
+            workspace.name_level("glare_source", "glare_down", level - 1);
+            workspace.alias("glare_own_level", "glare_source");
+            let size = workspace.name_level("glare_target", "glare_down", level);
+            workspace.run("display/blur_glare", size);
+        }
+        workspace.switch("IS_GOING_UP", true);
+        workspace.name_level("glare", "glare_down", coarsest);
+        for level in (0..coarsest).rev() {
+            workspace.alias("glare_source", "glare");
+            workspace.name_level("glare_own_level", "glare_down", level);
+            let size = workspace.name_level("glare_target", "glare_up", level);
+            workspace.run("display/blur_glare", size);
+            workspace.alias("glare", "glare_target");
+        }
+    }
+}
+
+/// Develops the tile that is on the film.
+pub(super) fn develop(workspace: &mut Workspace, width: u32, rows: &Range<u32>) -> Readback {
+    let groups = (width * rows.len() as u32).div_ceil(4);
+    workspace.buffer("picture", 12 * u64::from(groups));
+    workspace.run("display/develop", [groups, 1, 1]);
+    workspace.read("picture", 12 * u64::from(groups))
+}

@@ -1,0 +1,106 @@
+//! Light meter readings at the camera, from the same shaders as the picture.
+
+use std::f64::consts::{FRAC_PI_2, PI};
+
+use glam::{DVec3, Vec4};
+
+use super::celestial::Disc;
+use crate::frame::{Light, TimeSample};
+use crate::gpu::{GpuError, Mapped, Readback, Shape, Workspace, shader_constant};
+use crate::light::spectrum::LUMINANCE;
+
+const AZIMUTHS: u32 = 256;
+const ALTITUDES: u32 = 96;
+/// The horizon's colour is the mean of the sky below this altitude.
+const HORIZON_BAND_RAD: f64 = 0.035;
+
+/// A distant lamp that stands in for a disc.
+#[derive(Clone, Copy, Debug)]
+pub struct Lamp {
+    /// Toward it, as the camera sees it.
+    pub direction: DVec3,
+    /// On a surface that faces it, in linear Rec. 709.
+    pub illuminance_rgb_lux: DVec3,
+    /// Its true size.
+    pub angular_diameter_deg: f64,
+}
+
+/// The light at the camera.
+#[derive(Clone, Copy, Debug)]
+pub struct Metered {
+    /// From the sky and clouds on a level surface, without the discs.
+    pub diffuse_horizontal_lux: f64,
+    /// In cd/m².
+    pub zenith_rgb: DVec3,
+    /// In cd/m², the mean all round of the lowest two degrees.
+    pub horizon_rgb: DVec3,
+    /// The sun's disc.
+    pub sun: Lamp,
+    /// The moon's disc.
+    pub moon: Lamp,
+}
+
+impl Metered {
+    /// From the sun's disc, on a surface that faces it.
+    pub fn direct_normal_lux(&self) -> f64 {
+        self.sun.illuminance_rgb_lux.dot(LUMINANCE)
+    }
+}
+
+pub(super) struct PendingLight {
+    sky: Readback,
+    discs: [(Light, Readback); 2],
+}
+
+pub(super) fn measure(workspace: &mut Workspace, sample: &TimeSample) -> PendingLight {
+    let shape = Shape::flat(AZIMUTHS, ALTITUDES).stacked(1);
+    workspace.texture("meter_probe", shape);
+    workspace.alias("probe", "meter_probe");
+    workspace.run_pass("camera/probe", shape.size, 0);
+    let sky = workspace.read_texture("meter_probe");
+
+    let side = shader_constant("LAMP_SAMPLES");
+    let bytes = 16 * u64::from(side * side);
+    workspace.buffer("lamp_parts", bytes);
+    let discs = [(sample.lighting.sun, Disc::sun(sample)), (sample.lighting.moon, Disc::moon(sample))].map(
+        |(light, disc)| {
+            workspace.set("disc", &disc);
+            workspace.run("celestial/measure_disc", [side, side, 1]);
+            (light, workspace.read("lamp_parts", bytes))
+        },
+    );
+    PendingLight { sky, discs }
+}
+
+fn sum(texels: &[[f32; 4]]) -> DVec3 {
+    texels.iter().map(|&texel| Vec4::from(texel).truncate().as_dvec3()).sum()
+}
+
+/// The mean colour of the probe, each ring weighted by the change in `weight` of the altitude across it.
+fn weighted_mean(probe: &Mapped, weight: impl Fn(f64) -> f64) -> DVec3 {
+    let edge = |ring: u32| weight(FRAC_PI_2 * (f64::from(ring) / f64::from(ALTITUDES)).powi(2));
+    let rings = (0..).zip(probe.texels().chunks(AZIMUTHS as usize));
+    let total: DVec3 = rings.map(|(ring, texels)| sum(texels) * (edge(ring + 1) - edge(ring))).sum();
+    total / (f64::from(AZIMUTHS) * (edge(ALTITUDES) - edge(0)))
+}
+
+impl PendingLight {
+    pub fn wait(self) -> Result<Metered, GpuError> {
+        let sky = self.sky.wait()?;
+        let [sun, moon] = self.discs.map(|(light, parts)| {
+            Ok::<_, GpuError>(Lamp {
+                direction: light.apparent,
+                illuminance_rgb_lux: sum(parts.wait()?.texels()),
+                angular_diameter_deg: 2.0 * light.body.angular_radius_rad().to_degrees(),
+            })
+        });
+        Ok(Metered {
+            diffuse_horizontal_lux: PI
+                * weighted_mean(&sky, |altitude_rad| altitude_rad.sin().powi(2)).dot(LUMINANCE),
+            zenith_rgb: weighted_mean(&sky, |altitude_rad| altitude_rad.max(FRAC_PI_2 - 0.01)),
+            horizon_rgb: weighted_mean(&sky, |altitude_rad| altitude_rad.min(HORIZON_BAND_RAD)),
+            sun: sun?,
+            moon: moon?,
+        })
+    }
+}

@@ -1,0 +1,154 @@
+//! The passes that turn a [`Frame`] into pixels.
+//!
+//! Once per air: its tables. Once per time sample: waves, clouds and their light, the sky table and
+//! the water's probe. Per tile: surface, media, discs and stars. Per frame: glare and display.
+
+mod atmosphere;
+mod camera;
+mod celestial;
+mod cloud_kinds;
+mod clouds;
+mod display;
+mod meter;
+mod picture;
+#[cfg(test)]
+mod tests;
+mod water;
+mod world;
+
+use std::ops::Range;
+
+pub use meter::{Lamp, Metered};
+pub use picture::{PendingPicture, Picture, Wanted};
+
+use crate::frame::{Frame, TimeSample};
+use crate::gpu::{DiskCache, Gpu, GpuError, Timings, Workspace};
+use crate::scene::Scene;
+use camera::Tile;
+
+/// A 1080p frame is one tile. Larger ones would risk a driver's limits on time and buffer size.
+const TILE_PIXELS: u32 = 1 << 21;
+
+/// Renders frames on one device, keeping what they share.
+pub struct Renderer {
+    workspace: Workspace,
+    cache: DiskCache,
+    atmosphere: atmosphere::Tables,
+    billows: clouds::Billows,
+    water: water::Water,
+    tile_pixels: u32,
+}
+
+impl Renderer {
+    /// Compiles nothing yet: a scene pays only for the kernels that it needs.
+    pub fn new(gpu: Gpu) -> Self {
+        let mut workspace = Workspace::new(gpu);
+        for feature in ["cloud", "water", "sea", "surface", "film_layers"] {
+            workspace.do_without(feature);
+        }
+        world::set_film_response(&mut workspace);
+        Self {
+            workspace,
+            cache: DiskCache::for_user(),
+            atmosphere: Default::default(),
+            billows: Default::default(),
+            water: Default::default(),
+            tile_pixels: TILE_PIXELS,
+        }
+    }
+
+    /// Times every later kernel, for [`Self::timings`].
+    pub fn start_timing(&mut self) {
+        self.workspace.start_timing();
+    }
+
+    /// Waits for the device, and returns the time spent so far.
+    pub fn timings(&mut self) -> Result<Timings, GpuError> {
+        self.workspace.timings()
+    }
+
+    /// Starts a frame. The device works on while the caller goes on to the next.
+    pub fn render(
+        &mut self,
+        scene: &Scene,
+        frame: &Frame,
+        wanted: Wanted,
+    ) -> Result<PendingPicture, GpuError> {
+        let mut picture = PendingPicture::new(scene.output.size);
+        self.prepare(scene, &frame.samples[0])?;
+        if wanted.light {
+            picture.light = Some(meter::measure(&mut self.workspace, &frame.samples[0]));
+        }
+        if !wanted.radiance && !wanted.display {
+            return Ok(picture);
+        }
+
+        let has_layers = wanted.radiance && !scene.output.layers.is_empty();
+        let glare = wanted.display.then(|| display::Glare::begin(&mut self.workspace, frame));
+        let bands = camera::bands(scene.output.size, self.tile_pixels);
+        let is_one_tile = bands.len() == 1;
+        for (place, rows) in bands.iter().enumerate() {
+            let film_bytes = camera::load_film(&mut self.workspace, scene.output.size.x, rows, has_layers);
+            self.expose(scene, frame, rows, place == 0)?;
+            if let Some(glare) = &glare {
+                glare.gather(&mut self.workspace, rows);
+            }
+            if wanted.radiance || !is_one_tile {
+                picture.radiance.push(self.workspace.read("film", film_bytes));
+            }
+            if has_layers {
+                picture.layers.push(self.workspace.read("film_layers", film_bytes));
+            }
+        }
+
+        if let Some(glare) = glare {
+            glare.spread(&mut self.workspace);
+            if !is_one_tile {
+                picture.wait_for_radiance()?;
+            }
+            for (place, rows) in bands.iter().enumerate() {
+                if let Some(strip) = picture.arrived_radiance.get(place) {
+                    self.workspace.set_bytes("film", strip);
+                    self.workspace.set("tile", &Tile::of_rows(rows));
+                }
+                picture.display.push(display::develop(&mut self.workspace, scene.output.size.x, rows));
+            }
+        }
+        Ok(picture)
+    }
+
+    /// The passes that run once per time sample.
+    fn prepare(&mut self, scene: &Scene, sample: &TimeSample) -> Result<(), GpuError> {
+        let workspace = &mut self.workspace;
+        self.atmosphere.load(workspace, &self.cache, &scene.air)?;
+        let table_size = world::set(workspace, scene, sample);
+        if !scene.clouds.is_empty() {
+            self.billows.load(workspace, &self.cache)?;
+            clouds::solve(workspace, scene, sample);
+        }
+        atmosphere::make_sky_table(workspace, table_size, !scene.clouds.is_empty());
+        camera::set(workspace, &sample.view);
+        celestial::set_bends(workspace, sample);
+        self.water.prepare(workspace, scene, sample);
+        Ok(())
+    }
+
+    /// Averages the frame's samples on one tile of film.
+    fn expose(
+        &mut self,
+        scene: &Scene,
+        frame: &Frame,
+        rows: &Range<u32>,
+        is_first_tile: bool,
+    ) -> Result<(), GpuError> {
+        for (index, sample) in frame.samples.iter().enumerate() {
+            if frame.samples.len() > 1 && (index > 0 || !is_first_tile) {
+                self.prepare(scene, sample)?;
+            }
+            let tile = Tile::for_sample(rows, &sample.view, index, frame.samples.len());
+            camera::expose(&mut self.workspace, &sample.view, &tile);
+            celestial::draw(&mut self.workspace, scene, sample, rows);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,134 @@
+//! `[camera]` and `[exposure]`.
+
+use glam::DVec3;
+use serde::Deserialize;
+
+use super::values::{Checked, Numbers, Section, choice};
+use super::water::{self, Patch, REACH_M};
+
+const EYE_HEIGHT_M: f64 = 2.0;
+const LOWEST_M: f64 = 0.01;
+/// Above the geostationary orbit.
+const HIGHEST_M: f64 = 40e6;
+
+choice!(
+    /// How directions map to pixels.
+    pub Projection { Perspective = "perspective", Equirect = "equirect" }
+);
+
+/// Where the camera stands and looks.
+#[derive(Clone, Copy, Debug)]
+pub struct Camera {
+    /// How directions map to pixels.
+    pub projection: Projection,
+    /// East, north and up.
+    pub position_m: DVec3,
+    /// Absent when it is to be chosen from the sky.
+    pub azimuth_deg: Option<f64>,
+    /// Absent when it is to be chosen from the frame's shape.
+    pub altitude_deg: Option<f64>,
+    /// Positive lowers the right side.
+    pub roll_deg: f64,
+    /// Horizontal.
+    pub fov_deg: f64,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Written {
+    projection: Option<Projection>,
+    position_m: Option<Numbers<3>>,
+    azimuth_deg: Option<f64>,
+    altitude_deg: Option<f64>,
+    roll_deg: Option<f64>,
+    fov_deg: Option<f64>,
+    focal_length_mm: Option<f64>,
+    sensor_width_mm: Option<f64>,
+}
+
+impl Written {
+    pub fn resolve(&self, water: &[Patch]) -> Checked<Camera> {
+        let section = Section::new("camera");
+        let projection = self.projection.unwrap_or(Projection::Perspective);
+        Ok(Camera {
+            projection,
+            position_m: self.position_m(&section, water)?,
+            azimuth_deg: section.turn_deg("azimuth_deg", self.azimuth_deg)?,
+            altitude_deg: section.optional("altitude_deg", self.altitude_deg, -90.0..=90.0)?,
+            roll_deg: section.turn_deg("roll_deg", self.roll_deg)?.unwrap_or(0.0),
+            fov_deg: self.fov_deg(&section, projection)?,
+        })
+    }
+
+    fn position_m(&self, section: &Section, water: &[Patch]) -> Checked<DVec3> {
+        let given_m = self.position_m.map(|position| DVec3::from(position.0));
+        let place_m = given_m.unwrap_or_default().truncate();
+        section.numbers("position_m", Numbers(place_m.into()), -REACH_M..=REACH_M)?;
+        let floor_m = water::sea(water).map_or(0.0, |sea| sea.level_m);
+        let beneath = water.iter().filter(|patch| patch.outline.contains(place_m));
+        let surface_m = beneath.map(|patch| patch.level_m).fold(floor_m, f64::max);
+        let height_m = given_m.map_or(surface_m + EYE_HEIGHT_M, |position_m| position_m.z);
+        if height_m < surface_m {
+            return Err(section.problem(
+                "position_m",
+                format!("the camera is under the ground or water, at {surface_m} m"),
+            ));
+        }
+        section.within("position_m", height_m, surface_m..=HIGHEST_M)?;
+        Ok(place_m.extend(height_m.max(surface_m + LOWEST_M)))
+    }
+
+    fn fov_deg(&self, section: &Section, projection: Projection) -> Checked<f64> {
+        let lens = [("fov_deg", self.fov_deg.is_some()), ("focal_length_mm", self.focal_length_mm.is_some())];
+        section.at_most_one(&lens)?;
+        if self.sensor_width_mm.is_some() && self.focal_length_mm.is_none() {
+            return Err(section.problem("sensor_width_mm", "it needs `focal_length_mm` beside it"));
+        }
+        if projection == Projection::Equirect {
+            return match lens.into_iter().find(|(_, given)| *given) {
+                Some((key, _)) => {
+                    Err(section.problem(key, "an equirect camera always sees the whole sphere"))
+                }
+                None => Ok(360.0),
+            };
+        }
+        let Some(focal_length_mm) = self.focal_length_mm else {
+            return section.number("fov_deg", self.fov_deg, 60.0, 0.05..=170.0);
+        };
+        let sensor_mm = section.number("sensor_width_mm", self.sensor_width_mm, 36.0, 1.0..=500.0)?;
+        section.within("focal_length_mm", focal_length_mm, sensor_mm / 20.0..=sensor_mm * 1000.0)?;
+        Ok(2.0 * (sensor_mm / 2.0 / focal_length_mm).atan().to_degrees())
+    }
+}
+
+choice!(Mode { Eye = "eye", Manual = "manual" });
+
+/// How the displayed picture is exposed.
+#[derive(Clone, Copy, Debug)]
+pub struct Exposure {
+    /// A fixed exposure. Without one, it follows the eye.
+    pub manual_ev100: Option<f64>,
+    /// Positive brightens.
+    pub compensation_ev: f64,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct WrittenExposure {
+    mode: Option<Mode>,
+    ev100: Option<f64>,
+    compensation_ev: Option<f64>,
+}
+
+impl WrittenExposure {
+    pub fn resolve(&self) -> Checked<Exposure> {
+        let section = Section::new("exposure");
+        if (self.mode == Some(Mode::Manual)) != self.ev100.is_some() {
+            return Err(section.problem("ev100", "`ev100` and `mode = \"manual\"` go together"));
+        }
+        Ok(Exposure {
+            manual_ev100: section.optional("ev100", self.ev100, -20.0..=40.0)?,
+            compensation_ev: section.number("compensation_ev", self.compensation_ev, 0.0, -20.0..=20.0)?,
+        })
+    }
+}

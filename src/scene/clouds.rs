@@ -1,0 +1,149 @@
+//! `[[clouds]]`, and the layer that `weather.cloud_cover` stands for.
+
+use serde::Deserialize;
+
+use super::sky::Wind;
+use super::values::{Checked, Problem, Section, choice};
+use crate::light::exposure;
+use crate::table::smoothstep;
+
+/// The most cloud layers that a scene can have.
+pub const MAX_LAYERS: usize = 4;
+const HIGHEST_M: f64 = 20_000.0;
+const THINNEST_M: f64 = 50.0;
+/// Of a closed deck that passes a quarter of the light.
+const OVERCAST_OPTICAL_DEPTH: f64 = 36.0;
+
+choice!(
+    /// A genus of cloud.
+    pub CloudKind {
+        Cumulus = "cumulus",
+        Stratocumulus = "stratocumulus",
+        Stratus = "stratus",
+        Altocumulus = "altocumulus",
+        Cirrus = "cirrus",
+        Cumulonimbus = "cumulonimbus",
+    }
+);
+
+/// One layer of cloud around the whole planet.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct CloudLayer {
+    /// Its shapes.
+    pub kind: CloudKind,
+    /// The share of the sky above 20 degrees that it hides.
+    pub cover: f64,
+    /// Its lower limit.
+    pub base_m: f64,
+    /// Its upper limit.
+    pub top_m: f64,
+    /// The mean over its cloudy columns.
+    pub optical_depth: f64,
+    /// From 0, a uniform slab where there is cloud, to 1.
+    pub variation: f64,
+    /// What carries it.
+    pub wind: Wind,
+    /// The share of daylight that the exposure meter expects it to pass.
+    pub metered_share: f64,
+}
+
+impl CloudLayer {
+    fn typical(kind: CloudKind, wind: Wind) -> Self {
+        let (cover, base_m, top_m, optical_depth) = match kind {
+            CloudKind::Cumulus => (0.4, 1100.0, 2900.0, 60.0),
+            CloudKind::Stratocumulus => (0.8, 1200.0, 1750.0, 14.0),
+            CloudKind::Stratus => (1.0, 400.0, 900.0, 20.0),
+            CloudKind::Altocumulus => (0.55, 4000.0, 4300.0, 5.0),
+            CloudKind::Cirrus => (0.4, 8500.0, 10_000.0, 0.6),
+            CloudKind::Cumulonimbus => (0.3, 1000.0, 11_000.0, 150.0),
+        };
+        Self { kind, cover, base_m, top_m, optical_depth, variation: 1.0, wind, metered_share: 1.0 }
+    }
+
+    /// Cumulus that flattens and thins into a deck as it closes.
+    fn for_cover(cover: f64, wind: Wind) -> Self {
+        let cumulus = Self::typical(CloudKind::Cumulus, wind);
+        let closed = smoothstep(0.55, 1.0, cover);
+        Self {
+            cover,
+            top_m: cumulus.top_m - 700.0 * closed,
+            optical_depth: cumulus.optical_depth + (OVERCAST_OPTICAL_DEPTH - cumulus.optical_depth) * closed,
+            metered_share: exposure::cover_factor(cover),
+            ..cumulus
+        }
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Written {
+    kind: CloudKind,
+    cover: Option<f64>,
+    base_m: Option<f64>,
+    top_m: Option<f64>,
+    optical_depth: Option<f64>,
+    variation: Option<f64>,
+    wind_speed_m_s: Option<f64>,
+    wind_from_deg: Option<f64>,
+}
+
+impl Written {
+    fn resolve(&self, section: &Section, cloud_cover: Option<f64>, wind: Wind) -> Checked<CloudLayer> {
+        let typical = CloudLayer::typical(self.kind, wind);
+        let thickness_m = typical.top_m - typical.base_m;
+        let top_m = section.optional("top_m", self.top_m, THINNEST_M..=HIGHEST_M)?;
+        let usual_base_m = match top_m {
+            Some(top_m) if top_m < typical.base_m + thickness_m / 4.0 => {
+                (top_m - thickness_m).max((top_m - THINNEST_M) / 2.0)
+            }
+            _ => typical.base_m,
+        };
+        let base_m = section.number("base_m", self.base_m, usual_base_m, 0.0..=HIGHEST_M - THINNEST_M)?;
+        let top_m = top_m.unwrap_or((base_m + thickness_m).min(HIGHEST_M));
+        if top_m < base_m + THINNEST_M {
+            return Err(section.problem(
+                "top_m",
+                format!("it must be at least {THINNEST_M} m above the base, at {base_m} m"),
+            ));
+        }
+        let cover = section.number("cover", self.cover, cloud_cover.unwrap_or(typical.cover), 0.0..=1.0)?;
+        let optical_depth =
+            section.number("optical_depth", self.optical_depth, typical.optical_depth, 0.01..=500.0)?;
+        Ok(CloudLayer {
+            kind: self.kind,
+            cover,
+            base_m,
+            top_m,
+            optical_depth,
+            variation: section.number("variation", self.variation, 1.0, 0.0..=1.0)?,
+            wind: wind.overridden(section, self.wind_speed_m_s, self.wind_from_deg, 120.0)?,
+            metered_share: exposure::layer_factor(cover, optical_depth),
+        })
+    }
+}
+
+/// The layers that hold any cloud, from the lowest up.
+pub(super) fn resolve(written: &[Written], cloud_cover: Option<f64>, wind: Wind) -> Checked<Vec<CloudLayer>> {
+    if written.len() > MAX_LAYERS {
+        return Err(Problem::new(
+            format!("clouds.{}", MAX_LAYERS + 1),
+            format!("a scene can have {MAX_LAYERS} layers at most"),
+        ));
+    }
+    if cloud_cover.is_some() && !written.is_empty() && written.iter().all(|layer| layer.cover.is_some()) {
+        return Err(Problem::new(
+            "weather.cloud_cover",
+            "every layer in [[clouds]] has its own `cover`, so this would do nothing",
+        ));
+    }
+    let mut layers = (1..)
+        .zip(written)
+        .map(|(place, layer)| layer.resolve(&Section::new(format!("clouds.{place}")), cloud_cover, wind))
+        .collect::<Checked<Vec<_>>>()?;
+    if written.is_empty() {
+        layers.extend(cloud_cover.map(|cover| CloudLayer::for_cover(cover, wind)));
+    }
+    layers.retain(|layer| layer.cover > 0.0);
+    layers.sort_by(|a, b| (a.base_m + a.top_m).total_cmp(&(b.base_m + b.top_m)));
+    Ok(layers)
+}

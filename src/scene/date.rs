@@ -1,0 +1,193 @@
+//! Dates: with an offset, in local time, or at one of the day's events.
+
+use std::ops::Range;
+
+use chrono::{
+    DateTime, Datelike, LocalResult, NaiveDate, NaiveDateTime, NaiveTime, Offset, TimeDelta, TimeZone, Utc,
+};
+use chrono_tz::Tz;
+use serde::Deserialize;
+
+use super::values::{Checked, Problem, suggestion};
+use crate::astro::events::{Almanac, EVENTS, Event};
+use crate::astro::{Site, YEARS};
+
+/// A TOML date-time or a string.
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "expected a date and time, as in 2026-06-21T21:30:00")]
+pub(super) enum WrittenDate {
+    Text(String),
+}
+
+type Parsed = Result<DateTime<Utc>, String>;
+
+impl WrittenDate {
+    pub fn resolve(&self, key: &str, site: &Site, zone: Tz) -> Checked<DateTime<Utc>> {
+        let Self::Text(text) = self;
+        parse(text.trim(), site, zone).map_err(|message| Problem::new(key, message))
+    }
+
+    /// As [`Self::resolve`], but a bare event is the next one after `start`.
+    pub fn resolve_after(
+        &self,
+        key: &str,
+        start: DateTime<Utc>,
+        site: &Site,
+        zone: Tz,
+    ) -> Checked<DateTime<Utc>> {
+        let Self::Text(text) = self;
+        if !text.trim().starts_with(char::is_alphabetic) {
+            return self.resolve(key, site, zone);
+        }
+        let span = start + TimeDelta::seconds(1)..start + TimeDelta::hours(26);
+        let found = parse_event(text.trim())
+            .and_then(|(event, shift)| Ok(first_time(event, span, site, "within a day of `date`")? + shift));
+        found.map_err(|message| Problem::new(key, message))
+    }
+}
+
+/// The instants of a calendar day, which clock changes can lengthen or shorten.
+pub fn local_day(day: NaiveDate, zone: Tz) -> Range<DateTime<Utc>> {
+    let start = |day: NaiveDate| {
+        // Where clocks skip midnight, the day starts when they land.
+        let times = (0..).map(|quarters| day.and_time(NaiveTime::MIN) + TimeDelta::minutes(15 * quarters));
+        times
+            .filter_map(|time| zone.from_local_datetime(&time).earliest())
+            .next()
+            .expect("clocks skip a day at most")
+            .to_utc()
+    };
+    start(day)..start(day + TimeDelta::days(1))
+}
+
+fn parse(text: &str, site: &Site, zone: Tz) -> Parsed {
+    let unreadable =
+        || format!("cannot read `{text}`: write year, month, day and time, as in 2026-06-21T21:30:00");
+    let year_first = text.split(['-', '/']).next().is_some_and(|year| year.len() == 4);
+    let (day, rest) = ["%Y-%m-%d", "%Y/%m/%d"]
+        .iter()
+        .find_map(|format| NaiveDate::parse_and_remainder(text, format).ok().filter(|_| year_first))
+        .ok_or_else(unreadable)?;
+    if !YEARS.contains(&day.year()) {
+        return Err(format!("the year must be from {} to {}", YEARS.start(), YEARS.end()));
+    }
+    let rest = rest.strip_prefix(['T', 't']).unwrap_or(rest).trim();
+    if rest.is_empty() {
+        return Err(format!("`{text}` needs a time or an event, as in {day}T12:00:00 or \"{day} sunset\""));
+    }
+    if rest.starts_with(char::is_alphabetic) {
+        let (event, shift) = parse_event(rest)?;
+        return Ok(event_on(day, event, site, zone)? + shift);
+    }
+    let (time, offset) = ["%I:%M:%S %p", "%I:%M %p", "%H:%M:%S%.f", "%H:%M"]
+        .iter()
+        .find_map(|format| NaiveTime::parse_and_remainder(rest, format).ok())
+        .ok_or_else(unreadable)?;
+    let local = day.and_time(time);
+    match offset.trim().to_uppercase().as_str() {
+        "" => in_zone(local, zone),
+        "UTC" => Ok(local.and_utc()),
+        offset => DateTime::parse_from_str(&format!("{local} {offset}"), "%F %T%.f %#z")
+            .map(|date| date.to_utc())
+            .map_err(|_| unreadable()),
+    }
+}
+
+fn in_zone(local: NaiveDateTime, zone: Tz) -> Parsed {
+    let verb = match zone.from_local_datetime(&local) {
+        LocalResult::Single(date) => return Ok(date.to_utc()),
+        LocalResult::Ambiguous(..) => "repeat",
+        LocalResult::None => "skip",
+    };
+    let [before, after] =
+        [-1, 1].map(|days| zone.offset_from_utc_datetime(&(local + TimeDelta::days(days))).fix());
+    let time = local.format("%FT%T");
+    Err(format!("clocks in {zone} {verb} {time}: write {time}{before} or {time}{after}"))
+}
+
+/// Reads `sunset` or `civil_dusk -20m`.
+fn parse_event(text: &str) -> Result<(&'static Event, TimeDelta), String> {
+    let (name, shift) = text.split_at(text.find(['+', '-']).unwrap_or(text.len()));
+    let name = name.trim().to_lowercase().replace(' ', "_");
+    let event = EVENTS.iter().find(|event| event.name == name).ok_or_else(|| {
+        format!("`{name}` is not an event; {}", suggestion(&name, EVENTS.map(|event| event.name)))
+    })?;
+    let Some((sign, length)) = shift.split_at_checked(1) else { return Ok((event, TimeDelta::zero())) };
+    let length =
+        humantime::parse_duration(length.trim()).ok().and_then(|length| TimeDelta::from_std(length).ok());
+    match length.filter(|length| length.num_days() < 366) {
+        Some(length) => Ok((event, if sign == "-" { -length } else { length })),
+        None => Err(format!("cannot read `{shift}`: write a shift of under a year, as in -20m or +1h30m")),
+    }
+}
+
+/// Dawns come before the day's noon and dusks after it, even when they cross midnight.
+fn event_on(day: NaiveDate, event: &Event, site: &Site, zone: Tz) -> Parsed {
+    let when = format!("on {day}");
+    let calendar_day = local_day(day, zone);
+    if event.name.starts_with("moon") || event.name == "solar_noon" {
+        return first_time(event, calendar_day, site, &when);
+    }
+    let (noon, _) = parse_event("solar_noon")?;
+    let noon = first_time(noon, calendar_day, site, &when)?;
+    let half_day = TimeDelta::hours(12);
+    first_time(
+        event,
+        if event.is_evening { noon..noon + half_day } else { noon - half_day..noon },
+        site,
+        &when,
+    )
+}
+
+fn first_time(event: &Event, span: Range<DateTime<Utc>>, site: &Site, when: &str) -> Parsed {
+    let times = if span.is_empty() { Vec::new() } else { Almanac::new(span, site).times(event) };
+    times.first().copied().ok_or_else(|| format!("there is no {} at this place {when}", event.name))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const BIARRITZ: Site = Site { latitude_deg: 43.48, longitude_deg: -1.56, elevation_m: 0.0 };
+
+    fn read(text: &str) -> Parsed {
+        parse(text, &BIARRITZ, chrono_tz::Europe::Paris)
+    }
+
+    #[test]
+    fn one_instant_can_be_written_many_ways() {
+        let instant = "2026-06-21T19:30:00Z".parse().unwrap();
+        for text in [
+            "2026-06-21T21:30:00",
+            "2026-06-21 21:30",
+            "2026/06/21 9:30 pm",
+            "2026-06-21T19:30Z",
+            "2026-06-21 19:30 UTC",
+            "2026-06-21 15:30:00.0 -04:00",
+        ] {
+            assert_eq!(read(text), Ok(instant), "{text}");
+        }
+    }
+
+    #[test]
+    fn doubtful_dates_are_refused_with_the_reason() {
+        for (text, words) in [
+            ("03/04/2026 12:00", "03/04/2026"),
+            ("03-04-26 12:00", "03-04-26"),
+            ("2026-06-21", "needs a time"),
+            ("2026-03-29 02:30", "skip 2026-03-29T02:30:00"),
+            ("2026-10-25 02:30", "02:30:00+02:00 or 2026-10-25T02:30:00+01:00"),
+            ("2026-06-21 sunsett", "did you mean `sunset`"),
+            ("1066-10-14 09:00", "1600"),
+        ] {
+            assert!(read(text).unwrap_err().contains(words), "{text}");
+        }
+    }
+
+    #[test]
+    fn a_dusk_after_midnight_belongs_to_the_day_before() {
+        let dusk = read("2026-06-21 astronomical_dusk").unwrap();
+        assert_eq!(dusk.with_timezone(&chrono_tz::Europe::Paris).day(), 22);
+        assert_eq!(read("2026-06-21 Astronomical dusk -1h 30m").unwrap(), dusk - TimeDelta::minutes(90));
+    }
+}

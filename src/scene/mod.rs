@@ -1,0 +1,193 @@
+//! From text to a validated [`Scene`].
+
+mod atmosphere;
+mod camera;
+mod clouds;
+mod date;
+mod document;
+mod location;
+mod output;
+mod sequence;
+mod sky;
+mod values;
+mod water;
+
+use std::path::{Path, PathBuf};
+
+use chrono::{DateTime, Utc};
+use chrono_tz::Tz;
+use glam::DVec3;
+use serde::Deserialize;
+
+pub use camera::{Camera, Exposure, Projection};
+pub use clouds::{CloudKind, CloudLayer, MAX_LAYERS};
+pub use date::local_day;
+pub use document::{SceneError, Setting};
+pub use output::{ExrPrecision, ExrScale, Layer, Output, Quality};
+pub use sequence::Sequence;
+pub use sky::{Sky, Wind};
+pub use water::{Outline, Patch};
+
+use crate::astro::{self, Site};
+use crate::light::air::{Air, Fog};
+use crate::light::spectrum::Spectrum;
+use document::Document;
+use values::{Checked, Colour, Section};
+
+/// What a sea reflects of daylight, averaged over all directions.
+const SEA_ALBEDO: f64 = 0.06;
+
+/// Everything that a picture or a time-lapse depends on, checked and with defaults filled in.
+#[derive(Clone, Debug)]
+pub struct Scene {
+    /// The time of frame 1.
+    pub date: DateTime<Utc>,
+    /// Of the place.
+    pub timezone: Tz,
+    /// Picks the clouds and waves.
+    pub seed: u64,
+    /// The place.
+    pub site: Site,
+    /// The sun's direction, if it is placed by hand.
+    pub sun_direction: Option<DVec3>,
+    /// The cloudless atmosphere.
+    pub air: Air,
+    /// Ground haze or fog.
+    pub fog: Option<Fog>,
+    /// At 10 m.
+    pub wind: Wind,
+    /// From the lowest up.
+    pub clouds: Vec<CloudLayer>,
+    /// Which sources shine.
+    pub sky: Sky,
+    /// Of the land.
+    pub ground_albedo: Spectrum,
+    /// Later patches lie over earlier ones. A sea, if there is one, comes first.
+    pub water: Vec<Patch>,
+    /// Where the picture is taken from.
+    pub camera: Camera,
+    /// How the displayed picture is exposed.
+    pub exposure: Exposure,
+    /// Absent for a still.
+    pub sequence: Option<Sequence>,
+    /// What is written.
+    pub output: Output,
+    /// Things that the user should know, none of which stops a render.
+    pub notes: Vec<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Written {
+    date: date::WrittenDate,
+    #[serde(default)]
+    seed: u64,
+    location: location::Written,
+    sun: Option<sky::WrittenSun>,
+    #[serde(default)]
+    atmosphere: atmosphere::Written,
+    #[serde(default)]
+    weather: sky::WrittenWeather,
+    #[serde(default)]
+    clouds: Vec<clouds::Written>,
+    #[serde(default)]
+    sky: sky::Written,
+    #[serde(default)]
+    ground: WrittenGround,
+    #[serde(default)]
+    water: Vec<water::Written>,
+    #[serde(default)]
+    camera: camera::Written,
+    #[serde(default)]
+    exposure: camera::WrittenExposure,
+    sequence: Option<sequence::Written>,
+    #[serde(default)]
+    output: output::Written,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct WrittenGround {
+    albedo: Option<Colour>,
+}
+
+impl Scene {
+    /// Reads a scene file and applies `settings` over it.
+    pub fn load(path: &Path, settings: &[Setting]) -> Result<Self, SceneError> {
+        let text = std::fs::read_to_string(path).map_err(|cause| SceneError::unreadable(path, &cause))?;
+        Self::parse(&text, path, settings)
+    }
+
+    /// Reads a scene from text. `path` names it in errors, and its folder anchors relative paths.
+    pub fn parse(text: &str, path: &Path, settings: &[Setting]) -> Result<Self, SceneError> {
+        let document = Document::parse(text, path, settings)?;
+        let folder = path.parent().map(PathBuf::from).unwrap_or_default();
+        let resolved = document.read().and_then(|written: Written| written.resolve(&folder));
+        resolved.map_err(|problem| document.explain(&problem))
+    }
+
+    /// The number of frames: 1 for a still.
+    pub fn frame_count(&self) -> u32 {
+        self.sequence.as_ref().map_or(1, |sequence| sequence.frames)
+    }
+
+    /// The time of a frame, counted from 1.
+    pub fn time_of(&self, frame: u32) -> DateTime<Utc> {
+        let interval_s = self.sequence.as_ref().map_or(0.0, |sequence| sequence.interval_s);
+        astro::seconds_after(self.date, f64::from(frame - 1) * interval_s)
+    }
+
+    /// The height of the surface that reaches the horizon: the sea's level, or else the ground.
+    pub fn floor_m(&self) -> f64 {
+        water::sea(&self.water).map_or(0.0, |sea| sea.level_m)
+    }
+}
+
+impl Written {
+    fn resolve(self, folder: &Path) -> Checked<Scene> {
+        let mut notes = Vec::new();
+        let (site, timezone) = self.location.resolve()?;
+        let date = self.date.resolve("date", &site, timezone)?;
+        let wind = self.weather.wind()?;
+        let water = water::resolve(&self.water)?;
+        let ground_albedo = Section::new("ground").albedo("albedo", self.ground.albedo, 0.1)?;
+        let far_albedo = water::sea(&water).map_or(ground_albedo, |_| Spectrum::flat(SEA_ALBEDO));
+        let (air, fog) = self.atmosphere.resolve(
+            site.elevation_m,
+            far_albedo,
+            self.weather.visibility_m()?,
+            &mut notes,
+        )?;
+        let camera = self.camera.resolve(&water)?;
+        Ok(Scene {
+            date,
+            timezone,
+            seed: self.seed,
+            site,
+            sun_direction: self.sun.map(|sun| sun.resolve()).transpose()?,
+            air,
+            fog,
+            wind,
+            clouds: clouds::resolve(&self.clouds, self.weather.cloud_cover()?, wind)?,
+            sky: self.sky.resolve(&mut notes),
+            ground_albedo,
+            water,
+            exposure: self.exposure.resolve()?,
+            sequence: self.sequence.map(|written| written.resolve(date, &site, timezone)).transpose()?,
+            output: self.output.resolve(camera.projection, folder)?,
+            camera,
+            notes,
+        })
+    }
+}
+
+#[cfg(test)]
+impl Scene {
+    /// A summer noon at Biarritz, with `extra` top-level TOML.
+    pub(crate) fn example(extra: &str) -> Self {
+        let text = format!(
+            "date = 2026-06-21T14:00:00+02:00\nlocation = {{ latitude = 43.48, longitude = -1.56 }}\n{extra}"
+        );
+        Self::parse(&text, Path::new("example.toml"), &[]).unwrap_or_else(|error| panic!("{error}"))
+    }
+}

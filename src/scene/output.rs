@@ -1,0 +1,108 @@
+//! `[output]`: the image's size, quality and files.
+
+use std::path::{Path, PathBuf};
+
+use glam::UVec2;
+use serde::Deserialize;
+
+use super::camera::Projection;
+use super::values::{Checked, Section, choice};
+
+const LONGEST_SIDE: f64 = 16_384.0;
+
+choice!(
+    /// How much work goes into a frame.
+    pub Quality { Draft = "draft", Standard = "standard" }
+);
+choice!(
+    /// An extra EXR channel.
+    pub Layer { Cloud = "cloud", Sky = "sky", Water = "water", Ground = "ground", Distance = "Z" }
+);
+choice!(
+    /// The size of an EXR's colour samples.
+    pub ExrPrecision { Float = "float", Half = "half" }
+);
+choice!(NamedScale { Absolute = "absolute", Exposed = "exposed" });
+
+/// What a value of 1 in an EXR means.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum ExrScale {
+    /// 1 cd/m² in floats; in halves, as little as holds the whole sequence.
+    Absolute,
+    /// Display white at the frame's exposure.
+    Exposed,
+    /// This many cd/m².
+    Fixed(f64),
+}
+
+/// What is written for each frame.
+#[derive(Clone, Debug)]
+pub struct Output {
+    /// Used when the command line names none.
+    pub files: Vec<PathBuf>,
+    /// The scene file's folder, to which `files` are relative.
+    pub folder: PathBuf,
+    /// Width and height.
+    pub size: UVec2,
+    /// How much work goes into a frame.
+    pub quality: Quality,
+    /// Extra EXR channels.
+    pub layers: Vec<Layer>,
+    /// The size of an EXR's colour samples.
+    pub exr_precision: ExrPrecision,
+    /// What a value of 1 in an EXR means.
+    pub exr_scale: ExrScale,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "expected \"absolute\", \"exposed\" or a number of cd/m²")]
+enum WrittenScale {
+    Named(NamedScale),
+    Fixed(f64),
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(super) struct Written {
+    files: Vec<PathBuf>,
+    width: Option<u64>,
+    height: Option<u64>,
+    quality: Option<Quality>,
+    layers: Vec<Layer>,
+    exr_precision: Option<ExrPrecision>,
+    exr_scale: Option<WrittenScale>,
+}
+
+impl Written {
+    pub fn resolve(mut self, projection: Projection, folder: &Path) -> Checked<Output> {
+        let section = Section::new("output");
+        let side = |key, pixels: Option<u64>| {
+            section.optional(key, pixels.map(|pixels| pixels as f64), 1.0..=LONGEST_SIDE)
+        };
+        let aspect = match projection {
+            Projection::Perspective => 16.0 / 9.0,
+            Projection::Equirect => 2.0,
+        };
+        let (width, height) = (side("width", self.width)?, side("height", self.height)?);
+        let width = width.unwrap_or(height.map_or(1920.0, |height| (height * aspect).round()));
+        let width = section.within("width", width, 1.0..=LONGEST_SIDE)?;
+        let height = height.unwrap_or((width / aspect).round().max(1.0));
+        self.layers.sort();
+        self.layers.dedup();
+        Ok(Output {
+            files: self.files,
+            folder: folder.to_owned(),
+            size: UVec2::new(width as u32, height as u32),
+            quality: self.quality.unwrap_or(Quality::Standard),
+            layers: self.layers,
+            exr_precision: self.exr_precision.unwrap_or(ExrPrecision::Float),
+            exr_scale: match self.exr_scale {
+                None | Some(WrittenScale::Named(NamedScale::Absolute)) => ExrScale::Absolute,
+                Some(WrittenScale::Named(NamedScale::Exposed)) => ExrScale::Exposed,
+                Some(WrittenScale::Fixed(cd_m2)) => {
+                    ExrScale::Fixed(section.within("exr_scale", cd_m2, 1e-9..=1e12)?)
+                }
+            },
+        })
+    }
+}

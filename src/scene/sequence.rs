@@ -1,0 +1,77 @@
+//! `[sequence]`: the frames of a time-lapse.
+
+use chrono::{DateTime, Datelike, Utc};
+use chrono_tz::Tz;
+use serde::Deserialize;
+
+use super::date::WrittenDate;
+use super::values::{Checked, Section};
+use crate::astro::{self, Site, YEARS};
+
+const MAX_FRAMES: f64 = 1e6;
+const YEAR_S: f64 = 365.25 * 86_400.0;
+
+/// Frames at even steps of elapsed time.
+#[derive(Clone, Debug)]
+pub struct Sequence {
+    /// How many.
+    pub frames: u32,
+    /// From one frame to the next.
+    pub interval_s: f64,
+    /// The playback rate.
+    pub fps: f64,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Written {
+    frames: Option<u64>,
+    interval: Option<Interval>,
+    until: Option<WrittenDate>,
+    fps: Option<f64>,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "expected a length of time with its unit, as in \"30s\"")]
+enum Interval {
+    Text(String),
+}
+
+impl Written {
+    pub fn resolve(&self, start: DateTime<Utc>, site: &Site, zone: Tz) -> Checked<Sequence> {
+        let section = Section::new("sequence");
+        let fps = section.number("fps", self.fps, 30.0, 1.0..=240.0)?;
+        let frames = section.optional("frames", self.frames.map(|frames| frames as f64), 1.0..=MAX_FRAMES)?;
+        let interval_s = self.interval.as_ref().map(|Interval::Text(text)| {
+            let seconds = humantime::parse_duration(text.trim()).map(|length| length.as_secs_f64());
+            seconds.ok().filter(|&seconds| seconds > 0.0).ok_or_else(|| {
+                section.problem(
+                    "interval",
+                    format!("cannot use `{text}`: write a length of time, as in \"30s\" or \"1m 30s\""),
+                )
+            })
+        });
+        let until = self.until.as_ref().map(|until| until.resolve_after("sequence.until", start, site, zone));
+        let length_s = until.transpose()?.map(|end| astro::seconds_between(start, end));
+        let (frames, interval_s) = match (frames, interval_s.transpose()?, length_s) {
+            (.., Some(length_s)) if length_s <= 0.0 => {
+                return Err(section.problem("until", "it must be after `date`"));
+            }
+            (Some(frames), Some(interval_s), None) => (frames, interval_s),
+            (Some(frames), None, None) => (frames, 1.0 / fps),
+            (Some(frames), None, Some(length_s)) => (frames, length_s / (frames - 1.0).max(1.0)),
+            (None, Some(interval_s), Some(length_s)) => {
+                ((length_s / interval_s + 1e-9).floor() + 1.0, interval_s)
+            }
+            _ => return Err(section.problem("frames", "give two of `frames`, `interval` and `until`")),
+        };
+        section.within("frames", frames, 1.0..=MAX_FRAMES)?;
+        let end = astro::seconds_after(start, ((frames - 1.0) * interval_s).min(1000.0 * YEAR_S));
+        if end.year() > *YEARS.end() {
+            return Err(
+                section.problem("interval", format!("the sequence runs past the year {}", YEARS.end()))
+            );
+        }
+        Ok(Sequence { frames: frames as u32, interval_s, fps })
+    }
+}
