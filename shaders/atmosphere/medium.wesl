@@ -5,7 +5,7 @@ import package::base::sampling::{clamped, node_coordinate};
 import package::base::spectrum::Spectrum;
 
 const AIR_TOP_M = 120000.0;
-const PROFILE_NODES = 512u;
+const PROFILE_NODES = 1024u;
 const PHASE_NODES = 256u;
 
 // Extinctions are per metre of unit density.

@@ -4,7 +4,7 @@ import package::base::random::pixel_noise;
 import package::camera::film::{film, tile};
 import package::camera::rays::camera;
 import package::display::settings::{display, glare_sampler};
-import package::display::tone::{encode_srgb, night_vision, tone_map};
+import package::display::tone::{encode_srgb, tone_map};
 
 var glare: texture_2d<f32>;
 var<storage, read_write> picture: array<u32>;
@@ -13,8 +13,7 @@ fn developed(index: u32) -> u32 {
     let pixel = vec2u(index % camera.size.x, index / camera.size.x + tile.first_row);
     let place = (vec2f(pixel) + 0.5) / vec2f(textureDimensions(glare) * display.glare_cell_px);
     let veil = textureSampleLevel(glare, glare_sampler, place, 0.0).rgb * display.glare_share;
-    let seen = night_vision(film[index].rgb + veil, display.rod_share);
-    let codes = 255.0 * encode_srgb(tone_map(min(seen * display.gain, vec3f(1e6))));
+    let codes = 255.0 * encode_srgb(tone_map(film[index].rgb + veil, display.gain, display.rod_share));
     let bytes = vec3u(min(codes + pixel_noise(pixel), vec3f(255.0)));
     return bytes.r | (bytes.g << 8u) | (bytes.b << 16u);
 }

@@ -1,41 +1,61 @@
-// From exposed scene light to the light of a display.
+// From scene light to the light of a display.
 
 import package::base::spectrum::LUMINANCE;
 
+// Film balanced for daylight, about 5600 K, so that sunlit cloud is white.
+const WHITE_BALANCE = vec3f(0.94, 1.003, 1.13);
 const ROD_TINT = vec3f(0.78, 1.03, 1.38);
 // How strongly the rods see each primary.
 const ROD_RESPONSE = vec3f(0.04, 0.58, 0.38);
 // What is as bright as this keeps half its colour even at night.
-const CONES_AWAKE_CD_M2 = 8.0;
+const CONES_AWAKE_CD_M2 = 0.8;
+// No dye is blind to any colour, so the brightest lights reach white: a red one by way of yellow.
+const CROSSTALK = vec3f(0.0, 0.07, 0.02);
 
-// Ward's exposure puts a grey card at 0.55, which the curve brings down to a photograph's.
-const HALF_WHITE = 0.85;
-const CONTRAST = 1.3;
+// By day, then by night, when the eye sees less contrast. The light that is shown as half white:
+const HALF_WHITE = vec2f(1.0, 2.4);
+const CONTRAST = vec2f(1.45, 0.9);
+const SATURATION = vec2f(1.12, 1.6);
 // The straight foot that keeps the deepest shadows apart.
 const FOOT = 0.02;
+// The curve would only approach white. This lets it get there.
+const OVERSHOOT_TO_WHITE = 1.03;
 
 fn night_vision(cd_m2: vec3f, rod_share: f32) -> vec3f {
     let share = rod_share / (1.0 + dot(cd_m2, LUMINANCE) / CONES_AWAKE_CD_M2);
     return mix(cd_m2, ROD_TINT * dot(cd_m2, ROD_RESPONSE), share);
 }
 
+fn saturated(rgb: vec3f, power: f32) -> vec3f {
+    let luminance = dot(rgb, LUMINANCE) + 1e-12;
+    let purer = pow(rgb / luminance + 1e-6, vec3f(power));
+    return purer * (luminance / dot(purer, LUMINANCE));
+}
+
 // An S-curve, like film's, from any light to 0..1.
-fn film_curve(exposed: vec3f) -> vec3f {
-    let x = exposed / HALF_WHITE;
-    let response = x * pow(x + FOOT, vec3f(CONTRAST - 1.0));
+fn film_curve(exposed: vec3f, night: f32) -> vec3f {
+    let x = exposed / mix(HALF_WHITE.x, HALF_WHITE.y, night);
+    let response = x * pow(x + FOOT, vec3f(mix(CONTRAST.x, CONTRAST.y, night) - 1.0));
     return response / (1.0 + response);
 }
 
-fn tone_map(exposed: vec3f) -> vec3f {
-    let curved = film_curve(exposed);
+fn extremes(rgb: vec3f) -> vec2f {
+    return vec2f(min(min(rgb.r, rgb.g), rgb.b), max(max(rgb.r, rgb.g), rgb.b));
+}
+
+// `gain` turns cd/m² into shares of display white.
+fn tone_map(cd_m2: vec3f, gain: f32, rod_share: f32) -> vec3f {
+    let seen = min(night_vision(cd_m2 * WHITE_BALANCE, rod_share) * gain, vec3f(1e6));
+    let luminance = dot(seen, LUMINANCE);
+    let exposed = saturated(seen, mix(SATURATION.x, SATURATION.y, rod_share)) + CROSSTALK * (luminance * smoothstep(0.0, 5.0, luminance));
     // The curve on each channel bleaches highlights as film does, but it also turns their hue.
     // Putting the middle channel back where it lay between the others keeps the hue.
-    let low = min(min(exposed.r, exposed.g), exposed.b);
-    let high = max(max(exposed.r, exposed.g), exposed.b);
-    let ends = vec2f(min(min(curved.r, curved.g), curved.b), max(max(curved.r, curved.g), curved.b));
-    let same_hue = ends.x + (ends.y - ends.x) * (exposed - low) / max(high - low, 1e-20);
+    let curved = film_curve(exposed, rod_share);
+    let before = extremes(exposed);
+    let after = extremes(curved);
+    let same_hue = after.x + (after.y - after.x) * (exposed - before.x) / max(before.y - before.x, 1e-20);
     // A very bright orange does look yellower to the eye (Bezold-Brücke), so there the turn stays.
-    return mix(same_hue, curved, smoothstep(0.3, 0.95, ends.y));
+    return min(OVERSHOOT_TO_WHITE * mix(same_hue, curved, 0.8 * smoothstep(0.4, 1.0, after.y)), vec3f(1.0));
 }
 
 fn encode_srgb(linear: vec3f) -> vec3f {

@@ -66,13 +66,13 @@ fn seen_facets(facets: Facets, to_eye: vec3f) -> SeenFacets {
     let heading = heading_of(to_eye.xy);
     let level = max(length(to_eye.xy), 1e-4);
     let deviation = deviation_toward(to_eye, facets.variance);
-    // A mean slope that faces away belongs to a face that the march should have hidden.
+    // A mean slope that faces away is hidden behind a ripple, whose front is seen in its place.
     let facing = to_eye.z / level - dot(facets.slope, heading);
-    let x = max(facing, 0.0) / deviation;
+    let x = abs(facing) / deviation;
     let moments = facing_moments(min(x, 1e4));
     let shift = moments.y / moments.x;
     let spread = safe_sqrt(1.0 + moments.z / moments.x - shift * shift);
-    let slope = facets.slope - heading * (deviation * shift + max(-facing, 0.0));
+    let slope = facets.slope - heading * (deviation * shift + 2.0 * max(-facing, 0.0));
     return SeenFacets(slope, deviation * spread, max(moments.x, x) * deviation * level);
 }
 
@@ -132,8 +132,7 @@ fn shade_water(ray: Ray, hit: Hit, light: SurfaceLight, noise: f32) -> WaterLigh
 
     var facets = Facets(vec2f(0.0), vec2f(0.0));
     if HAS_WAVES {
-        // The footprint is long and narrow. Between its two sides lies the best single width.
-        facets = facets_at(point_m.xy, footprint_at(ray, t_m) * inverseSqrt(min(to_eye.z + 0.08, 1.0)), body.wave_gains);
+        facets = facets_at(point_m.xy, footprint_at(ray, t_m), to_eye, body.wave_gains);
     }
     facets.variance += body.ripple_variance + square(ray.spread_rad) / 48.0;
     let all_variance = facets.variance + facets.slope * facets.slope;

@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use rayon::prelude::*;
 
-use crate::light::{exposure, glow, sources};
+use crate::light::{exposure, glow, refraction, sources};
 use crate::scene::Scene;
 
 /// Fog lies low and thin, so it takes less from the meter than a cloud of its depth.
@@ -27,10 +27,9 @@ fn read(scene: &Scene, number: u32) -> Reading {
     let heavens = super::heavens(scene, number);
     // From high up the sun sets later, by the horizon's dip.
     let dip_deg =
-        -crate::light::refraction::horizon_rad(&scene.air, scene.camera.position_m.z - scene.floor_m())
-            .to_degrees();
+        -refraction::horizon_rad(&scene.air, scene.camera.position_m.z - scene.floor_m()).to_degrees();
     let sun_altitude_deg = heavens.sun.altitude_deg();
-    let seen_sun_deg = (sun_altitude_deg + 0.5 * dip_deg).min(90.0);
+    let seen_sun_deg = (sun_altitude_deg + dip_deg).min(90.0);
     let overhead = || scene.clouds.iter().filter(|layer| layer.top_m > scene.camera.position_m.z);
     let fog = scene.fog.filter(|fog| fog.top_m > scene.camera.position_m.z);
     let fog_depth = fog.map_or(0.0, |fog| fog.optical_depth());
@@ -42,7 +41,7 @@ fn read(scene: &Scene, number: u32) -> Reading {
 
     let open_sky: f64 =
         overhead().map(|layer| 1.0 - layer.cover.powi(3) * -(-layer.optical_depth / 4.0).exp_m1()).product();
-    let glow_cd_m2 = glow::luminance_cd_m2(&scene.air, seen_sun_deg) * open_sky * (-fog_depth).exp();
+    let glow_cd_m2 = glow::luminance_cd_m2(&scene.air, fog, seen_sun_deg) * open_sky;
     Reading { ev100: exposure::eye_ev100(illuminance_lux, glow_cd_m2), illuminance_lux, sun_altitude_deg }
 }
 

@@ -15,6 +15,7 @@ const SEA_LEVEL_REFRACTIVITY: f64 = 2.82e-4;
 const SEA_LEVEL_K: f64 = 283.15;
 const LAPSE_K_PER_M: f64 = 0.0065;
 const TROPOPAUSE_M: f64 = 11_000.0;
+const TROPOPAUSE_ROUNDING_M: f64 = 600.0;
 /// Gravity over the gas constant of dry air.
 const HYDROSTATIC_K_PER_M: f64 = 0.034_163;
 
@@ -24,12 +25,16 @@ pub fn refractivity(air: &Air, height_m: f64) -> (f64, f64) {
         return (0.0, 0.0);
     }
     let above_tropopause_m = height_m + air.elevation_m - TROPOPAUSE_M;
-    let kelvin = SEA_LEVEL_K - LAPSE_K_PER_M * (TROPOPAUSE_M + above_tropopause_m.min(0.0));
-    let log_density = (kelvin / SEA_LEVEL_K).ln() * (HYDROSTATIC_K_PER_M / LAPSE_K_PER_M - 1.0)
-        - above_tropopause_m.max(0.0) * HYDROSTATIC_K_PER_M / kelvin;
+    // A rounded corner: how far the height lies above the tropopause and below it, and their slope.
+    let rounded_m = above_tropopause_m.hypot(TROPOPAUSE_ROUNDING_M);
+    let (above_m, below_m) = ((rounded_m + above_tropopause_m) / 2.0, (rounded_m - above_tropopause_m) / 2.0);
+    let share_above = above_m / rounded_m;
+    let coldest_k = SEA_LEVEL_K - LAPSE_K_PER_M * TROPOPAUSE_M;
+    let kelvin = coldest_k + LAPSE_K_PER_M * below_m;
+    let log_density = (kelvin / SEA_LEVEL_K).ln() * (HYDROSTATIC_K_PER_M / LAPSE_K_PER_M - 1.0) - above_m * HYDROSTATIC_K_PER_M / coldest_k;
     let value = SEA_LEVEL_REFRACTIVITY * log_density.exp();
-    let lapse = if above_tropopause_m < 0.0 { LAPSE_K_PER_M } else { 0.0 };
-    (value, value * (HYDROSTATIC_K_PER_M - lapse) / kelvin)
+    let fall_per_m = (1.0 - share_above) * (HYDROSTATIC_K_PER_M - LAPSE_K_PER_M) / kelvin + share_above * HYDROSTATIC_K_PER_M / coldest_k;
+    (value, value * fall_per_m)
 }
 
 /// `n r` less the Earth's radius, which keeps differences exact near the ground.

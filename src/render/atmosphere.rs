@@ -11,7 +11,7 @@ use crate::light::refraction::{self, AltitudeMap};
 
 /// Slices of distance in the sky table, when clouds stand part of the way along its rays.
 const SKY_SLICES: u32 = 32;
-const RAYS_PER_HEIGHT: usize = 160;
+pub(super) const RAYS_PER_HEIGHT: usize = 160;
 
 shader_struct!(
     struct AirOptics {
@@ -115,7 +115,7 @@ fn make_beam_table(workspace: &mut Workspace, air: &Air, shape: Shape) {
     workspace.set_bytes("beam_starts", bytemuck::cast_slice(&starts));
     let heights_m = node_heights_m(shader_constant("PROFILE_NODES"));
     let curvatures: Vec<_> =
-        heights_m.iter().map(|&height_m| [refraction::refractivity(air, height_m).1; 4]).collect();
+        heights_m.iter().map(|&height_m| refraction::refractivity(air, height_m)).map(|(value, fall_per_m)| [fall_per_m / (1.0 + value); 4]).collect();
     set_row(workspace, "curvature_table", &curvatures);
     workspace.run("atmosphere/tables/trace_beams", shape.size);
 }

@@ -12,14 +12,16 @@ use crate::table::smoothstep;
 /// The glare pyramid's finest level is at most this many texels on a side.
 const GLARE_TEXELS: u32 = 512;
 /// The share of all light that is spread over the finest level, at 512 texels.
-const GLARE_SHARE: f64 = 0.003;
+const GLARE_SHARE: f64 = 0.004;
 /// Each doubling of the angle holds this much of the last one's light, as behind a clean lens.
-const GLARE_FALLOFF: f64 = 0.72;
+const GLARE_FALLOFF: f64 = 0.6;
 /// The coarsest level's texels are no wider than this.
 const WIDEST_GLARE_RAD: f64 = 0.16;
 /// The rods take over as the adaptation luminance falls between these.
 const TWILIGHT_CD_M2: [f64; 2] = [0.3, 0.01];
-const MOST_ROD_SHARE: f64 = 0.85;
+const MOST_ROD_SHARE: f64 = 0.92;
+/// A wide pupil spreads more light, which is what makes a bright star look large.
+const NIGHT_GLARE: f64 = 5.0;
 
 shader_struct!(
     struct Display {
@@ -52,11 +54,12 @@ impl Glare {
         // A small picture's finest level stands where a coarser one would in a large picture.
         let skipped_levels = (f64::from(GLARE_TEXELS) / f64::from(size.max_element())).log2();
         let [cones, rods] = TWILIGHT_CD_M2.map(f64::ln);
+        let night = smoothstep(cones, rods, frame.adaptation_cd_m2.ln());
         let display = Display {
             gain: exposure::gain(frame.ev100) as f32,
-            rod_share: (MOST_ROD_SHARE * smoothstep(cones, rods, frame.adaptation_cd_m2.ln())) as f32,
+            rod_share: (MOST_ROD_SHARE * night) as f32,
             glare_cell_px: cell_px,
-            glare_share: (GLARE_SHARE * GLARE_FALLOFF.powf(skipped_levels)) as f32,
+            glare_share: (GLARE_SHARE * NIGHT_GLARE.powf(night) * GLARE_FALLOFF.powf(skipped_levels)) as f32,
             glare_falloff: GLARE_FALLOFF as f32,
         };
         workspace.set("display", &display);

@@ -1,1 +1,164 @@
+//! Laws and reference values, on the shipped shaders.
 
+use glam::{DVec2, DVec3, Vec4};
+
+use super::atmosphere::{beam_altitudes_rad, node_heights_m};
+use super::*;
+use crate::frame::Timeline;
+use crate::gpu::shader_constant;
+use crate::light::air::{AIR_TOP_M, Air, EARTH_RADIUS_M};
+use crate::light::refraction::{AltitudeMap, refractivity};
+use crate::light::spectrum::Spectrum;
+use crate::light::water::slope_variance;
+
+const EVERYTHING: Wanted = Wanted { radiance: true, display: true, light: false };
+
+fn renderer() -> Renderer {
+    Renderer::new(Gpu::open(&Default::default()).unwrap_or_else(|error| panic!("{error}")))
+}
+
+fn prepared(extra: &str) -> (Renderer, Scene) {
+    let (mut renderer, timeline) = (renderer(), Timeline::new(Scene::example(extra)));
+    renderer.prepare(&timeline.scene, &timeline.frame(1).samples[0]).unwrap();
+    (renderer, timeline.scene)
+}
+
+fn evaluate(law: u32, inputs: impl IntoIterator<Item = Vec4>) -> Vec<Vec4> {
+    let inputs: Vec<Vec4> = inputs.into_iter().collect();
+    let workspace = &mut prepared("").0.workspace;
+    workspace.set("test_values", &inputs);
+    workspace.run_pass("test/laws", [inputs.len() as u32, 1, 1], law);
+    workspace
+        .read("test_values", 16 * inputs.len() as u64)
+        .wait()
+        .unwrap()
+        .texels()
+        .iter()
+        .map(|&texel| texel.into())
+        .collect()
+}
+
+/// The beam table's plain twin: small even steps of a ray in a plane, bent by the index's gradient.
+fn plain_columns_m(air: &Air, height_m: f64, apparent_rad: f64) -> DVec3 {
+    let mut position_m = DVec2::new(0.0, EARTH_RADIUS_M + height_m);
+    let mut direction = DVec2::from_angle(apparent_rad);
+    let mut columns_m = DVec3::ZERO;
+    while position_m.length() < EARTH_RADIUS_M + AIR_TOP_M || direction.dot(position_m) < 0.0 {
+        let step_m = (5.0 + 0.01 * (position_m.length() - EARTH_RADIUS_M))
+            / (direction.dot(position_m.normalize()).abs() + 0.1);
+        position_m += direction * step_m / 2.0;
+        let (up, radius_m) = position_m.normalize_and_length();
+        let here_m = (radius_m - EARTH_RADIUS_M).max(0.0);
+        columns_m += DVec3::from(air.densities(here_m)) * step_m;
+        direction =
+            (direction - up.reject_from(direction) * refractivity(air, here_m).1 / (1.0 + refractivity(air, here_m).0) * step_m).normalize();
+        position_m += direction * step_m / 2.0;
+    }
+    columns_m
+}
+
+#[test]
+fn the_beam_table_agrees_with_a_plain_integration_at_each_texel() {
+    let (mut renderer, scene) = prepared("");
+    let table = renderer.workspace.read_texture("beam_table").wait().unwrap();
+    let width = shader_constant("BEAM_ALTITUDES");
+    let extinctions = scene.air.extinctions_per_m();
+    let depth =
+        |columns_m: DVec3| (0..3).fold(Spectrum::default(), |sum, i| sum + extinctions[i] * columns_m[i]).0;
+    for (row, height_m) in
+        table.texels().chunks(width as usize).zip(node_heights_m(shader_constant("BEAM_HEIGHTS")))
+    {
+        let map = AltitudeMap::new(&scene.air, height_m, atmosphere::RAYS_PER_HEIGHT);
+        for (texel, true_rad) in row.iter().zip(beam_altitudes_rad(&scene.air, height_m, width)) {
+            let found = depth(Vec4::from(*texel).truncate().as_dvec3().exp());
+            let wanted = depth(plain_columns_m(&scene.air, height_m, map.apparent_rad(true_rad)));
+            for (found, wanted) in found.into_iter().zip(wanted) {
+                assert!(
+                    (found - wanted).exp_m1().abs() < 0.005,
+                    "{height_m} m, {true_rad} rad: depth {found} for {wanted}"
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn water_reflects_and_bends_as_fresnel_and_snell_say() {
+    let found = evaluate(0, [0.0_f32, 60.0, 80.0].map(|degrees| Vec4::splat(degrees.to_radians().cos())));
+    for (found, reflectance) in found.iter().zip([0.02, 0.059, 0.347]) {
+        assert!((found.x - reflectance).abs() < 0.003, "{found}");
+    }
+    assert!((2.0 / found[1].y - 2.635).abs() < 0.01);
+}
+
+#[test]
+fn the_phase_functions_on_the_device_keep_all_the_light() {
+    let cosine = |step: f64| crate::light::phase::cosine_at(step / 200.0);
+    let values = evaluate(1, (0..200).map(|step| Vec4::splat(cosine(f64::from(step) + 0.5) as f32)));
+    let rings =
+        (0..).map(f64::from).map(|step| (std::f64::consts::TAU * (cosine(step) - cosine(step + 1.0))) as f32);
+    let totals: Vec4 = values.iter().zip(rings).map(|(value, ring_sr)| *value * ring_sr).sum();
+    assert!(totals.abs_diff_eq(Vec4::ONE, 0.01), "{totals}");
+}
+
+#[test]
+fn the_tone_curve_rises_to_white_and_keeps_an_orange_orange() {
+    let shown = evaluate(2, (-10..16).map(|stops| Vec4::new(1.0, 0.45, 0.12, 0.0) * 2_f32.powi(stops)));
+    assert!(shown.is_sorted_by(|a, b| a.cmple(*b).all()));
+    assert!(shown.iter().all(|colour| colour.x >= colour.y && colour.y >= colour.z));
+    assert!(shown[shown.len() - 1].truncate().min_element() == 1.0);
+}
+
+#[test]
+fn brown_moonlight_is_shown_blue() {
+    let shown = evaluate(2, [Vec4::new(0.02, 0.014, 0.008, 0.92)])[0];
+    assert!(shown.z > shown.y && shown.y > shown.x, "{shown}");
+}
+
+#[test]
+fn the_waves_on_the_device_have_their_spectrums_height_and_slope() {
+    let (mut renderer, _) = prepared("weather.wind_speed_m_s = 10\nwater = [{}]");
+    let waves = renderer.workspace.read_texture("water_waves").wait().unwrap();
+    let spectrum = crate::frame::WaveSpectrum::new(10.0, f64::INFINITY);
+    let mut all_slopes = 0.0;
+    for (cascade, texels) in waves.texels().chunks(256 * 256).enumerate() {
+        let mean = |value: fn(&[f32; 4]) -> f32| {
+            texels.iter().map(|texel| f64::from(value(texel))).sum::<f64>() / 65_536.0
+        };
+        let (height, slope) = spectrum.variances(cascade);
+        assert!((mean(|texel| texel[2] * texel[2]) / height - 1.0).abs() < 0.2, "{cascade}");
+        assert!((mean(|texel| texel[3]) / slope - 1.0).abs() < 0.1, "{cascade}");
+        all_slopes += slope;
+    }
+    assert!(all_slopes < slope_variance(10.0).iter().sum());
+}
+
+#[test]
+fn tiles_do_not_change_a_byte() {
+    let timeline = Timeline::new(Scene::example(
+        "sun = { altitude_deg = 4, azimuth_deg = 180 }\nweather.cloud_cover = 0.3\nwater = [{}]\ncamera.projection = 'equirect'\n\
+         output = { width = 201, height = 101, layers = ['cloud'], quality = 'draft' }",
+    ));
+    let mut renderer = renderer();
+    let [whole, tiled] = [TILE_PIXELS, 1].map(|tile_pixels| {
+        renderer.tile_pixels = tile_pixels;
+        renderer.render(&timeline.scene, &timeline.frame(1), EVERYTHING).unwrap().wait().unwrap()
+    });
+    assert_eq!(whole.radiance_rows().len(), 101);
+    assert!(whole.radiance_rows() == tiled.radiance_rows() && whole.layer_rows() == tiled.layer_rows());
+    assert!(whole.display_rows().eq(tiled.display_rows()));
+}
+
+#[test]
+fn a_frame_is_the_mean_of_its_time_samples() {
+    let timeline = Timeline::new(Scene::example(
+        "sequence = { frames = 2, interval = '6h' }\noutput = { width = 8, height = 4 }",
+    ));
+    let (first, second) = (timeline.frame(1), timeline.frame(2));
+    let both = Frame { samples: [first.samples.clone(), second.samples.clone()].concat(), ..first.clone() };
+    let mut renderer = renderer();
+    let [first, second, both] = [first, second, both].map(|frame| {
+        renderer.render(&timeline.scene, &frame, EVERYTHING).unwrap().wait().unwrap().radiance_rows()[0][0][1]
+    });
+    assert!((both / (first + second) - 0.5).abs() < 1e-6 && (first / second - 1.0).abs() > 0.1);
+}

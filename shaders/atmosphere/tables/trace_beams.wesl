@@ -30,7 +30,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     var columns_m = vec3f(LEAST_COLUMN_M);
     for (var count = 0u; count < MOST_BEAM_STEPS && (state.x < AIR_TOP_M || state.y < 0.0); count++) {
         let slope = ray_slope(state);
-        let climb_m = 0.05 * (air.detail_height_m + max(state.x, 0.0));
+        let climb_m = 0.03 * (air.detail_height_m + max(state.x, 0.0));
         let step_m = climb_m / (abs(slope.x) + sqrt(climb_m / EARTH_RADIUS_M) * 3.0);
         // Runge-Kutta of third order, whose weights are Simpson's.
         let middle = state + 0.5 * step_m * slope;

@@ -1,0 +1,17 @@
+ELEMENTS := cargo run --release --locked --quiet --
+
+.PHONY: demo test lint adapter
+
+demo: adapter
+	$(ELEMENTS) render scenes/sunset.toml -o out/sunset.png
+
+test: adapter
+	cargo test --release --locked
+
+lint:
+	cargo fmt --check
+	cargo clippy --locked --all-targets -- -D warnings
+
+adapter:
+	cargo build --release --locked
+	@$(ELEMENTS) devices 2>/dev/null || { scripts/install-software-adapter && $(ELEMENTS) devices; }

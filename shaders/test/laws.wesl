@@ -1,0 +1,27 @@
+// Evaluates small functions of the shipped shaders for unit tests: `pass_number` picks which.
+
+import package::atmosphere::medium::{blunt_phase, particle_phases, rayleigh_phase};
+import package::base::math::safe_sqrt;
+import package::base::sampling::pass_number;
+import package::display::tone::tone_map;
+import package::water::optics::{fresnel, refracted_cosine};
+
+var<storage, read_write> test_values: array<vec4f>;
+
+@compute @workgroup_size(1)
+fn main(@builtin(global_invocation_id) id: vec3u) {
+    let input = test_values[id.x];
+    var output: vec4f;
+    switch pass_number {
+        case 0u: {
+            output = vec4f(fresnel(input.x), refracted_cosine(input.x), 0.0, 0.0);
+        }
+        case 1u: {
+            output = vec4f(rayleigh_phase(input.x), blunt_phase(input.x), particle_phases(safe_sqrt(2.0 - 2.0 * input.x)));
+        }
+        default: {
+            output = vec4f(tone_map(input.rgb, 1.0, input.a), 0.0);
+        }
+    }
+    test_values[id.x] = output;
+}

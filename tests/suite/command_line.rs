@@ -1,0 +1,209 @@
+//! The binary, as a user meets it.
+
+use std::fs;
+use std::path::Path;
+
+use assert_cmd::Command;
+use exr::prelude::{FlatSamples, read_first_flat_layer_from_file};
+use serde_json::Value;
+use tempfile::TempDir;
+
+use crate::support::assert_near;
+
+const SCENE: &str = "date = 2026-06-21T21:30:00\n[location]\nlatitude = 43.5\nlongitude = -1.5\n";
+
+pub fn elements(folder: &Path) -> Command {
+    let mut command = Command::new(env!("CARGO_BIN_EXE_elements"));
+    command.current_dir(folder);
+    command
+}
+
+/// A folder that holds `scene.toml`.
+struct Project(TempDir);
+
+impl Project {
+    fn with(text: &str) -> Self {
+        let project = Self(tempfile::tempdir().unwrap());
+        fs::write(project.0.path().join("scene.toml"), text).unwrap();
+        project
+    }
+
+    fn command(&self, line: &str) -> Command {
+        let mut command = elements(self.0.path());
+        command.args(line.split_whitespace());
+        command
+    }
+
+    fn run(&self, line: &str) -> String {
+        String::from_utf8(self.command(line).assert().success().get_output().stdout.clone()).unwrap()
+    }
+
+    fn read(&self, name: &str) -> Vec<u8> {
+        fs::read(self.0.path().join(name)).unwrap()
+    }
+
+    #[track_caller]
+    fn assert_fails(&self, command: &mut Command, status: i32, words: &str) {
+        let message = String::from_utf8(command.assert().code(status).get_output().stderr.clone()).unwrap();
+        assert!(message.contains(words), "{message}");
+        assert_eq!(fs::read_dir(self.0.path()).unwrap().count(), 1, "something was written");
+    }
+}
+
+#[test]
+fn info_needs_no_adapter_and_render_says_how_to_get_one() {
+    let project = Project::with(SCENE);
+    let without_driver = |line: &str| {
+        let mut command = project.command(line);
+        command.env("VK_DRIVER_FILES", "none.json").env("VK_ICD_FILENAMES", "none.json");
+        command
+    };
+    let printed = without_driver("info scene.toml").assert().success().get_output().stdout.clone();
+    assert!(String::from_utf8(printed).unwrap().contains("Europe/Paris"));
+    if cfg!(target_os = "linux") {
+        project.assert_fails(
+            &mut without_driver("render scene.toml"),
+            3,
+            "apt-get install mesa-vulkan-drivers",
+        );
+    }
+}
+
+#[test]
+fn a_scene_as_people_save_it_reads_as_a_clean_one() {
+    let facts = |text: &str| Project::with(text).run("info scene.toml --json");
+    for text in [
+        format!("\u{feff}{}", SCENE.replace('\n', "\r\n")),
+        SCENE.replace("2026-06-21T21:30:00", "'2026-06-21 21:30'"),
+        SCENE.replace("21:30:00", "19:30:00Z"),
+        SCENE.replace("43.5", "\"43°30'N\"").replace("-1.5", "'1.5 W'"),
+        format!("{SCENE}timezone = 'europe/paris'\n[camera]\nprojection = 'Perspective'"),
+    ] {
+        assert_eq!(facts(&text), facts(SCENE), "{text}");
+    }
+}
+
+#[test]
+fn a_mistake_is_named_with_its_line_and_nothing_is_written() {
+    for (extra, words) in [
+        ("[weather]\ncloud_covr = 0.3", "did you mean `cloud_cover`?"),
+        ("[weather]\ncloud_cover = 40", "6 | cloud_cover = 40"),
+        ("[weather]\ncloud_cover = nan", "weather.cloud_cover: NaN is out of range"),
+        ("[weather]\ncloud_cover = 'some'", "expected a number"),
+        ("[weather\n", "scene.toml:5"),
+        ("[water]\nkind = 'lake'", "[[double brackets]]"),
+        ("[[water]]\n[[water]]\nradius_m = 5\ndepth_m = -1", "water.2.depth_m"),
+        ("[[water]]\nkind = 'laek'", "did you mean `lake`?"),
+        ("[[water]]\nlevel_m = 9\n[camera]\nposition_m = [0, 0, 2]", "under the ground or water"),
+        ("[camera]\nposition_m = [0, 0, 2, 1]", "expected 3 numbers"),
+        ("[camera]\nfov_deg = 50\nfocal_length_mm = 35", "not both"),
+        ("[output]\nwidth = 4000000", "output.width"),
+        ("[output]\nfiles = ['sky.jpg']", "must end in .png"),
+        ("[sequence]\nframes = 3\n[output]\nfiles = ['sky.png']", "put #### in the name"),
+        ("[sequence]\nframes = 3\ninterval = 30", "with its unit"),
+        ("timezone = 'Europe/Pariss'", "did you mean `Europe/Paris`?"),
+    ] {
+        let project = Project::with(&format!("{SCENE}{extra}"));
+        project.assert_fails(&mut project.command("render scene.toml"), 2, words);
+    }
+}
+
+#[test]
+fn a_bad_argument_is_named() {
+    let project = Project::with(SCENE);
+    for (line, status, words) in [
+        ("render scene.toml --set weather.cloud_cover=2", 2, "as set on the command line"),
+        ("render scene.toml --set wether.cloud_cover=1", 2, "did you mean `weather`?"),
+        ("render scene.toml --set water.0.depth_m=1", 2, "counted from 1"),
+        ("render scene.toml --frames 2", 2, "ends at frame 1"),
+        ("render absent.toml", 2, "absent.toml"),
+        ("render scene.toml --adapter abacus", 3, "no adapter matches `abacus`"),
+        ("render scene.toml -o scene.toml/sky.png", 3, "cannot write"),
+    ] {
+        project.assert_fails(&mut project.command(line), status, words);
+    }
+}
+
+#[test]
+fn time_steps_evenly_across_a_clock_change() {
+    let project = Project::with(&format!("{SCENE}[sequence]\nframes = 3\ninterval = '1h'"));
+    let lines = project.run("info scene.toml --json --set date=2026-10-25T01:30:00");
+    let times: Vec<Value> =
+        lines.lines().map(|line| serde_json::from_str::<Value>(line).unwrap()["local"].take()).collect();
+    assert_eq!(
+        times,
+        ["2026-10-25T01:30:00+02:00", "2026-10-25T02:30:00+02:00", "2026-10-25T02:30:00+01:00"]
+    );
+}
+
+#[test]
+fn files_are_named_after_the_scene_by_default() {
+    let project = Project::with(SCENE);
+    project.run("render scene.toml --size 1x1");
+    project.run("render scene.toml --size 33x7 --set sequence.frames=2");
+    assert_eq!(crate::golden::pixels(&project.0.path().join("scene.png")).len(), 3);
+    assert_eq!(crate::golden::pixels(&project.0.path().join("scene/0002.png")).len(), 3 * 33 * 7);
+}
+
+#[test]
+fn a_frame_alone_has_the_bytes_that_it_has_in_a_run() {
+    let project = Project::with(&format!(
+        "{SCENE}[weather]\ncloud_cover = 0.4\n[[water]]\n[sequence]\nframes = 4\ninterval = '20m'"
+    ));
+    let render = "render scene.toml --size 96x54 --quality draft";
+    project.run(&format!("{render} -o run/##.png -o run/%02d.exr -o run/##.json"));
+    project.run(&format!("{render} --frames 4 -o alone.png -o alone.exr -o alone.json"));
+    for extension in ["png", "exr", "json"] {
+        assert!(
+            project.read(&format!("run/04.{extension}")) == project.read(&format!("alone.{extension}")),
+            "{extension}"
+        );
+        assert!(
+            project.read(&format!("run/04.{extension}")) != project.read(&format!("run/03.{extension}")),
+            "{extension}"
+        );
+    }
+}
+
+#[test]
+fn every_exr_scale_gives_the_same_light() {
+    let project = Project::with(SCENE);
+    let light = |settings: &str| {
+        project
+            .run(&format!("render scene.toml --size 320x180 --set camera.fov_deg=20 -o sky.exr {settings}"));
+        let layer = read_first_flat_layer_from_file(project.0.path().join("sky.exr")).unwrap().layer_data;
+        let green = &layer.channel_data.list.iter().find(|channel| channel.name == *"G").unwrap().sample_data;
+        assert_eq!(matches!(green, FlatSamples::F16(_)), settings.contains("half"));
+        green.values_as_f32().map(f64::from).sum::<f64>()
+            * f64::from(layer.attributes.white_luminance.unwrap())
+    };
+    for settings in
+        ["--set output.exr_precision=half", "--set output.exr_scale=exposed", "--set output.exr_scale=100"]
+    {
+        assert_near(light(settings), light(""), 1e-3);
+    }
+}
+
+#[test]
+fn no_state_of_the_cache_changes_a_picture() {
+    let project = Project::with(SCENE);
+    let picture = |cache: &str, name: &str| {
+        let mut command = project.command(&format!("render scene.toml --size 32x18 -o {name}"));
+        command.env("ELEMENTS_CACHE_DIR", cache).assert().success();
+        project.read(name)
+    };
+    let (cold, racing) = std::thread::scope(|scope| {
+        let other = scope.spawn(|| picture("cache", "b.exr"));
+        (picture("cache", "a.exr"), other.join().unwrap())
+    });
+    assert!(racing == cold && picture("cache", "a.exr") == cold);
+
+    let entries: Vec<_> =
+        fs::read_dir(project.0.path().join("cache")).unwrap().map(|entry| entry.unwrap().path()).collect();
+    assert_eq!(entries.len(), 1);
+    let mut bytes = fs::read(&entries[0]).unwrap();
+    bytes[1000..200_000].fill(0);
+    fs::write(&entries[0], bytes).unwrap();
+    assert!(picture("cache", "a.exr") == cold);
+    assert!(picture("scene.toml/cannot-be-a-folder", "a.exr") == cold);
+}
