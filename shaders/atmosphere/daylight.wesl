@@ -3,7 +3,9 @@
 import package::atmosphere::beam::{Beam, beam_from_disc};
 import package::atmosphere::diffuse::{FROM_ABOVE_ROW, diffuse_illuminance};
 import package::atmosphere::medium::profile_at;
+import package::atmosphere::path::Path;
 import package::base::math::PI;
+import package::base::ray::{Ray, crossings_m};
 import package::base::spectrum::{Spectrum, times};
 import package::base::world::{HAS_SECOND_LIGHT, Light, world};
 
@@ -25,4 +27,14 @@ fn skylight_lux(height_m: f32, up: vec3f, row: f32) -> Spectrum {
         lux += times(world.lights[1].lux, diffuse_illuminance(height_m, dot(up, world.lights[1].true_direction), row));
     }
     return lux;
+}
+
+const AIRGLOW_LAYER_M = vec2f(84000.0, 98000.0);
+
+// The airglow along a ray (van Rhijn), taken to lie beyond all the air that dims it.
+fn airglow_along(ray: Ray, path: Path) -> Spectrum {
+    let outer_m = clamp(crossings_m(ray, AIRGLOW_LAYER_M.y), vec2f(0.0), vec2f(path.end_m));
+    let inner_m = clamp(crossings_m(ray, AIRGLOW_LAYER_M.x), vec2f(0.0), vec2f(path.end_m));
+    let length_m = max(outer_m.y - outer_m.x - inner_m.y + inner_m.x, 0.0);
+    return world.airglow_cd_m2 * (length_m / (AIRGLOW_LAYER_M.y - AIRGLOW_LAYER_M.x));
 }

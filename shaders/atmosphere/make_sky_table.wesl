@@ -1,19 +1,19 @@
 // Marches one ray for each column and row of the sky table, spectrally.
 
 import package::atmosphere::beam::{beam_from_disc, soft_beam};
-import package::atmosphere::daylight::airglow_mean_cd_m2;
+import package::atmosphere::daylight::{airglow_along, airglow_mean_cd_m2};
 import package::atmosphere::diffuse::{FROM_ABOVE_ROW, diffuse_illuminance, diffuse_source};
 import package::atmosphere::fog::{HAS_FOG, fog_beam, fog_depth_above, fog_extinction_at, fog_source};
 import package::atmosphere::medium::{air, air_scattering, profile_at, rayleigh_phase, soft_depth};
-import package::atmosphere::path::{Path, path_distance_m, path_speed_m};
+import package::atmosphere::path::{path_distance_m, path_speed_m};
 import package::atmosphere::sky::{
     CLOUD_LAYERS, ROWS_ABOVE_HORIZON, SKY_AZIMUTHS, SKY_ROWS, sky_column_heading, sky_path,
     sky_row_altitude_rad,
 };
 import package::base::math::{PI, along_axis, unit_circle};
-import package::base::ray::{Ray, crossings_m, height_at, point_at, ray_from};
+import package::base::ray::{height_at, point_at, ray_from};
 import package::base::sampling::cell_share;
-import package::base::spectrum::{LUMINANCE, Spectrum, decay, grey, mean_decay, times, to_rgb};
+import package::base::spectrum::{LUMINANCE, decay, grey, mean_decay, times, to_rgb};
 import package::base::world::{true_up, world};
 
 var sky_direct_out: texture_storage_3d<rgba32float, write>;
@@ -22,15 +22,6 @@ var sky_diffuse_out: texture_storage_3d<rgba32float, write>;
 var sky_columns_out: texture_storage_2d<rgba32float, write>;
 
 const SKY_STEPS = 64u;
-const AIRGLOW_LAYER_M = vec2f(84000.0, 98000.0);
-
-// The airglow along a ray (van Rhijn), taken to lie beyond all the air that dims it.
-fn airglow_along(ray: Ray, path: Path) -> Spectrum {
-    let outer_m = clamp(crossings_m(ray, AIRGLOW_LAYER_M.y), vec2f(0.0), vec2f(path.end_m));
-    let inner_m = clamp(crossings_m(ray, AIRGLOW_LAYER_M.x), vec2f(0.0), vec2f(path.end_m));
-    let length_m = max(outer_m.y - outer_m.x - inner_m.y + inner_m.x, 0.0);
-    return world.airglow_cd_m2 * (length_m / (AIRGLOW_LAYER_M.y - AIRGLOW_LAYER_M.x));
-}
 
 @compute @workgroup_size(8, 8)
 fn main(@builtin(global_invocation_id) id: vec3u) {

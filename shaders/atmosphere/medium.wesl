@@ -20,13 +20,15 @@ struct AirOptics {
     peak_share: f32,
     // and this the value at which the phase function is cut off to leave it out.
     peak_floor: f32,
+    droplet_peak_share: f32,
+    droplet_peak_floor: f32,
     detail_height_m: f32,
 }
 
 var<uniform> air: AirOptics;
 // Densities of air, ozone and aerosol, then the sine of the horizon's true altitude.
 var profile_table: texture_2d<f32>;
-// Aerosol, then droplets.
+// The phase functions of aerosol and droplets; then, for a random number, a cosine drawn from each.
 var phase_table: texture_2d<f32>;
 
 fn height_share(height_m: f32) -> f32 {

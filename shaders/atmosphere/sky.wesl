@@ -132,8 +132,15 @@ fn inscatter_to(sight: Sight, share: f32) -> Inscatter {
     return total;
 }
 
-// From the ray's origin to a share of its path.
+// Likewise.
+fn columns_to(sight: Sight, share: f32) -> vec4f {
+    return textureSampleLevel(sky_columns, clamped, vec2f(sky_slice(share), sight.row), 0.0);
+}
+
+fn columns_depth(columns: vec4f) -> Spectrum {
+    return soft_depth(columns.xyz) + grey(columns.w);
+}
+
 fn transmittance_to(sight: Sight, share: f32) -> Spectrum {
-    let columns = textureSampleLevel(sky_columns, clamped, vec2f(sky_slice(share), sight.row), 0.0);
-    return decay(soft_depth(columns.xyz) + grey(columns.w));
+    return decay(columns_depth(columns_to(sight, share)));
 }

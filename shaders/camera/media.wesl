@@ -3,14 +3,17 @@
 import package::atmosphere::sky::{phases_toward, sight_along};
 import package::base::random::pixel_noise;
 import package::base::sampling::cell_share;
-import package::camera::film::{expose, is_in_tile, tile};
+import package::camera::film::{expose, film_index, is_in_tile, tile};
 import package::camera::rays::{camera, camera_ray, gaze_at, sky_coverage, solid_angle_sr};
 import package::clouds::media::trace_media;
+import package::reference::journeys::{journeys, tracing};
 
 // By tile pixel: the surface's radiance through clear air, and its distance.
 var surface_light: texture_2d<f32>;
 var surface_water: texture_2d<f32>;
 
+// The path tracer has found the light, and this pass gives only the layers and what hides the stars.
+override IS_PATH_TRACED: bool;
 override HAS_WIDE_PIXELS: bool;
 // Off for rows that see only sky.
 override SEES_SURFACE: bool;
@@ -63,6 +66,9 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
             meets_ground = true;
             break if is_done;
         }
+    }
+    if IS_PATH_TRACED {
+        radiance = journeys[film_index(pixel)].radiance / f32(tracing.paths_per_pixel);
     }
     expose(pixel, radiance, beyond, vec4f(opacity, sky, (1.0 - sky) * water, select(0.0, surface.a, sky < 1.0)));
 }

@@ -2,13 +2,12 @@
 
 import package::atmosphere::daylight::skylight_lux;
 import package::atmosphere::diffuse::FROM_ABOVE_ROW;
-import package::atmosphere::fog::fog_extinction_at;
-import package::atmosphere::medium::{air_scattering, profile_at, soft_depth};
+import package::atmosphere::medium::air_scattering;
 import package::atmosphere::path::{path_distance_m, path_share};
-import package::atmosphere::sky::{CLOUD_LAYERS, Inscatter, Sight, inscatter_to, transmittance_to};
+import package::atmosphere::sky::{CLOUD_LAYERS, Inscatter, Sight, columns_depth, columns_to, inscatter_to};
 import package::base::math::PI;
 import package::base::ray::{crossings_m, height_at, point_at};
-import package::base::spectrum::{LUMINANCE, at_least_zero, grey, over, times, to_rgb};
+import package::base::spectrum::{LUMINANCE, decay, grey, mean_decay, times, to_rgb};
 import package::base::world::{true_up, world};
 import package::clouds::layer::{NO_LAYER, cloud_layer, cloudscape};
 import package::clouds::shadows::{cloud_gaps, cloud_shadow, key_lux_on_clouds};
@@ -33,12 +32,12 @@ fn start_air_walk(sight: Sight) -> AirWalk {
 
 // At a height: the cloud's part of the mean diffuse radiance, per lux of beam and of skylight,
 // and the share of the clear sky that is still seen.
-fn cloud_ambience(height_m: f32) -> vec3f {
+fn cloud_ambience(height_m: f32, rise: f32) -> vec3f {
     var ambience = vec3f(0.0);
     for (var index = 0u; index <= CLOUD_LAYERS; index++) {
         let gap = cloud_gaps[index];
-        // Particles scatter forward, so they send on more of the light from above.
-        let radiance = (0.55 * (gap.down - vec2f(0.0, gap.open)) + 0.45 * (gap.up - cloud_gaps[0].up * gap.open)) / PI;
+        // Particles scatter forward, so they send on more of the light that comes from ahead.
+        let radiance = ((0.42 + 0.3 * rise) * (gap.down - vec2f(0.0, gap.open)) + (0.5 - 0.15 * rise) * (gap.up - cloud_gaps[0].up * gap.open)) / PI;
         var reached = 1.0;
         if index > 0u {
             let layer = cloud_layer(index - 1u);
@@ -53,7 +52,7 @@ fn cloud_ambience(height_m: f32) -> vec3f {
 fn walk_air(sight: Sight, walk: ptr<function, AirWalk>, to_share: f32, noise: f32) -> vec3f {
     let shaded = (*walk).shaded;
     let stretch = max(shaded.y - shaded.x, 1e-6) / f32(SHADED_STRETCHES);
-    let lit_shares = clamp(vec2f((*walk).share, to_share), shaded.xx, shaded.yy);
+    let from_share = (*walk).share;
     let sideways = length(cross(sight.ray.direction, world.lights[0].direction));
     var radiance = vec3f(0.0);
     var ambience = vec2f(0.0);
@@ -66,23 +65,23 @@ fn walk_air(sight: Sight, walk: ptr<function, AirWalk>, to_share: f32, noise: f3
         let reached = inscatter_to(sight, end);
         let direct = reached.key_direct - (*walk).inscatter.key_direct;
         let rest = reached.rest - (*walk).inscatter.rest;
+        let ends_m = vec2f(path_distance_m(sight.path, start), path_distance_m(sight.path, end));
+        let halfway_m = path_distance_m(sight.path, 0.5 * (start + end));
+        let here = cloud_ambience(height_at(sight.ray, halfway_m), sight.ray.rise);
+        let open = here.z;
+        let weight = max(dot(rest, LUMINANCE), 1e-25);
+        ambience += here.xy * weight;
+        middle += vec2f(halfway_m, 1.0) * weight;
         var visible = 1.0;
-        var open = 1.0;
         if 0.5 * (start + end) > shaded.x && 0.5 * (start + end) < shaded.y {
-            let ends_m = vec2f(path_distance_m(sight.path, start), path_distance_m(sight.path, end));
             let spacing_m = (ends_m.y - ends_m.x) / f32(TAPS_PER_STRETCH);
-            visible = 0.0;
+            var passed = vec2f(0.0);
             for (var tap = 0u; tap < TAPS_PER_STRETCH; tap++) {
                 let t_m = ends_m.x + (f32(tap) + noise) * spacing_m;
-                visible += cloud_shadow(point_at(sight.ray, t_m).xy, height_at(sight.ray, t_m), spacing_m * sideways, NO_LAYER).y;
+                passed += cloud_shadow(point_at(sight.ray, t_m).xy, height_at(sight.ray, t_m), spacing_m * sideways, NO_LAYER);
             }
-            let t_m = 0.5 * (ends_m.x + ends_m.y);
-            let here = cloud_ambience(height_at(sight.ray, t_m));
-            open = here.z;
-            visible = mix(open, visible / f32(TAPS_PER_STRETCH), world.key_weight);
-            let weight = max(dot(rest, LUMINANCE), 1e-25);
-            ambience += here.xy * weight;
-            middle += vec2f(t_m, 1.0) * weight;
+            // The beam's halo is too wide to give the air's full forward scattering.
+            visible = mix(open, mix(passed.x, passed.y, 0.35) / f32(TAPS_PER_STRETCH), world.key_weight);
         }
         radiance += direct * visible + rest * open;
         (*walk).share = end;
@@ -93,14 +92,13 @@ fn walk_air(sight: Sight, walk: ptr<function, AirWalk>, to_share: f32, noise: f3
         }
     }
 
-    // What the air takes from a ray it mostly scatters, so it gives back that share of even light.
+    // The clouds' own light is taken to be even along the walk.
     let t_m = middle.x / middle.y;
     let height_m = height_at(sight.ray, t_m);
     let up = true_up(point_at(sight.ray, t_m));
-    let densities = profile_at(height_m).xyz;
-    let fog = grey(fog_extinction_at(height_m));
-    let albedo = over(air_scattering(densities) + fog, soft_depth(densities) + fog);
-    let taken = at_least_zero(transmittance_to(sight, lit_shares.x) - transmittance_to(sight, lit_shares.y));
+    let before = columns_to(sight, from_share);
+    let crossed = max(columns_to(sight, to_share) - before, vec4f(0.0));
+    let scattered = times(mean_decay(columns_depth(crossed)), air_scattering(crossed.xyz) + grey(crossed.w));
     let ambient = key_lux_on_clouds(up) * (ambience.x / middle.y) + skylight_lux(height_m, up, FROM_ABOVE_ROW) * (ambience.y / middle.y);
-    return radiance + to_rgb(times(times(taken, albedo), ambient));
+    return radiance + to_rgb(times(times(decay(columns_depth(before)), scattered), ambient));
 }

@@ -5,6 +5,8 @@
 // Where one holds more cloud than the other, the difference is surface, with Marshak's condition:
 // light leaks out there, and the sky's and the ground's comes in.
 
+import package::base::math::PI;
+import package::base::world::world;
 import package::clouds::grid::{GRID_LEVELS, cloud_cells, grid_side};
 import package::clouds::layer::{CloudLayer, layer_asymmetry, water_share};
 
@@ -49,6 +51,15 @@ fn side_openness(layer: CloudLayer) -> f32 {
     return 1.0 - 0.6 * layer.cover * layer.cover;
 }
 
-// By column: the beam's light that leaks down and up, and the beam that passes, strictly and
+// The radiance that meets a cloud's side at a height: neighbours in the beam, the sky, the ground.
+// A lone white body sends out 1 / (4 pi) per lux; in a crowd under a low beam, only the tops do.
+fn side_light(layer: CloudLayer, height: f32) -> vec3f {
+    let sine = abs(world.lights[0].direction.z);
+    let crowding = layer.cover * (1.0 - exp(-0.1 * layer.optical_depth));
+    let neighbours = crowding * (0.3 + 2.4 * height) * sine / (sine + 0.4 * crowding + 1e-6) / (4.0 * PI);
+    return vec3f(neighbours, 0.5 - 0.5 * crowding * (1.0 - height), 0.5);
+}
+
+// By column: the beam's light that leaks down and up, and the beam that passes, sharply and
 // softly; then the shares of diffuse light that pass unscattered and that are reflected.
 var<storage, read_write> cloud_columns: array<mat2x4f>;

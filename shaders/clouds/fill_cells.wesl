@@ -12,6 +12,6 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let layer = cloud_layer(index);
     let size_m = cell_size_m(layer);
     let place = cell_place(vec3u(id.xy, id.z % GRID_LEVELS));
-    let inside_m = cloud_shape(layer, index, place, 1e6).inside_m;
-    textureStore(cloud_cells_out, id, vec4f(cloud_fill(layer, place.z, inside_m, sqrt(size_m.x * size_m.z))));
+    let shape = cloud_shape(layer, index, place, 1e6);
+    textureStore(cloud_cells_out, id, vec4f(cloud_fill(shape, sqrt(size_m.x * size_m.z))));
 }

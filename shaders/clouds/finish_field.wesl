@@ -1,12 +1,13 @@
 // Writes the solved light to its texture, and totals each column for the layer's mean fluxes.
 
+import package::base::sampling::cell_share;
 import package::base::world::world;
 import package::clouds::diffusion::{
     cloud_columns, cloud_field, cloud_spans, column_beside, column_index, face_rates, field_index,
     fill_of, side_openness, transport_per_m,
 };
 import package::clouds::grid::{GRID_LEVELS, cell_place, cell_size_m, depth_to_light};
-import package::clouds::layer::{cloud_layer, layer_asymmetry};
+import package::clouds::layer::{cloud_beam, cloud_layer};
 
 var cloud_light_out: texture_storage_3d<rgba16float, write>;
 
@@ -38,15 +39,17 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         transport_depth += fill * transport * size_m.z;
         if fill > 0.0 {
             var rates = vec2f(face_rates(fill, fill_of(id.xy, level - 1u, id.z), transport, size_m.z).y, face_rates(fill, fill_of(id.xy, level + 1u, id.z), transport, size_m.z).y);
+            // What leaves the sides high in a crowded layer mostly ends up going up.
+            let downward = 0.5 * (1.0 - layer.cover * saturate(2.0 * cell_share(level, GRID_LEVELS)));
             for (var side = 0u; side < 4u; side++) {
-                rates += 0.5 * side_openness(layer) * face_rates(fill, fill_of(column_beside(id.xy, side), level, id.z), transport, size_m.x).y;
+                rates += vec2f(downward, 1.0 - downward) * side_openness(layer) * face_rates(fill, fill_of(column_beside(id.xy, side), level, id.z), transport, size_m.x).y;
             }
             leaked += rates * field.x * size_m.z;
         }
     }
     let far_side = vec3f(cell_place(id).xy, f32(world.lights[0].direction.z < 0.0));
     let depth = depth_to_light(id.z, far_side);
-    let beam = exp(-depth * vec2f(1.0, 1.0 - layer_asymmetry(layer)));
+    let beam = cloud_beam(layer, depth);
     let open = exp(-1.66 * transport_depth);
     let reflected = 1.0 - 1.0 / (1.0 + 0.75 * transport_depth);
     cloud_columns[column_index(id.xy, id.z)] = mat2x4f(vec4f(leaked, beam), vec4f(open, reflected, 0.0, 0.0));

@@ -5,17 +5,19 @@ import package::base::sampling::{node_coordinate, tiled};
 import package::clouds::layer::CloudLayer;
 
 const GRID_LEVELS = 24u;
+const STORED_DECAY = 0.2;
 
 // The share of each cell that is cloud.
 var cloud_cells: texture_3d<f32>;
-// Optical depth toward the key light, at the cells' lower and upper faces.
-var cloud_depth: texture_3d<f32>;
+// At the cells' lower and upper faces: exp(-STORED_DECAY * the optical depth toward the key light).
+// Blending depths themselves would widen every shadow at each look-up.
+var cloud_shade: texture_3d<f32>;
 // Mean radiance in each cell: per lux of beam, per unit radiance from above, and from below.
 // Alpha is the share that is cloud.
 var cloud_light: texture_3d<f32>;
 
 fn grid_side() -> u32 {
-    return textureDimensions(cloud_depth).x;
+    return textureDimensions(cloud_shade).x;
 }
 
 fn cell_size_m(layer: CloudLayer) -> vec3f {
@@ -31,9 +33,13 @@ fn cell_coordinates(index: u32, place: vec3f) -> vec3f {
     return vec3f(place.xy, (f32(index) + clamp(place.z, margin, 1.0 - margin)) / f32(CLOUD_LAYERS));
 }
 
-fn depth_to_light(index: u32, place: vec3f) -> f32 {
+fn stored_beam(index: u32, place: vec3f) -> f32 {
     let level = (f32(index) + node_coordinate(place.z, GRID_LEVELS + 1u)) / f32(CLOUD_LAYERS);
-    return textureSampleLevel(cloud_depth, tiled, vec3f(place.xy, level), 0.0).x;
+    return textureSampleLevel(cloud_shade, tiled, vec3f(place.xy, level), 0.0).x;
+}
+
+fn depth_to_light(index: u32, place: vec3f) -> f32 {
+    return -log(max(stored_beam(index, place), 1e-30)) / STORED_DECAY;
 }
 
 fn diffuse_in_cloud(index: u32, place: vec3f) -> vec4f {

@@ -1,5 +1,7 @@
 // The mean light in each gap between the ground and the layers, by the adding method.
 
+import package::atmosphere::daylight::skylight_lux;
+import package::atmosphere::diffuse::FROM_ABOVE_ROW;
 import package::atmosphere::medium::air;
 import package::atmosphere::sky::CLOUD_LAYERS;
 import package::base::reduce::workgroup_sum;
@@ -7,7 +9,7 @@ import package::base::spectrum::luminance_of;
 import package::base::world::{EARTH_RADIUS_M, world};
 import package::clouds::diffusion::cloud_columns;
 import package::clouds::grid::grid_side;
-import package::clouds::layer::cloud_layer;
+import package::clouds::layer::{cloud_layer, cloudscape};
 import package::clouds::shadows::{Gap, open_horizon};
 
 var<storage, read_write> cloud_gaps_out: array<Gap, 5>;
@@ -60,6 +62,10 @@ fn main(@builtin(local_invocation_index) thread: u32) {
         let own = vec2f(falling[index] + reflected * rising[index], 0.0);
         gaps[index].down = ((1.0 - reflected) * gaps[above].down + own) / (1.0 - reflected * albedo[index]);
     }
+    // Part of the clear sky's light on the ground comes from air that the clouds now shade.
+    let up = vec3f(0.0, 0.0, 1.0);
+    let from_above = luminance_of(skylight_lux(cloudscape.lit_height_m, up, FROM_ABOVE_ROW)) / max(luminance_of(skylight_lux(0.0, up, FROM_ABOVE_ROW)), 1e-30);
+    gaps[0].down.y *= mix(min(from_above, 1.0), 1.0, gaps[0].beam.y);
     for (var index = 0u; index <= CLOUD_LAYERS; index++) {
         gaps[index].up = vec2f(rising[index], 0.0) + albedo[index] * gaps[index].down;
         cloud_gaps_out[index] = gaps[index];

@@ -61,6 +61,8 @@ struct Cloudscape {
 var<uniform> cloudscape: Cloudscape;
 
 const NO_LAYER = 4u;
+// The share of scattered light outside the diffraction peak.
+const UNDIFFRACTED = 0.55;
 
 // A constant index lets the compiler keep a lone layer's values in registers.
 fn layer_index(index: u32) -> u32 {
@@ -88,4 +90,10 @@ fn water_share(layer: CloudLayer, height: f32) -> f32 {
 
 fn layer_asymmetry(layer: CloudLayer) -> f32 {
     return mix(DROPLET_ASYMMETRY, 0.77, layer.ice);
+}
+
+// What an optical depth leaves of a beam. Sharply: with the light that is only diffracted.
+// Softly: with all the light that has only gone forward.
+fn cloud_beam(layer: CloudLayer, depth: f32) -> vec2f {
+    return exp(-depth * vec2f(UNDIFFRACTED, 1.0 - layer_asymmetry(layer)));
 }

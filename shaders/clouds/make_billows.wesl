@@ -34,5 +34,5 @@ fn drift(place: vec3f, cells: u32, salt: u32) -> vec3f {
 fn main(@builtin(global_invocation_id) id: vec3u) {
     let place = (vec3f(id) + 0.5) / vec3f(textureDimensions(cloud_billows_out));
     let billow = 1.5 * (bumps(place, 6, 1u) - 0.62) + 0.62 * (bumps(place, 14, 2u) - 0.62);
-    textureStore(cloud_billows_out, id, vec4f(billow, drift(place, 9u, 3u) + 0.5 * drift(place, 22u, 4u)));
+    textureStore(cloud_billows_out, id, vec4f(billow, drift(place, 6u, 3u) + 0.45 * drift(place, 13u, 4u)));
 }

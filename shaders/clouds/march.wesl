@@ -7,19 +7,18 @@ import package::base::ray::{Ray, crossings_m, footprint_at, height_at, point_at,
 import package::base::world::world;
 import package::clouds::grid::{cell_size_m, depth_to_light, diffuse_in_cloud, to_layer_edge_m};
 import package::clouds::layer::{
-    CloudLayer, cloud_layer, layer_asymmetry, layer_pace, layer_place, water_share,
+    CloudLayer, UNDIFFRACTED, cloud_layer, layer_asymmetry, layer_pace, layer_place, water_share,
 };
-import package::clouds::shape::{cloud_fill, cloud_shape, edge_softness_m, mean_fill};
+import package::clouds::shape::{CloudShape, SAFE_SKIP, cloud_fill, cloud_shape, mean_fill};
 
 const NO_CLOUD_M = 1e30;
 // A piece of cloud this deep is opaque, even to the sun.
 const OPAQUE_DEPTH = 11.0;
 const MOST_SEARCH_STEPS = 320u;
 const MOST_PIECE_STEPS = 40u;
-// The share of scattered light outside the diffraction peak.
-const UNDIFFRACTED = 0.53;
-// The mean cosine of the light that droplets refract forward.
-const REFRACTED_ASYMMETRY = 0.8;
+// The mean cosine of light that has been refracted forward a few times, and many times.
+// Light that turns further than that has joined the diffuse field.
+const HALO_ASYMMETRIES = vec2f(0.85, 0.4);
 
 // Steps are never much shorter than a footprint: 1 in standard quality, more in draft.
 override STEP_FOOTPRINTS: u32;
@@ -59,14 +58,14 @@ fn find_cloud_m(index: u32, ray: Ray, from_m: f32, end_m: f32) -> f32 {
     var count = 0u;
     while t_m < stretch_m.y {
         let inside_m = cloud_shape(layer, index, place_on_ray(layer, ray, t_m), footprint_at(ray, t_m)).inside_m;
-        is_found = inside_m > -0.5 * edge_blur_m(layer, ray, t_m);
+        is_found = inside_m > -0.65 * edge_blur_m(layer, ray, t_m);
         count++;
         if is_found || count == MOST_SEARCH_STEPS {
             break;
         }
         let least_m = least_step_m(layer, ray, t_m);
         clear_m = t_m;
-        t_m += max(-0.7 * inside_m, least_m * (1.0 + f32(count) / 64.0));
+        t_m += max(-SAFE_SKIP * inside_m, least_m * (1.0 + f32(count) / 64.0));
         if t_m >= stretch_m.y {
             // A ray that sinks out of the layer may rise into it again.
             stretch_m = layer_stretch_m(layer, ray, stretch_m.y, end_m);
@@ -78,25 +77,29 @@ fn find_cloud_m(index: u32, ray: Ray, from_m: f32, end_m: f32) -> f32 {
 }
 
 // The optical depth toward the key light: near the point in detail, and beyond from the grid.
-fn fine_depth_to_light(layer: CloudLayer, index: u32, place: vec3f, start_inside_m: f32, footprint_m: f32) -> f32 {
+fn fine_depth_to_light(layer: CloudLayer, index: u32, place: vec3f, start: CloudShape, footprint_m: f32) -> f32 {
     let pace = layer_pace(layer, world.lights[0].direction);
     let reach_m = min(1.8 * cell_size_m(layer).x, to_layer_edge_m(place.z, pace));
     var column_m = 0.0;
-    var before = vec2f(0.0, start_inside_m);
+    var before = start;
+    var before_m = 0.0;
     for (var count = 0u; count < 3u; count++) {
         let t_m = reach_m * vec3f(0.13, 0.42, 1.0)[count];
-        let inside_m = cloud_shape(layer, index, place + pace * t_m, max(footprint_m, 0.25 * t_m)).inside_m;
-        let height = place.z + pace.z * 0.5 * (before.x + t_m);
-        column_m += mean_fill(layer, height, vec2f(before.y, inside_m), 0.0) * water_share(layer, height) * (t_m - before.x);
-        before = vec2f(t_m, inside_m);
+        let shape = cloud_shape(layer, index, place + pace * t_m, max(footprint_m, 0.25 * t_m));
+        let height = place.z + pace.z * 0.5 * (before_m + t_m);
+        column_m += mean_fill(before, shape, 0.0) * water_share(layer, height) * (t_m - before_m);
+        before = shape;
+        before_m = t_m;
     }
     return column_m * layer.extinction_per_m + depth_to_light(index, place + pace * reach_m);
 }
 
-// Ice has a broad forward lobe, and little to the back.
-fn cloud_phase(layer: CloudLayer, droplets: f32, cosine: f32) -> f32 {
-    let ice = 0.45 * henyey_greenstein(cosine, 0.96) + 0.35 * henyey_greenstein(cosine, 0.8) + 0.2 * henyey_greenstein(cosine, 0.25);
-    return mix(droplets, ice, layer.ice);
+// Ice crystals scatter in three lobes: diffraction, refraction, and a broad rest.
+const ICE_LOBE_SHARES = vec3f(0.45, 0.35, 0.2);
+const ICE_ASYMMETRIES = vec3f(0.96, 0.8, 0.25);
+
+fn ice_lobes(cosine: f32) -> vec3f {
+    return vec3f(henyey_greenstein(cosine, ICE_ASYMMETRIES.x), henyey_greenstein(cosine, ICE_ASYMMETRIES.y), henyey_greenstein(cosine, ICE_ASYMMETRIES.z));
 }
 
 // The beam's light that reaches the eye after only forward scatterings, per unit of optical depth,
@@ -106,7 +109,11 @@ fn forward_light(layer: CloudLayer, depth: f32, phase: f32, cosine: f32) -> f32 
     let refractions = (UNDIFFRACTED - sideways) * depth;
     let undeflected = exp(-UNDIFFRACTED * depth);
     let twice_or_more = max(exp(-sideways * depth) - undeflected * (1.0 + refractions), 0.0) / max(depth, 1e-3);
-    return undeflected * phase + twice_or_more * henyey_greenstein(cosine, pow(REFRACTED_ASYMMETRY, 1.8 + 0.8 * refractions));
+    let g = mix(HALO_ASYMMETRIES.y, HALO_ASYMMETRIES.x, exp(-0.45 * refractions));
+    // The lobe without its even part, scaled to carry the beam's whole flux.
+    let halo = max(henyey_greenstein(cosine, g) - henyey_greenstein(-0.5, g), 0.0) / g;
+    // The diffuse field counts the first sideways scattering as even. Here it gets its true shape.
+    return undeflected * (phase - sideways / (4.0 * PI)) + twice_or_more * halo;
 }
 
 struct CloudPiece {
@@ -149,7 +156,7 @@ fn march_piece(index: u32, sight: Sight, from_m: f32, depth_left: f32) -> CloudP
     let layer = cloud_layer(index);
     let ray = sight.ray;
     let cosine = dot(ray.direction, world.lights[0].direction);
-    let phase = cloud_phase(layer, sight.phases[0].y, cosine);
+    let phase = mix(sight.phases[0].y, dot(ICE_LOBE_SHARES, ice_lobes(cosine)), layer.ice);
     let sideways = 1.0 - layer_asymmetry(layer);
     let end_m = layer_stretch_m(layer, ray, from_m, sight.path.end_m).y;
     let footprint_m = footprint_at(ray, from_m);
@@ -158,38 +165,46 @@ fn march_piece(index: u32, sight: Sight, from_m: f32, depth_left: f32) -> CloudP
 
     var t_m = from_m;
     var place = place_on_ray(layer, ray, t_m);
-    var before_m = cloud_shape(layer, index, place, footprint_m).inside_m;
+    var before = cloud_shape(layer, index, place, footprint_m);
     var depth = 0.0;
     var forward = 0.0;
+    var to_light = 0.0;
     // Weighted by what is seen: the distance, the soft beam, the bump, and 1.
     var sums = vec4f(0.0, 0.0, 0.0, 1e-12);
     var count = 0u;
     loop {
-        let density = layer.extinction_per_m * water_share(layer, place.z) * max(cloud_fill(layer, place.z, before_m, blur_m), 0.3);
-        let wanted_m = min((0.4 + 0.5 * depth) / density, (0.25 * edge_softness_m(layer, place.z) + 0.6 * abs(before_m) + least_m) * (1.0 + depth + 0.1 * f32(count)));
-        let step_m = min(max(max(wanted_m, least_m), -0.7 * before_m), end_m - t_m);
+        let density = layer.extinction_per_m * water_share(layer, place.z) * max(cloud_fill(before, blur_m), 0.1);
+        let wanted_m = min((0.4 + 0.5 * depth) / density, (0.1 * before.softness_m + 0.5 * abs(before.inside_m) + least_m) * (1.0 + depth + 0.1 * f32(count)));
+        let step_m = min(max(max(wanted_m, least_m), -SAFE_SKIP * before.inside_m), end_m - t_m);
         t_m += step_m;
         let last = place;
         place = place_on_ray(layer, ray, t_m);
         let shape = cloud_shape(layer, index, place, footprint_m);
         let height = 0.5 * (last.z + place.z);
-        let gained = mean_fill(layer, height, vec2f(before_m, shape.inside_m), blur_m) * water_share(layer, height) * layer.extinction_per_m * step_m;
+        let gained = mean_fill(before, shape, blur_m) * water_share(layer, height) * layer.extinction_per_m * step_m;
         if gained > 0.0 {
             // Light is taken where the eye sees this step's cloud, which in a dense one is near its front.
-            let entered = select(0.0, saturate(before_m / (before_m - shape.inside_m)), before_m < 0.0 && shape.inside_m > 0.0);
+            let entered = select(0.0, saturate(before.inside_m / (before.inside_m - shape.inside_m)), before.inside_m < 0.0 && shape.inside_m > 0.0);
             let seen_at = mix(entered, 1.0, 1.0 / (2.0 + 0.5 * gained));
-            let to_light = fine_depth_to_light(layer, index, mix(last, place, seen_at), mix(before_m, shape.inside_m, seen_at), footprint_m);
-            let counted = min(gained, 1.0 + OPAQUE_DEPTH - depth);
+            let seen_shape = CloudShape(mix(before.inside_m, shape.inside_m, seen_at), shape.softness_m, 0.0);
+            to_light = fine_depth_to_light(layer, index, mix(last, place, seen_at), seen_shape, footprint_m);
+            let counted = min(gained, depth_left - depth);
             forward += counted * 0.5 * (forward_light(layer, to_light + depth + 0.21 * counted, phase, cosine) + forward_light(layer, to_light + depth + 0.79 * counted, phase, cosine));
             let weight = exp(-depth) * (1.0 - exp(-gained));
             sums += weight * vec4f(t_m - from_m - step_m * (1.0 - seen_at), exp(-2.0 * sideways * to_light), shape.bump, 1.0);
             depth += gained;
         }
-        before_m = shape.inside_m;
+        before = shape;
         continuing {
             count++;
-            break if depth >= depth_left || t_m >= end_m || count == MOST_PIECE_STEPS || (before_m < -0.3 * layer.billow_m - blur_m && count > 1u);
+            break if depth >= depth_left || t_m >= end_m || count == MOST_PIECE_STEPS || (before.inside_m < -0.3 * layer.billow_m - blur_m && count > 1u);
         }
+    }
+
+    if depth >= depth_left {
+        // Toward the light, the cloud left unmarched is that which shades the last point.
+        let beyond = (to_light + 0.5 * (depth - depth_left)) * saturate(cosine);
+        forward += beyond * forward_light(layer, to_light + depth_left, phase, cosine);
     }
 
     let mean = sums.xyz / sums.w;
@@ -201,5 +216,5 @@ fn march_piece(index: u32, sight: Sight, from_m: f32, depth_left: f32) -> CloudP
     light.x = max(light.x + RELIEF_IN_BEAM * relief * (mean.y - coarse_beam), 0.5 * light.x);
     light = vec3f(light.x, light.yz * (1.0 + RELIEF_IN_SKY * relief * clamp(mean.z, -1.0, 1.0)));
     let opacity = min((1.0 - exp(-depth)) / (1.0 - exp(-OPAQUE_DEPTH)), 1.0);
-    return CloudPiece(seen_m, t_m, opacity, light * opacity + vec3f(forward, 0.0, 0.0));
+    return CloudPiece(seen_m, t_m, opacity, max(light * opacity + vec3f(forward, 0.0, 0.0), vec3f(0.0)));
 }

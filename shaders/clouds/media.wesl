@@ -48,13 +48,9 @@ fn light_piece(index: u32, sight: Sight, piece: CloudPiece, share: f32) -> vec3f
     }
     let from_below = reflected + glow * below.open;
 
-    // Neighbouring clouds stand in for a part of both.
-    let neighbours = beam_on_clouds * (0.5 * (below.down.x - above.down.x + above.up.x - below.up.x));
-    let ambient = from_above * piece.light.y + from_below * piece.light.z + at_least_zero(neighbours) * (NEIGHBOUR_SHARE * below.open * (piece.light.y + piece.light.z));
+    let ambient = from_above * piece.light.y + from_below * piece.light.z;
     return to_rgb(times(beam * piece.light.x + ambient * (1.0 / PI), transmittance_to(sight, share)));
 }
-
-const NEIGHBOUR_SHARE = 0.8;
 
 fn trace_media(sight: Sight, noise: f32) -> Seen {
     if CLOUD_LAYERS == 0u {

@@ -2,9 +2,9 @@
 // neighbours held. The first two passes take each column alone, which is already right for a slab.
 
 import package::base::math::PI;
-import package::base::sampling::pass_number;
+import package::base::sampling::{cell_share, pass_number};
 import package::clouds::diffusion::{
-    cloud_field, cloud_spans, column_beside, column_index, face_rates, field_index, fill_of,
+    cloud_field, cloud_spans, column_beside, column_index, face_rates, field_index, fill_of, side_light,
     side_openness, transport_per_m,
 };
 import package::clouds::grid::{GRID_LEVELS, cell_size_m};
@@ -44,7 +44,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
             let join = rates.x * f32(is_joined && level >= spans_beside[side].x && level < spans_beside[side].y);
             let leak = rates.y * side_openness(layer);
             diagonal += join + leak;
-            known += join * cloud_field[field_index(beside, level, id.z)].rgb + leak * vec3f(0.0, 0.5, 0.5);
+            known += join * cloud_field[field_index(beside, level, id.z)].rgb + leak * side_light(layer, cell_share(level, GRID_LEVELS));
         }
         last = vec4f(known, up.x) / diagonal;
         eliminated[level] = last;

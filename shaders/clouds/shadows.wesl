@@ -8,7 +8,7 @@ import package::base::spectrum::{Spectrum, times};
 import package::base::world::world;
 import package::clouds::grid::depth_to_light;
 import package::clouds::layer::{
-    CloudLayer, cloud_layer, cloudscape, layer_asymmetry, layer_index, layer_pace, layer_place,
+    CloudLayer, cloud_beam, cloud_layer, cloudscape, layer_index, layer_pace, layer_place,
 };
 
 // The mean light under a layer, or above them all.
@@ -16,7 +16,7 @@ struct Gap {
     // Diffuse illuminance: per lux of beam on the clouds, and per lux of clear skylight.
     down: vec2f,
     up: vec2f,
-    // The share of the beam that passes, strictly and softly: all the layers above, and the next.
+    // The share of the beam that passes, sharply and softly: all the layers above, and the next.
     beam: vec2f,
     layer_beam: vec2f,
     // The share of the clear sky that is seen.
@@ -39,7 +39,7 @@ fn open_horizon(layer: CloudLayer) -> f32 {
     return 1.0 - closed * (1.0 - smoothstep(0.0, 0.01, world.lights[0].direction.z));
 }
 
-// The share of the key light that one layer passes to a point: strictly, and softly.
+// The share of the key light that one layer passes to a point: sharply, and softly.
 // As `blur_m` grows past the size of a cloud, that becomes the layer's mean.
 fn layer_shadow(index: u32, point_m: vec2f, height_m: f32, blur_m: f32) -> vec2f {
     let layer = cloud_layer(index);
@@ -51,7 +51,7 @@ fn layer_shadow(index: u32, point_m: vec2f, height_m: f32, blur_m: f32) -> vec2f
     let to_base_m = crossings_m(ray_from(min(height_m, layer.base_m), light, world.radius_m, 0.0), layer.base_m).y;
     place += layer_pace(layer, light) * (to_base_m * f32(place.z < 0.0));
     let height = saturate((height_m - layer.base_m) / layer.thickness_m);
-    let passed = exp(-depth_to_light(index, vec3f(place.xy, height)) * vec2f(1.0, 1.0 - layer_asymmetry(layer)));
+    let passed = cloud_beam(layer, depth_to_light(index, vec3f(place.xy, height)));
     let mean = mix(cloud_gaps[layer_index(index)].layer_beam, vec2f(1.0), height);
     return mix(passed, mean, smoothstep(0.15, 0.8, blur_m * layer.cells / layer.tile_m)) * open_horizon(layer);
 }

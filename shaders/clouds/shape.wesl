@@ -1,6 +1,6 @@
 // The shape of a cloud, as a rough signed distance to its surface.
 
-import package::base::math::{edge_coverage, square};
+import package::base::math::square;
 import package::base::sampling::tiled;
 import package::clouds::layer::CloudLayer;
 
@@ -11,13 +11,18 @@ var cloud_billows: texture_3d<f32>;
 // The weather map's usual slope, in standard deviations across a typical cloud.
 const USUAL_MAP_SLOPE = 4.0;
 // The height of the finer billows, over that of the largest.
-const FINE_BILLOWS = vec2f(0.24, 0.055);
+const FINE_BILLOWS = vec2f(0.3, 0.085);
 // The billow texture stays below this.
 const TALLEST_BILLOW = 0.7;
+
+// The distances are rough, so a ray skips only this much of one.
+const SAFE_SKIP = 0.7;
 
 struct CloudShape {
     // Positive inside. Far outside it is only a safe distance to skip.
     inside_m: f32,
+    // How far inside the full density is reached.
+    softness_m: f32,
     // From about -1 in a crease to 1 on a bump.
     bump: f32,
 }
@@ -26,8 +31,9 @@ fn smooth_min(a: f32, b: f32, width: f32) -> f32 {
     return min(a, b) - 0.25 * square(max(width - abs(a - b), 0.0)) / width;
 }
 
-// The distances within a cloud's dome and above its base, before any billows.
-fn envelope_m(layer: CloudLayer, index: u32, place: vec3f) -> vec2f {
+// Before any billows: the distances within a cloud's dome and above its base, and how strongly
+// the air rises there.
+fn envelope_m(layer: CloudLayer, index: u32, place: vec3f) -> vec3f {
     let trailed = place.xy + vec2f(layer.shear * square(1.0 - place.z), 0.0);
     let weather = textureSampleLevel(cloud_weather, tiled, trailed, index, 0.0);
     let excess = weather.x - layer.threshold;
@@ -45,7 +51,7 @@ fn envelope_m(layer: CloudLayer, index: u32, place: vec3f) -> vec2f {
         dome_m = max(dome_m, anvil_m(layer, index, place));
     }
     let base_m = layer.base_relief * layer.thickness_m * saturate(weakness + 0.12 * weather.y + 0.1);
-    return vec2f(dome_m, height_m - base_m + slack_m);
+    return vec3f(dome_m, height_m - base_m + slack_m, excess);
 }
 
 override HAS_ANVILS: bool;
@@ -68,8 +74,8 @@ fn billows_at(layer: CloudLayer, place: vec3f, scale: u32, bend: vec3f) -> vec4f
 fn cloud_shape(layer: CloudLayer, index: u32, place: vec3f, footprint_m: f32) -> CloudShape {
     let envelope = envelope_m(layer, index, place);
     let reach_m = TALLEST_BILLOW * layer.billow_m;
-    if envelope.x < -1.6 * reach_m {
-        return CloudShape(envelope.x + 1.3 * reach_m, 0.0);
+    if envelope.x < -2.0 * reach_m {
+        return CloudShape(envelope.x + 1.5 * reach_m, layer.softness_m.y, 0.0);
     }
     var billow_m = layer.billow_m;
     if HAS_ANVILS {
@@ -77,42 +83,47 @@ fn cloud_shape(layer: CloudLayer, index: u32, place: vec3f, footprint_m: f32) ->
         billow_m *= 1.0 - 0.8 * layer.anvil * smoothstep(0.62, 0.8, place.z);
     }
     let large = billows_at(layer, place, 0u, vec3f(0.0));
-    var dome_m = envelope.x + billow_m * large.x;
-    var fine_m = 0.0;
-    let shown = FINE_BILLOWS * saturate(layer.tile_m / (layer.billow_repeats.yz * 8.0 * footprint_m) - 0.7);
-    let near_m = FINE_BILLOWS.x * reach_m;
-    if dome_m < -1.6 * near_m {
-        return CloudShape(dome_m + 1.3 * near_m, 0.0);
+    // Where the air sinks or only weakly rises, it tears the cloud into thin wisps.
+    let low = exp(-max(envelope.y, 0.0) / (1.1 * layer.billow_m + 1.0));
+    let torn = saturate(low + 0.5 * exp(-3.0 * max(envelope.z, 0.0)) + 1.3 * large.w - 0.5 * large.x - 0.1);
+    let softness_m = mix(layer.softness_m.y, layer.softness_m.x, torn * torn);
+    let dome_m = envelope.x + billow_m * large.x + 0.3 * softness_m * torn;
+    let roughness_m = billow_m * (1.0 + 0.7 * torn);
+    let near_m = FINE_BILLOWS.x * TALLEST_BILLOW * roughness_m;
+    if dome_m < -1.7 * near_m {
+        return CloudShape(dome_m + 1.3 * near_m, softness_m, 0.0);
     }
-    // Low on a cloud the air sinks and tears it, so billows there are bent into wisps.
-    let torn = 0.04 + 0.3 * exp(-max(envelope.y, 0.0) / (1.2 * layer.billow_m + 1.0));
+    let shown = FINE_BILLOWS * saturate(layer.tile_m / (layer.billow_repeats.yz * 14.0 * footprint_m) - 0.6);
+    var fine = 0.0;
     if shown.x > 0.0 {
-        let small = billows_at(layer, place, 1u, large.yzw * torn);
-        fine_m = billow_m * shown.x * small.x;
+        let small = billows_at(layer, place, 1u, large.yzw * (0.03 + 0.12 * torn));
+        fine = shown.x * mix(small.x, 0.5 * small.x + 1.1 * small.y, torn);
         if shown.y > 0.0 {
-            fine_m += billow_m * shown.y * billows_at(layer, place, 2u, small.yzw * torn).x;
+            let least = billows_at(layer, place, 2u, small.yzw * (0.02 + 0.1 * torn));
+            fine += shown.y * mix(least.x, 0.4 * least.x + 0.9 * least.z, torn);
         }
     }
-    let floor_m = envelope.y + 0.5 * fine_m + billow_m * (0.08 * large.x + 0.2 * large.y);
-    let inside_m = smooth_min(dome_m + fine_m, floor_m, 0.6 * layer.billow_m + 1.0);
-    return CloudShape(inside_m, large.x + 4.0 * fine_m / (billow_m + 1e-3));
+    let floor_m = envelope.y + 0.45 * roughness_m * fine + billow_m * (0.08 * large.x + 0.2 * large.y);
+    let inside_m = smooth_min(dome_m + roughness_m * fine, 1.6 * floor_m, 0.25 * layer.billow_m + 1.0);
+    return CloudShape(inside_m, softness_m, large.x + 3.0 * fine);
 }
 
-fn edge_softness_m(layer: CloudLayer, height: f32) -> f32 {
-    return mix(layer.softness_m.y, layer.softness_m.x, exp(-7.0 * max(height, 0.0)));
+// From 0 at the cloud's edge, widened by `blur_m`, to 1 where its density is full.
+fn edge_ramp(shape: CloudShape, blur_m: f32) -> f32 {
+    return (shape.inside_m + 0.65 * blur_m) / (shape.softness_m + blur_m);
 }
 
-// The share of a cell or footprint that is cloud.
-fn cloud_fill(layer: CloudLayer, height: f32, inside_m: f32, blur_m: f32) -> f32 {
-    let softness_m = edge_softness_m(layer, height);
-    return edge_coverage(inside_m - 0.5 * softness_m, max(softness_m, blur_m));
+// The density, as a share of the full one. It starts slowly, so thin edges are veils.
+fn cloud_fill(shape: CloudShape, blur_m: f32) -> f32 {
+    return square(saturate(edge_ramp(shape, blur_m)));
 }
 
-// The mean of `cloud_fill` along a step between two distances. A sharp edge then needs no
-// small steps, and leaves no noise.
-fn mean_fill(layer: CloudLayer, height: f32, inside_m: vec2f, blur_m: f32) -> f32 {
-    let softness_m = edge_softness_m(layer, height);
-    let ramp = 0.5 + (inside_m - 0.5 * softness_m) / max(softness_m, blur_m);
-    let integral = 0.5 * saturate(ramp) * saturate(ramp) + max(ramp - 1.0, vec2f(0.0));
-    return select((integral.y - integral.x) / (ramp.y - ramp.x), saturate(ramp.x), abs(ramp.y - ramp.x) < 0.02);
+// The mean of `cloud_fill` along a step. A sharp edge then needs no small steps, and leaves no noise.
+fn mean_fill(start: CloudShape, end: CloudShape, blur_m: f32) -> f32 {
+    let softness_m = select(start.softness_m, 0.5 * (start.softness_m + end.softness_m), end.inside_m > 0.0);
+    let shared_m = select(end.softness_m, softness_m, start.inside_m > 0.0);
+    let ramp = vec2f(edge_ramp(CloudShape(start.inside_m, shared_m, 0.0), blur_m), edge_ramp(CloudShape(end.inside_m, shared_m, 0.0), blur_m));
+    let rising = saturate(ramp);
+    let integral = rising * rising * rising / 3.0 + max(ramp - 1.0, vec2f(0.0));
+    return select((integral.y - integral.x) / (ramp.y - ramp.x), rising.x * rising.y, abs(ramp.y - ramp.x) < 0.02);
 }

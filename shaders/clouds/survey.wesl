@@ -20,13 +20,13 @@ fn cloud_column_m(layer: CloudLayer, index: u32, start: vec2f, direction: vec3f,
     let step_m = layer.thickness_m / (direction.z * f32(steps));
     let pace = layer_pace(layer, direction) * step_m;
     var column_m = 0.0;
-    var before_m = cloud_shape(layer, index, vec3f(start, 0.0), 30.0).inside_m;
+    var before = cloud_shape(layer, index, vec3f(start, 0.0), 30.0);
     for (var count = 1u; count <= steps; count++) {
         let place = vec3f(start, 0.0) + pace * f32(count);
-        let inside_m = cloud_shape(layer, index, place, 30.0).inside_m;
+        let shape = cloud_shape(layer, index, place, 30.0);
         let height = place.z - 0.5 * pace.z;
-        column_m += mean_fill(layer, height, vec2f(before_m, inside_m), 0.0) * water_share(layer, height) * step_m;
-        before_m = inside_m;
+        column_m += mean_fill(before, shape, 0.0) * water_share(layer, height) * step_m;
+        before = shape;
     }
     return column_m;
 }

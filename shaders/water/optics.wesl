@@ -5,12 +5,10 @@ import package::base::spectrum::{Spectrum, decay, grey, mean_decay, over, times}
 import package::water::patches::Patch;
 
 const WATER_INDEX = 1.335;
-// The share of an even sky's light that the surface reflects.
-const DIFFUSE_REFLECTANCE = 0.066;
+// An even sky enters the water much as a beam from this altitude, 30 degrees, does.
+const DIFFUSE_SINE = 0.5;
 // The share of diffuse light from below that the surface sends back down.
 const INTERNAL_REFLECTANCE = 0.475;
-// The mean path of diffuse light under water, per metre of depth.
-const DIFFUSE_SLANT = 1.2;
 
 fn refracted_cosine(cosine: f32) -> f32 {
     return sqrt(1.0 - (1.0 - cosine * cosine) / (WATER_INDEX * WATER_INDEX));
@@ -42,8 +40,8 @@ fn hidden_area(sine: f32, slope_deviation: f32) -> f32 {
 }
 
 // The radiance that comes up out of the water, before the surface takes its share: the bed, and
-// what the water scatters back. `lux` has just entered, on a path `slant` times the depth.
-fn upwelling_cd_m2(body: Patch, lux: Spectrum, slant: f32, view_cosine: f32) -> Spectrum {
+// what the water scatters back. It is per lux that has entered on a path `slant` times the depth.
+fn upwelling_cd_m2(body: Patch, slant: f32, view_cosine: f32) -> Spectrum {
     let loss_per_m = body.absorption_per_m + body.backscatter_per_m;
     let view_slant = 1.0 / refracted_cosine(view_cosine);
     let depth = loss_per_m * (body.depth_m * (slant + view_slant));
@@ -51,5 +49,5 @@ fn upwelling_cd_m2(body: Patch, lux: Spectrum, slant: f32, view_cosine: f32) -> 
     let reflectance = times(body.bed_albedo, decay(depth)) + from_water;
     // Light that the surface turns back crosses the water slantwise, and meets the bed again.
     let returned = times(body.bed_albedo, decay(loss_per_m * (4.0 * body.depth_m))) * INTERNAL_REFLECTANCE;
-    return over(times(lux, reflectance), grey(1.0) - returned) * (1.0 / (PI * WATER_INDEX * WATER_INDEX));
+    return over(reflectance, grey(1.0) - returned) * (1.0 / (PI * WATER_INDEX * WATER_INDEX));
 }

@@ -6,15 +6,14 @@ import package::atmosphere::sky::sight_along;
 import package::base::math::{HALF_PI, TAU, along_axis, arcsine, heading_of, safe_sqrt, square};
 import package::base::ray::{Ray, footprint_at, point_at, up_at};
 import package::base::sampling::wrapped_mips;
-import package::base::spectrum::{Spectrum, luminance_of};
+import package::base::spectrum::{Spectrum, luminance_of, times};
 import package::base::world::{HAS_SECOND_LIGHT, HAS_WATER_VIEWPOINT, Light, true_up, world};
 import package::clouds::media::trace_media;
 import package::water::optics::{
-    DIFFUSE_REFLECTANCE, DIFFUSE_SLANT, facing_moments, fresnel, hidden_area, refracted_cosine,
-    upwelling_cd_m2,
+    DIFFUSE_SINE, facing_moments, fresnel, hidden_area, refracted_cosine, upwelling_cd_m2,
 };
 import package::water::patches::{HAS_OUTLINES, Hit, Patch, water_patches};
-import package::water::surface_light::SurfaceLight;
+import package::water::surface_light::{SurfaceLight, level_lux};
 import package::water::waves::{Facets, facets_at, meet_waves_m, sea};
 
 var water_probe: texture_2d_array<f32>;
@@ -95,68 +94,87 @@ fn rough_reflection(seen: SeenFacets, to_eye: vec3f) -> vec4f {
     return sum;
 }
 
-// A disc mirrored in Gaussian facets (Cox and Munk 1954), per lux of its beam.
-fn glitter(light: Light, up: vec3f, to_eye: vec3f, facets: Facets, seen_area: f32, all_variance: vec2f) -> f32 {
-    let to_light = on_water(light.direction, up);
-    let normal = normalize(to_eye + vec3f(to_light.xy, max(to_light.z, 0.0)));
-    let cosine = dot(normal, to_eye);
-    // The disc's own width is a spread of slopes too. Sideways it grows as the view flattens.
-    let heading = heading_of(to_eye.xy);
-    let disc_variance = square(light.radius_rad) / 16.0 * mix(1.0 / square(max(cosine, 0.01)), 1.0, square(dot(heading, heading_of(normal.xy))));
-    let variance = facets.variance + min(disc_variance, square(light.radius_rad));
-    let miss = -normal.xy / max(normal.z, 1e-3) - facets.slope;
-    let density = exp(-0.5 * dot(miss * miss, 1.0 / variance)) / (TAU * sqrt(variance.x * variance.y));
-    let unmasked = 1.0 + hidden_area(to_eye.z, deviation_toward(to_eye, all_variance));
-    let unshadowed = unmasked / (unmasked + hidden_area(max(to_light.z, light.radius_rad), deviation_toward(to_light, all_variance)));
-    return fresnel(cosine) * density * unshadowed / (4.0 * square(square(max(normal.z, 1e-3))) * seen_area);
+// Where a ray meets water, and the facets within its footprint there.
+struct WaterPoint {
+    body: Patch,
+    t_m: f32,
+    up: vec3f,
+    to_eye: vec3f,
+    facets: Facets,
+    seen: SeenFacets,
 }
 
-fn light_from_below(body: Patch, light: SurfaceLight, view_cosine: f32) -> Spectrum {
-    let key_lux = light.key.soft_lux * (light.key.sine * (1.0 - fresnel(light.key.sine)));
-    let other_lux = (light.diffuse_lux + light.second.soft_lux * light.second.sine) * (1.0 - DIFFUSE_REFLECTANCE);
-    let key_share = luminance_of(key_lux) / max(luminance_of(key_lux + other_lux), 1e-30);
-    let slant = mix(DIFFUSE_SLANT, 1.0 / refracted_cosine(light.key.sine), saturate(key_share));
-    return upwelling_cd_m2(body, key_lux + other_lux, slant, view_cosine);
-}
-
-fn shade_water(ray: Ray, hit: Hit, light: SurfaceLight, noise: f32) -> WaterLight {
+fn water_point(ray: Ray, hit: Hit) -> WaterPoint {
     let body = water_patches[select(0u, hit.patch_index, HAS_OUTLINES)];
     var t_m = hit.t_m;
     if HAS_WAVES {
         t_m = meet_waves_m(ray, hit.t_m, body.level_m, body.wave_gains);
     }
-    let point_m = point_at(ray, t_m);
     let up = up_at(ray, t_m);
     var to_eye = on_water(-ray.direction, up);
     to_eye.z = max(to_eye.z, 1e-4);
-
     var facets = Facets(vec2f(0.0), vec2f(0.0));
     if HAS_WAVES {
-        facets = facets_at(point_m.xy, footprint_at(ray, t_m), to_eye, body.wave_gains);
+        facets = facets_at(point_at(ray, t_m).xy, footprint_at(ray, t_m), to_eye, body.wave_gains);
     }
     facets.variance += body.ripple_variance + square(ray.spread_rad) / 48.0;
-    let all_variance = facets.variance + facets.slope * facets.slope;
-    let seen = seen_facets(facets, to_eye);
+    return WaterPoint(body, t_m, up, to_eye, facets, seen_facets(facets, to_eye));
+}
 
-    var sky = rough_reflection(seen, to_eye);
+// A direction from `reflection`, tilted with the planet's surface.
+fn above_water(level: vec3f, up: vec3f) -> vec3f {
+    let heading = vec3f(level.xy, 0.0);
+    return normalize(normalize(heading - up * dot(heading, up) + 1e-12) * length(heading) + up * level.z);
+}
+
+// A disc mirrored in Gaussian facets (Cox and Munk 1954), per lux of its beam.
+fn glitter(light: Light, water: WaterPoint) -> f32 {
+    let to_eye = water.to_eye;
+    let to_light = on_water(light.direction, water.up);
+    let normal = normalize(to_eye + vec3f(to_light.xy, max(to_light.z, 0.0)));
+    let cosine = dot(normal, to_eye);
+    // The disc's own width is a spread of slopes too. Sideways it grows as the view flattens.
+    let in_plane = square(dot(heading_of(to_eye.xy), heading_of(normal.xy)));
+    let disc_variance = square(light.radius_rad) / 16.0 * mix(1.0 / square(max(cosine, 0.01)), 1.0, in_plane);
+    let variance = water.facets.variance + min(disc_variance, square(light.radius_rad));
+    let miss = -normal.xy / max(normal.z, 1e-3) - water.facets.slope;
+    let density = exp(-0.5 * dot(miss * miss, 1.0 / variance)) / (TAU * sqrt(variance.x * variance.y));
+    let all_variance = water.facets.variance + water.facets.slope * water.facets.slope;
+    let unmasked = 1.0 + hidden_area(to_eye.z, deviation_toward(to_eye, all_variance));
+    let unshadowed = unmasked / (unmasked + hidden_area(max(to_light.z, light.radius_rad), deviation_toward(to_light, all_variance)));
+    return fresnel(cosine) * density * unshadowed / (4.0 * square(square(max(normal.z, 1e-3))) * water.seen.area);
+}
+
+// The radiance from below, per lux on the level from an altitude with this sine.
+fn upwelling_per_lux(water: WaterPoint, sine: f32) -> Spectrum {
+    let view_cosine = dot(normalize(vec3f(-water.seen.slope, 1.0)), water.to_eye);
+    return upwelling_cd_m2(water.body, 1.0 / refracted_cosine(sine), view_cosine) * (1.0 - fresnel(sine));
+}
+
+fn shade_water(ray: Ray, hit: Hit, light: SurfaceLight, noise: f32) -> WaterLight {
+    let water = water_point(ray, hit);
+    let point_m = point_at(ray, water.t_m);
+    var sky = rough_reflection(water.seen, water.to_eye);
     if HAS_WATER_VIEWPOINT {
         // The probe is of the sky beneath the camera, which from orbit may be another time of day.
         let here = luminance_of(skylight_lux(0.0, true_up(point_m), FROM_ABOVE_ROW));
         sky = vec4f(sky.rgb * (here / max(luminance_of(skylight_lux(0.0, vec3f(0.0, 0.0, 1.0), FROM_ABOVE_ROW)), 1e-30)), sky.a);
     }
-    let traced_share = 1.0 - smoothstep(TRACED_SLOPES.x, TRACED_SLOPES.y, seen.deviation);
+    let traced_share = 1.0 - smoothstep(TRACED_SLOPES.x, TRACED_SLOPES.y, water.seen.deviation);
     if HAS_CALM_WATER && traced_share > 0.0 {
-        let mirrored = reflection(seen.slope, to_eye);
-        let direction = normalize(mirrored.xyz + vec3f(up.xy * mirrored.z, -dot(up.xy, mirrored.xy)));
-        let spread_rad = ray.spread_rad + seen.deviation;
-        let onward = Ray(point_m, direction, max(body.level_m, 0.0), mirrored.z, ray.planet_radius_m, footprint_at(ray, t_m), spread_rad);
+        let mirrored = reflection(water.seen.slope, water.to_eye);
+        let onward = Ray(
+            point_m, above_water(mirrored.xyz, water.up), max(water.body.level_m, 0.0), mirrored.z,
+            ray.planet_radius_m, footprint_at(ray, water.t_m), ray.spread_rad + water.seen.deviation,
+        );
         sky = mix(sky, vec4f(trace_media(sight_along(onward, true, false), noise).radiance, 1.0) * mirrored.w, traced_share);
     }
 
-    var radiance = light_from_below(body, light, dot(normalize(vec3f(-seen.slope, 1.0)), to_eye)) * (1.0 - sky.a);
-    radiance += light.key.sharp_lux * glitter(world.lights[0], up, to_eye, facets, seen.area, all_variance);
+    let key_lux = light.key.soft_lux * light.key.sine;
+    let from_below = times(key_lux, upwelling_per_lux(water, light.key.sine)) + times(level_lux(light) - key_lux, upwelling_per_lux(water, DIFFUSE_SINE));
+    var radiance = from_below * (1.0 - sky.a) + light.key.sharp_lux * glitter(world.lights[0], water);
     if HAS_SECOND_LIGHT {
-        radiance += light.second.sharp_lux * glitter(world.lights[1], up, to_eye, facets, seen.area, all_variance);
+        radiance += light.second.sharp_lux * glitter(world.lights[1], water);
     }
-    return WaterLight(radiance, sky.rgb, t_m);
+    return WaterLight(radiance, sky.rgb, water.t_m);
 }

@@ -28,7 +28,7 @@ fn level_lux(light: SurfaceLight) -> Spectrum {
     return light.key.soft_lux * light.key.sine + light.second.soft_lux * light.second.sine + light.diffuse_lux;
 }
 
-// `visible` is what cloud passes, strictly and softly. Fog turns some of the beam into diffuse light.
+// `visible` is what cloud passes, sharply and softly. Fog turns some of the beam into diffuse light.
 fn sunbeam_at(light: Light, up: vec3f, visible: vec2f, diffuse_lux: ptr<function, Spectrum>) -> Sunbeam {
     let beam = beam_at(light, 0.0, up);
     let sine = max(dot(up, light.direction), 0.0);

@@ -18,7 +18,7 @@ pub struct SceneArgs {
     /// The image's size in pixels, as in 1920x1080
     #[arg(long, value_name = "WxH", value_parser = parse_size)]
     size: Option<(u32, u32)>,
-    /// How much work goes into a frame: draft or standard
+    /// How much work goes into a frame: draft, standard or reference
     #[arg(long, value_name = "Q")]
     quality: Option<String>,
     /// Only these frames, as in 7, 1-240 or 2,4,10-20x2

@@ -76,15 +76,32 @@ impl Phase {
         self.integrate(|cosine, value| cosine * value)
     }
 
+    /// For each of [`SAMPLES`] nodes: its value there, and the cosine within which that share of
+    /// the light outside the peak is scattered.
+    pub fn tabulated(&self) -> Vec<(f64, f64)> {
+        let floor = self.peak_floor();
+        let running = self.running_integral(|_, value| value.min(floor));
+        let total = running[running.len() - 1].0;
+        let node =
+            |share: f64| (self.at(cosine_at(share)), table::interpolate(&running, share * total, |&row| row));
+        (0..SAMPLES).map(|index| node(index as f64 / (SAMPLES - 1) as f64)).collect()
+    }
+
     /// The integral over the sphere of a function of the cosine and the phase function's value.
     fn integrate(&self, term: impl Fn(f64, f64) -> f64) -> f64 {
+        self.running_integral(term).pop().map_or(0.0, |(total, _)| total)
+    }
+
+    /// That integral from straight ahead out to each of many cosines, and the cosine.
+    fn running_integral(&self, term: impl Fn(f64, f64) -> f64) -> Vec<(f64, f64)> {
         let steps = 4 * SAMPLES;
-        let cosine = |step: f64| cosine_at(step / steps as f64);
-        let ring = |step: f64| {
-            let middle = cosine(step + 0.5);
-            2.0 * PI * (cosine(step) - cosine(step + 1.0)) * term(middle, self.at(middle))
-        };
-        (0..steps).map(|step| ring(step as f64)).sum()
+        let mut running = vec![(0.0, 1.0)];
+        for step in 1..=steps {
+            let ((total, inner), outer) = (running[step - 1], cosine_at(step as f64 / steps as f64));
+            let middle = (inner + outer) / 2.0;
+            running.push((total + 2.0 * PI * (inner - outer) * term(middle, self.at(middle)), outer));
+        }
+        running
     }
 }
 

@@ -31,9 +31,11 @@ pub fn refractivity(air: &Air, height_m: f64) -> (f64, f64) {
     let share_above = above_m / rounded_m;
     let coldest_k = SEA_LEVEL_K - LAPSE_K_PER_M * TROPOPAUSE_M;
     let kelvin = coldest_k + LAPSE_K_PER_M * below_m;
-    let log_density = (kelvin / SEA_LEVEL_K).ln() * (HYDROSTATIC_K_PER_M / LAPSE_K_PER_M - 1.0) - above_m * HYDROSTATIC_K_PER_M / coldest_k;
+    let log_density = (kelvin / SEA_LEVEL_K).ln() * (HYDROSTATIC_K_PER_M / LAPSE_K_PER_M - 1.0)
+        - above_m * HYDROSTATIC_K_PER_M / coldest_k;
     let value = SEA_LEVEL_REFRACTIVITY * log_density.exp();
-    let fall_per_m = (1.0 - share_above) * (HYDROSTATIC_K_PER_M - LAPSE_K_PER_M) / kelvin + share_above * HYDROSTATIC_K_PER_M / coldest_k;
+    let fall_per_m = (1.0 - share_above) * (HYDROSTATIC_K_PER_M - LAPSE_K_PER_M) / kelvin
+        + share_above * HYDROSTATIC_K_PER_M / coldest_k;
     (value, value * fall_per_m)
 }
 

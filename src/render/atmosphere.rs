@@ -6,11 +6,12 @@ use rayon::prelude::*;
 use super::world::{Packed, pack};
 use crate::gpu::{DiskCache, GpuError, Shape, Workspace, shader_constant, shader_struct};
 use crate::light::air::{AIR_TOP_M, Air};
-use crate::light::phase::{self, Particles, Phase};
+use crate::light::phase::{Particles, Phase};
 use crate::light::refraction::{self, AltitudeMap};
 
 /// Slices of distance in the sky table, when clouds stand part of the way along its rays.
 const SKY_SLICES: u32 = 32;
+const DROPLETS: Phase = Phase::Mie(Particles::Droplets);
 pub(super) const RAYS_PER_HEIGHT: usize = 160;
 
 shader_struct!(
@@ -22,6 +23,8 @@ shader_struct!(
         aerosol_albedo: f32,
         peak_share: f32,
         peak_floor: f32,
+        droplet_peak_share: f32,
+        droplet_peak_floor: f32,
         detail_height_m: f32,
     }
 );
@@ -74,6 +77,8 @@ fn set_medium(workspace: &mut Workspace, air: &Air) -> String {
         aerosol_albedo: air.aerosol.albedo as f32,
         peak_share: air.aerosol.phase.peak_share() as f32,
         peak_floor: air.aerosol.phase.peak_floor() as f32,
+        droplet_peak_share: DROPLETS.peak_share() as f32,
+        droplet_peak_floor: DROPLETS.peak_floor() as f32,
         detail_height_m: (air.aerosol.scale_height_m / 2.0).min(1000.0) as f32,
     };
     workspace.set("air", &optics);
@@ -86,10 +91,12 @@ fn set_medium(workspace: &mut Workspace, air: &Air) -> String {
         node_heights_m(shader_constant("PROFILE_NODES")).into_par_iter().map(node).collect();
     set_row(workspace, "profile_table", &profile);
 
-    let cosines = (0..phase::SAMPLES).map(|node| phase::cosine_at(node as f64 / (phase::SAMPLES - 1) as f64));
-    let droplets = Phase::Mie(Particles::Droplets);
-    let phases: Vec<_> =
-        cosines.map(|cosine| [air.aerosol.phase.at(cosine), droplets.at(cosine), 0.0, 0.0]).collect();
+    let [aerosol, droplets] = [air.aerosol.phase, DROPLETS].map(|phase| phase.tabulated());
+    let phases: Vec<_> = aerosol
+        .iter()
+        .zip(droplets)
+        .map(|(aerosol, droplets)| [aerosol.0, droplets.0, aerosol.1, droplets.1])
+        .collect();
     set_row(workspace, "phase_table", &phases);
     format!("{air:?} {optics:?} {profile:?} {phases:?} {}", order_count(air))
 }
@@ -114,8 +121,11 @@ fn make_beam_table(workspace: &mut Workspace, air: &Air, shape: Shape) {
     let starts: Vec<Vec2> = node_heights_m(shape.size.y).into_par_iter().flat_map_iter(row).collect();
     workspace.set_bytes("beam_starts", bytemuck::cast_slice(&starts));
     let heights_m = node_heights_m(shader_constant("PROFILE_NODES"));
-    let curvatures: Vec<_> =
-        heights_m.iter().map(|&height_m| refraction::refractivity(air, height_m)).map(|(value, fall_per_m)| [fall_per_m / (1.0 + value); 4]).collect();
+    let curvatures: Vec<_> = heights_m
+        .iter()
+        .map(|&height_m| refraction::refractivity(air, height_m))
+        .map(|(value, fall_per_m)| [fall_per_m / (1.0 + value); 4])
+        .collect();
     set_row(workspace, "curvature_table", &curvatures);
     workspace.run("atmosphere/tables/trace_beams", shape.size);
 }

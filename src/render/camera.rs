@@ -84,7 +84,6 @@ pub(super) fn load_film(workspace: &mut Workspace, width: u32, rows: &Range<u32>
 
 /// The surface and media passes.
 pub(super) fn expose(workspace: &mut Workspace, view: &View, tile: &Tile) {
-    workspace.set("tile", tile);
     let sky_rows = tile.first_surface_row - tile.first_row;
     if sky_rows > 0 {
         workspace.switch("SEES_SURFACE", false);

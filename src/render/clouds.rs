@@ -184,13 +184,13 @@ fn cast_shadows(workspace: &mut Workspace, grid: UVec3, layers: u32, doublings: 
     let cells = Shape::flat(grid.x, grid.y).deep(grid.z * layers).scalar();
     let faces = cells.deep((grid.z + 1) * layers);
     workspace.texture("cloud_cells", cells);
-    workspace.texture("cloud_depth", faces);
-    workspace.texture("cloud_next_depth", faces);
+    workspace.texture("cloud_shade", faces);
+    workspace.texture("cloud_next_shade", faces);
     workspace.run("clouds/fill_cells", cells.size);
     for doubling in 0..=doublings {
         workspace.switch("IS_FIRST_STEP", doubling == 0);
         workspace.run_pass("clouds/cast_shadows", faces.size, doubling);
-        workspace.swap("cloud_depth", "cloud_next_depth");
+        workspace.swap("cloud_shade", "cloud_next_shade");
     }
 }
 

@@ -11,6 +11,7 @@ mod clouds;
 mod display;
 mod meter;
 mod picture;
+mod reference;
 #[cfg(test)]
 mod tests;
 mod water;
@@ -23,7 +24,7 @@ pub use picture::{PendingPicture, Picture, Wanted};
 
 use crate::frame::{Frame, TimeSample};
 use crate::gpu::{DiskCache, Gpu, GpuError, Timings, Workspace};
-use crate::scene::Scene;
+use crate::scene::{Quality, Scene};
 use camera::Tile;
 
 /// A 1080p frame is one tile. Larger ones would risk a driver's limits on time and buffer size.
@@ -43,7 +44,7 @@ impl Renderer {
     /// Compiles nothing yet: a scene pays only for the kernels that it needs.
     pub fn new(gpu: Gpu) -> Self {
         let mut workspace = Workspace::new(gpu);
-        for feature in ["cloud", "water", "sea", "surface", "film_layers"] {
+        for feature in ["cloud", "water", "sea", "surface", "film_layers", "journeys", "tracing"] {
             workspace.do_without(feature);
         }
         world::set_film_response(&mut workspace);
@@ -85,7 +86,9 @@ impl Renderer {
 
         let has_layers = wanted.radiance && !scene.output.layers.is_empty();
         let glare = wanted.display.then(|| display::Glare::begin(&mut self.workspace, frame));
-        let bands = camera::bands(scene.output.size, self.tile_pixels);
+        // A path's state takes several times the room of a pixel.
+        let shrink = if scene.output.quality == Quality::Reference { 4 } else { 1 };
+        let bands = camera::bands(scene.output.size, self.tile_pixels / shrink);
         let is_one_tile = bands.len() == 1;
         for (place, rows) in bands.iter().enumerate() {
             let film_bytes = camera::load_film(&mut self.workspace, scene.output.size.x, rows, has_layers);
@@ -146,6 +149,12 @@ impl Renderer {
                 self.prepare(scene, sample)?;
             }
             let tile = Tile::for_sample(rows, &sample.view, index, frame.samples.len());
+            let is_path_traced = scene.output.quality == Quality::Reference;
+            self.workspace.set("tile", &tile);
+            self.workspace.switch("IS_PATH_TRACED", is_path_traced);
+            if is_path_traced {
+                reference::trace(&mut self.workspace, scene, &tile)?;
+            }
             camera::expose(&mut self.workspace, &sample.view, &tile);
             celestial::draw(&mut self.workspace, scene, sample, rows);
         }

@@ -50,8 +50,10 @@ fn plain_columns_m(air: &Air, height_m: f64, apparent_rad: f64) -> DVec3 {
         let (up, radius_m) = position_m.normalize_and_length();
         let here_m = (radius_m - EARTH_RADIUS_M).max(0.0);
         columns_m += DVec3::from(air.densities(here_m)) * step_m;
-        direction =
-            (direction - up.reject_from(direction) * refractivity(air, here_m).1 / (1.0 + refractivity(air, here_m).0) * step_m).normalize();
+        direction = (direction
+            - up.reject_from(direction) * refractivity(air, here_m).1 / (1.0 + refractivity(air, here_m).0)
+                * step_m)
+            .normalize();
         position_m += direction * step_m / 2.0;
     }
     columns_m

@@ -50,7 +50,7 @@ pub struct CloudLayer {
 impl CloudLayer {
     fn typical(kind: CloudKind, wind: Wind) -> Self {
         let (cover, base_m, top_m, optical_depth) = match kind {
-            CloudKind::Cumulus => (0.4, 1100.0, 2900.0, 60.0),
+            CloudKind::Cumulus => (0.4, 1100.0, 2900.0, 40.0),
             CloudKind::Stratocumulus => (0.8, 1200.0, 1750.0, 14.0),
             CloudKind::Stratus => (1.0, 400.0, 900.0, 20.0),
             CloudKind::Altocumulus => (0.55, 4000.0, 4300.0, 5.0),

@@ -12,7 +12,7 @@ const LONGEST_SIDE: f64 = 16_384.0;
 
 choice!(
     /// How much work goes into a frame.
-    pub Quality { Draft = "draft", Standard = "standard" }
+    pub Quality { Draft = "draft", Standard = "standard", Reference = "reference" }
 );
 choice!(
     /// An extra EXR channel.
@@ -46,6 +46,8 @@ pub struct Output {
     pub size: UVec2,
     /// How much work goes into a frame.
     pub quality: Quality,
+    /// Paths per pixel, at reference quality.
+    pub samples: u32,
     /// Extra EXR channels.
     pub layers: Vec<Layer>,
     /// The size of an EXR's colour samples.
@@ -68,6 +70,7 @@ pub(super) struct Written {
     width: Option<u64>,
     height: Option<u64>,
     quality: Option<Quality>,
+    samples: Option<u64>,
     layers: Vec<Layer>,
     exr_precision: Option<ExrPrecision>,
     exr_scale: Option<WrittenScale>,
@@ -94,6 +97,12 @@ impl Written {
             folder: folder.to_owned(),
             size: UVec2::new(width as u32, height as u32),
             quality: self.quality.unwrap_or(Quality::Standard),
+            samples: section.number(
+                "samples",
+                self.samples.map(|count| count as f64),
+                256.0,
+                1.0..=65_536.0,
+            )? as u32,
             layers: self.layers,
             exr_precision: self.exr_precision.unwrap_or(ExrPrecision::Float),
             exr_scale: match self.exr_scale {

@@ -1,0 +1,84 @@
+// Collisions with cloud, by delta tracking through its full detail. As in the air, light that is
+// only diffracted counts as unscattered.
+
+import package::atmosphere::beam::soft_beam;
+import package::atmosphere::daylight::beam_at;
+import package::atmosphere::fog::{fog_depth_above, fog_sine};
+import package::atmosphere::medium::air;
+import package::atmosphere::sky::CLOUD_LAYERS;
+import package::base::ray::{Ray, height_at, point_at, up_at};
+import package::base::spectrum::{Spectrum, times};
+import package::base::world::{Light, true_up};
+import package::clouds::layer::{CloudLayer, NO_LAYER, cloud_layer, water_share};
+import package::clouds::march::{ICE_LOBE_SHARES, NO_CLOUD_M, layer_stretch_m, place_on_ray};
+import package::clouds::shape::{SAFE_SKIP, cloud_fill, cloud_shape};
+import package::reference::dice::{roll, roll_depth};
+
+const MOST_TRACKING_STEPS = 500u;
+
+fn cloud_peak_share(layer: CloudLayer) -> f32 {
+    return mix(air.droplet_peak_share, ICE_LOBE_SHARES.x, layer.ice);
+}
+
+fn collide_in_layer_m(index: u32, ray: Ray, end_m: f32) -> f32 {
+    let layer = cloud_layer(index);
+    let most_per_m = layer.extinction_per_m * (1.0 - cloud_peak_share(layer));
+    var stretch_m = layer_stretch_m(layer, ray, 0.0, end_m);
+    var t_m = stretch_m.x;
+    var found_m = NO_CLOUD_M;
+    var count = 0u;
+    while t_m < stretch_m.y && count < MOST_TRACKING_STEPS {
+        t_m += roll_depth() / most_per_m;
+        if t_m < stretch_m.y {
+            let place = place_on_ray(layer, ray, t_m);
+            let shape = cloud_shape(layer, index, place, 0.01);
+            if roll() < cloud_fill(shape, 0.0) * water_share(layer, place.z) {
+                found_m = t_m;
+                break;
+            }
+            t_m += max(-SAFE_SKIP * shape.inside_m, 0.0);
+        }
+        if t_m >= stretch_m.y {
+            stretch_m = layer_stretch_m(layer, ray, stretch_m.y, end_m);
+            t_m = stretch_m.x;
+        }
+        count++;
+    }
+    return found_m;
+}
+
+struct Collision {
+    t_m: f32,
+    layer: u32,
+}
+
+fn collide_with_cloud(ray: Ray, end_m: f32) -> Collision {
+    var nearest = Collision(end_m, NO_LAYER);
+    for (var index = 0u; index < CLOUD_LAYERS; index++) {
+        let t_m = collide_in_layer_m(index, ray, nearest.t_m);
+        if t_m < nearest.t_m {
+            nearest = Collision(t_m, index);
+        }
+    }
+    return nearest;
+}
+
+// The ray that leaves a point of another in a new direction.
+fn ray_onward(ray: Ray, t_m: f32, direction: vec3f) -> Ray {
+    const BLURRED_RAD = 0.3;
+    let rise = dot(up_at(ray, t_m), direction);
+    return Ray(point_at(ray, t_m), direction, max(height_at(ray, t_m), 1e-3), rise, ray.planet_radius_m, 0.0, BLURRED_RAD);
+}
+
+// 1 if a light's beam gets through the clouds to a point, and otherwise 0.
+fn roll_visibility(light: Light, ray: Ray, t_m: f32) -> f32 {
+    return f32(collide_with_cloud(ray_onward(ray, t_m, light.direction), 1e7).layer == NO_LAYER);
+}
+
+// A light's beam at a point, through air and fog.
+fn unclouded_lux(light: Light, ray: Ray, t_m: f32) -> Spectrum {
+    let height_m = height_at(ray, t_m);
+    let up = true_up(point_at(ray, t_m));
+    let fog_depth = fog_depth_above(height_m) * (1.0 - air.droplet_peak_share) / fog_sine(dot(up, light.direction));
+    return times(light.lux, soft_beam(beam_at(light, height_m, up))) * exp(-fog_depth);
+}
