@@ -58,7 +58,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         }
         let seen = trace_media(sight, pixel_noise(pixel));
         let coverage = select(sky, 1.0 - sky, meets_ground);
-        radiance += coverage * (seen.radiance + select(vec3f(0.0), surface.rgb * seen.through, meets_ground));
+        radiance += coverage * (seen.radiance + select(vec3f(0.0), surface.rgb * seen.veiled, meets_ground));
         beyond += select(seen.through, 0.0, meets_ground);
         opacity += coverage * (1.0 - seen.through);
         let is_done = meets_ground || sky == 1.0;

@@ -47,8 +47,9 @@ fn face_rates(fill: f32, other_fill: f32, transport: f32, size_m: f32) -> vec2f 
 }
 
 // The share of the light that leaves a cloud's side which does not come straight back from the next.
+// A staircase of cells also has more side than the slope that it stands for.
 fn side_openness(layer: CloudLayer) -> f32 {
-    return 1.0 - 0.6 * layer.cover * layer.cover;
+    return 0.85 * (1.0 - 0.8 * layer.cover * layer.cover);
 }
 
 // The radiance that meets a cloud's side at a height: neighbours in the beam, the sky, the ground.

@@ -1,5 +1,6 @@
 // Writes the solved light to its texture, and totals each column for the layer's mean fluxes.
 
+import package::base::math::square;
 import package::base::sampling::cell_share;
 import package::base::world::world;
 import package::clouds::diffusion::{
@@ -40,7 +41,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         if fill > 0.0 {
             var rates = vec2f(face_rates(fill, fill_of(id.xy, level - 1u, id.z), transport, size_m.z).y, face_rates(fill, fill_of(id.xy, level + 1u, id.z), transport, size_m.z).y);
             // What leaves the sides high in a crowded layer mostly ends up going up.
-            let downward = 0.5 * (1.0 - layer.cover * saturate(2.0 * cell_share(level, GRID_LEVELS)));
+            let downward = 0.5 * (1.0 - square(layer.cover) * cell_share(level, GRID_LEVELS));
             for (var side = 0u; side < 4u; side++) {
                 rates += vec2f(downward, 1.0 - downward) * side_openness(layer) * face_rates(fill, fill_of(column_beside(id.xy, side), level, id.z), transport, size_m.x).y;
             }

@@ -23,6 +23,10 @@ struct CloudLayer {
     thickness_m: f32,
     // The width of a typical cloud, as repeats per tile.
     cells: f32,
+    // How steep the weather map usually is.
+    map_slope_per_m: f32,
+    // No ray skips further than this, as the map may be steeper than usual.
+    longest_skip_m: f32,
     // How far the map is made of separate cells, and is drawn out along the first axis.
     cellularity: f32,
     stretch: f32,
@@ -35,6 +39,8 @@ struct CloudLayer {
     thinning: f32,
     // How far the base trails behind the top, in tiles.
     shear: f32,
+    // How ragged it is even where the air rises.
+    tearing: f32,
     anvil: f32,
     // 0 for droplets, 1 for ice.
     ice: f32,

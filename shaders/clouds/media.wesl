@@ -12,18 +12,22 @@ import package::base::world::{true_up, world};
 import package::clouds::air_under_cloud::{start_air_walk, walk_air};
 import package::clouds::layer::{cloud_layer, layer_index};
 import package::clouds::march::{CloudPiece, NO_CLOUD_M, OPAQUE_DEPTH, find_cloud_m, march_piece};
+import package::clouds::piece_light::piece_light;
 import package::clouds::shadows::{cloud_gaps, cloud_shadow, key_lux_at, key_lux_on_clouds, open_horizon};
 
-const MOST_PIECES = 12u;
+const MOST_PIECES = 24u;
+// A piece thinner than this is not worth lighting.
+const FAINTEST_DEPTH = 1e-3;
 
 struct Seen {
     radiance: vec3f,
-    // What the clouds let through.
+    // What the clouds let through: strictly, as a disc or a star needs it, and a little blurred.
     through: f32,
+    veiled: f32,
 }
 
 // The colour of a piece of cloud, through the air in front of it.
-fn light_piece(index: u32, sight: Sight, piece: CloudPiece, share: f32) -> vec3f {
+fn piece_colour(index: u32, sight: Sight, piece: CloudPiece, light: vec3f, share: f32) -> vec3f {
     let point_m = point_at(sight.ray, piece.t_m);
     let height_m = height_at(sight.ray, piece.t_m);
     let up = true_up(point_m);
@@ -48,16 +52,16 @@ fn light_piece(index: u32, sight: Sight, piece: CloudPiece, share: f32) -> vec3f
     }
     let from_below = reflected + glow * below.open;
 
-    let ambient = from_above * piece.light.y + from_below * piece.light.z;
-    return to_rgb(times(beam * piece.light.x + ambient * (1.0 / PI), transmittance_to(sight, share)));
+    let ambient = from_above * light.y + from_below * light.z;
+    return to_rgb(times(beam * light.x + ambient * (1.0 / PI), transmittance_to(sight, share)));
 }
 
 fn trace_media(sight: Sight, noise: f32) -> Seen {
     if CLOUD_LAYERS == 0u {
         let whole = inscatter_to(sight, 1.0);
-        return Seen(whole.key_direct + whole.rest, 1.0);
+        return Seen(whole.key_direct + whole.rest, 1.0, 1.0);
     }
-    var seen = Seen(vec3f(0.0), 1.0);
+    var seen = Seen(vec3f(0.0), 1.0, 1.0);
     var walk = start_air_walk(sight);
     // For each layer: how far it has been marched, and whether a cloud is known to start there.
     var next_m = select(vec4f(NO_CLOUD_M), vec4f(sight.path.start_m), vec4u(0u, 1u, 2u, 3u) < vec4u(CLOUD_LAYERS));
@@ -79,24 +83,28 @@ fn trace_media(sight: Sight, noise: f32) -> Seen {
 
         // The last turn meets no cloud, and takes the rest of the air.
         let is_last = next_m[index] == NO_CLOUD_M || count == MOST_PIECES;
-        var piece = CloudPiece(sight.path.end_m, 0.0, 0.0, vec3f(0.0));
+        var piece: CloudPiece;
         if !is_last {
-            piece = march_piece(index, sight, next_m[index], OPAQUE_DEPTH + log(seen.through));
+            piece = march_piece(index, sight, next_m[index], -log(seen.through));
         }
         let share = select(max(path_share(sight.path, piece.t_m), walk.share), 1.0, is_last);
-        if is_last || piece.opacity > 0.0 {
-            seen.radiance += seen.through * walk_air(sight, &walk, share, noise);
+        if is_last || piece.depth > FAINTEST_DEPTH {
+            seen.radiance += seen.veiled * walk_air(sight, &walk, share, noise);
         }
-        if piece.opacity > 0.0 {
-            seen.radiance += seen.through * light_piece(index, sight, piece, share);
+        if piece.depth > FAINTEST_DEPTH {
+            let light = piece_light(index, sight.ray, piece, -log(seen.through));
+            seen.radiance += seen.veiled * piece_colour(index, sight, piece, light.rgb, share);
+            seen.veiled *= light.a;
         }
-        seen.through = max(seen.through * (1.0 - piece.opacity) - exp(-OPAQUE_DEPTH) * piece.opacity, 0.0);
+        seen.through *= exp(-piece.depth);
         next_m[index] = piece.end_m;
         to_search = 1u << index;
         continuing {
             count++;
-            break if is_last || seen.through <= 1e-6;
+            break if is_last || piece.is_opaque;
         }
     }
+    // The sun fades out before the march gives up, and so shows no edge there.
+    seen.through = saturate(1.0 - (1.0 - seen.through) / (1.0 - 1.05 * exp(-OPAQUE_DEPTH)));
     return seen;
 }

@@ -8,8 +8,6 @@ import package::clouds::layer::CloudLayer;
 var cloud_weather: texture_2d_array<f32>;
 var cloud_billows: texture_3d<f32>;
 
-// The weather map's usual slope, in standard deviations across a typical cloud.
-const USUAL_MAP_SLOPE = 4.0;
 // The height of the finer billows, over that of the largest.
 const FINE_BILLOWS = vec2f(0.3, 0.085);
 // The billow texture stays below this.
@@ -37,20 +35,20 @@ fn envelope_m(layer: CloudLayer, index: u32, place: vec3f) -> vec3f {
     let trailed = place.xy + vec2f(layer.shear * square(1.0 - place.z), 0.0);
     let weather = textureSampleLevel(cloud_weather, tiled, trailed, index, 0.0);
     let excess = weather.x - layer.threshold;
-    let map_slope_per_m = USUAL_MAP_SLOPE * layer.cells / layer.tile_m;
     let weakness = 0.5 - 0.5 * weather.x * inverseSqrt(1.0 + weather.x * weather.x);
-    let room_m = (layer.thickness_m - TALLEST_BILLOW * layer.billow_m) * (1.0 - layer.relief * weakness);
+    let room_m = (layer.thickness_m - TALLEST_BILLOW * layer.billow_m * (1.0 - layer.anvil)) * (1.0 - layer.relief * weakness);
     let unfilled = exp(-layer.steepness * max(excess, 0.0));
     let top_m = room_m * (1.0 - unfilled + layer.steepness * min(excess, 0.0));
-    let top_slope = room_m * layer.steepness * unfilled * map_slope_per_m;
+    let top_slope = room_m * layer.steepness * unfilled * layer.map_slope_per_m;
     // With no variation, only the layer's own limits cut a cloud off.
     let slack_m = 2.0 * square(1.0 - layer.variation) * layer.thickness_m;
     let height_m = place.z * layer.thickness_m;
-    var dome_m = min((top_m - height_m) * inverseSqrt(1.0 + top_slope * top_slope) + slack_m, excess / map_slope_per_m + 0.5 * layer.billow_m);
+    var dome_m = min((top_m - height_m) * inverseSqrt(1.0 + top_slope * top_slope) + slack_m, excess / layer.map_slope_per_m + 0.5 * layer.billow_m);
     if HAS_ANVILS {
         dome_m = max(dome_m, anvil_m(layer, index, place));
     }
-    let base_m = layer.base_relief * layer.thickness_m * saturate(weakness + 0.12 * weather.y + 0.1);
+    // Scud hangs below the base, and must not reach the layer's limit.
+    let base_m = 0.22 * layer.billow_m + layer.base_relief * layer.thickness_m * saturate(weakness + 0.12 * weather.y + 0.1);
     return vec3f(dome_m, height_m - base_m + slack_m, excess);
 }
 
@@ -58,10 +56,10 @@ override HAS_ANVILS: bool;
 
 // The strongest towers spread under the tropopause, into a lens that streams downwind.
 fn anvil_m(layer: CloudLayer, index: u32, place: vec3f) -> f32 {
-    let broad = textureSampleLevel(cloud_weather, tiled, place.xy - vec2f(0.1 / layer.cells, 0.0), index, 0.0).z;
-    let spread = broad - max(layer.threshold, 0.0) * 0.8 - 0.2;
-    let underside = 0.86 - 0.2 * spread * abs(spread) - 0.08 * spread;
-    let lens = min(place.z - underside, 0.88 + 0.02 * spread - place.z);
+    let upwind = textureSampleLevel(cloud_weather, tiled, place.xy - vec2f(0.08 / layer.cells, 0.0), index, 0.0);
+    let spread = upwind.z - layer.threshold + 0.1 * upwind.y + 0.1;
+    let underside = 0.9 - 0.2 * spread - 0.35 * spread * abs(spread);
+    let lens = min(place.z - underside, 0.93 + 0.02 * spread - place.z);
     return select(-1e9, lens * layer.thickness_m * 0.8, layer.anvil > 0.0);
 }
 
@@ -78,32 +76,35 @@ fn cloud_shape(layer: CloudLayer, index: u32, place: vec3f, footprint_m: f32) ->
         return CloudShape(envelope.x + 1.5 * reach_m, layer.softness_m.y, 0.0);
     }
     var billow_m = layer.billow_m;
+    var frozen = 0.0;
     if HAS_ANVILS {
-        // Ice does not boil.
-        billow_m *= 1.0 - 0.8 * layer.anvil * smoothstep(0.62, 0.8, place.z);
+        // Ice does not boil, and has soft edges.
+        frozen = layer.anvil * smoothstep(0.6, 0.82, place.z);
+        billow_m *= 1.0 - 0.88 * frozen;
     }
     let large = billows_at(layer, place, 0u, vec3f(0.0));
     // Where the air sinks or only weakly rises, it tears the cloud into thin wisps.
-    let low = exp(-max(envelope.y, 0.0) / (1.1 * layer.billow_m + 1.0));
-    let torn = saturate(low + 0.5 * exp(-3.0 * max(envelope.z, 0.0)) + 1.3 * large.w - 0.5 * large.x - 0.1);
-    let softness_m = mix(layer.softness_m.y, layer.softness_m.x, torn * torn);
+    let low = exp(-max(envelope.y, 0.0) / (0.6 * layer.billow_m + 1.0));
+    let torn = saturate(frozen + layer.tearing + 0.85 * low + 0.6 * saturate(0.45 - 2.0 * envelope.z) + 1.3 * large.w - 0.6 * large.x - 0.15);
+    let softness_m = mix(layer.softness_m.y, layer.softness_m.x, torn * torn) * (1.0 + 2.5 * frozen);
     let dome_m = envelope.x + billow_m * large.x + 0.3 * softness_m * torn;
     let roughness_m = billow_m * (1.0 + 0.7 * torn);
     let near_m = FINE_BILLOWS.x * TALLEST_BILLOW * roughness_m;
     if dome_m < -1.7 * near_m {
-        return CloudShape(dome_m + 1.3 * near_m, softness_m, 0.0);
+        // Billows are steep, so among them only half the distance is safe.
+        return CloudShape(0.5 * (dome_m + 0.9 * near_m), softness_m, 0.0);
     }
     let shown = FINE_BILLOWS * saturate(layer.tile_m / (layer.billow_repeats.yz * 14.0 * footprint_m) - 0.6);
     var fine = 0.0;
     if shown.x > 0.0 {
         let small = billows_at(layer, place, 1u, large.yzw * (0.03 + 0.12 * torn));
-        fine = shown.x * mix(small.x, 0.5 * small.x + 1.1 * small.y, torn);
+        fine = shown.x * mix(small.x, 0.5 * small.x + 1.5 * small.y, torn);
         if shown.y > 0.0 {
             let least = billows_at(layer, place, 2u, small.yzw * (0.02 + 0.1 * torn));
-            fine += shown.y * mix(least.x, 0.4 * least.x + 0.9 * least.z, torn);
+            fine += shown.y * mix(least.x, 0.4 * least.x + 1.5 * least.z, torn);
         }
     }
-    let floor_m = envelope.y + 0.45 * roughness_m * fine + billow_m * (0.08 * large.x + 0.2 * large.y);
+    let floor_m = envelope.y + 0.55 * roughness_m * fine + billow_m * (0.1 * large.x + 0.2 * large.y);
     let inside_m = smooth_min(dome_m + roughness_m * fine, 1.6 * floor_m, 0.25 * layer.billow_m + 1.0);
     return CloudShape(inside_m, softness_m, large.x + 3.0 * fine);
 }

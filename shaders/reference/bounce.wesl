@@ -11,8 +11,8 @@ import package::base::math::{PI, heading_of};
 import package::base::ray::{Ray, crossings_m, height_at, point_at, up_at};
 import package::base::spectrum::{Spectrum, decay, grey, over, spectral_sum, times, to_rgb};
 import package::base::world::{HAS_SECOND_LIGHT, Light, true_up, world};
+import package::clouds::beam_light::{ICE_ASYMMETRIES, ICE_LOBE_SHARES, ice_lobes};
 import package::clouds::layer::{CloudLayer, NO_LAYER, cloud_layer};
-import package::clouds::march::{ICE_ASYMMETRIES, ICE_LOBE_SHARES, ice_lobes};
 import package::reference::collide::{collide_with_cloud, ray_onward, roll_visibility, unclouded_lux};
 import package::reference::dice::{
     roll, roll_around, roll_gaussian_pair, roll_henyey_greenstein, roll_particles, roll_rayleigh,

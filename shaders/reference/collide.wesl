@@ -9,8 +9,9 @@ import package::atmosphere::sky::CLOUD_LAYERS;
 import package::base::ray::{Ray, height_at, point_at, up_at};
 import package::base::spectrum::{Spectrum, times};
 import package::base::world::{Light, true_up};
+import package::clouds::beam_light::ICE_LOBE_SHARES;
 import package::clouds::layer::{CloudLayer, NO_LAYER, cloud_layer, water_share};
-import package::clouds::march::{ICE_LOBE_SHARES, NO_CLOUD_M, layer_stretch_m, place_on_ray};
+import package::clouds::march::{NO_CLOUD_M, layer_stretch_m, place_on_ray};
 import package::clouds::shape::{SAFE_SKIP, cloud_fill, cloud_shape};
 import package::reference::dice::{roll, roll_depth};
 

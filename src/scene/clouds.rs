@@ -50,11 +50,11 @@ pub struct CloudLayer {
 impl CloudLayer {
     fn typical(kind: CloudKind, wind: Wind) -> Self {
         let (cover, base_m, top_m, optical_depth) = match kind {
-            CloudKind::Cumulus => (0.4, 1100.0, 2900.0, 40.0),
+            CloudKind::Cumulus => (0.4, 1000.0, 2900.0, 50.0),
             CloudKind::Stratocumulus => (0.8, 1200.0, 1750.0, 14.0),
             CloudKind::Stratus => (1.0, 400.0, 900.0, 20.0),
-            CloudKind::Altocumulus => (0.55, 4000.0, 4300.0, 5.0),
-            CloudKind::Cirrus => (0.4, 8500.0, 10_000.0, 0.6),
+            CloudKind::Altocumulus => (0.55, 4000.0, 4250.0, 3.0),
+            CloudKind::Cirrus => (0.4, 8500.0, 10_000.0, 0.5),
             CloudKind::Cumulonimbus => (0.3, 1000.0, 11_000.0, 150.0),
         };
         Self { kind, cover, base_m, top_m, optical_depth, variation: 1.0, wind, metered_share: 1.0 }
@@ -64,10 +64,12 @@ impl CloudLayer {
     fn for_cover(cover: f64, wind: Wind) -> Self {
         let cumulus = Self::typical(CloudKind::Cumulus, wind);
         let closed = smoothstep(0.55, 1.0, cover);
+        // Scattered clouds are also small ones.
+        let depth = cumulus.optical_depth * (0.4 + 0.6 * smoothstep(0.0, 0.5, cover));
         Self {
             cover,
             top_m: cumulus.top_m - 700.0 * closed,
-            optical_depth: cumulus.optical_depth + (OVERCAST_OPTICAL_DEPTH - cumulus.optical_depth) * closed,
+            optical_depth: depth + (OVERCAST_OPTICAL_DEPTH - depth) * closed,
             metered_share: exposure::cover_factor(cover),
             ..cumulus
         }
