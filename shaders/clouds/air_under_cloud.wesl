@@ -12,9 +12,10 @@ import package::base::world::{true_up, world};
 import package::clouds::layer::{NO_LAYER, cloud_layer, cloudscape};
 import package::clouds::shadows::{cloud_gaps, cloud_shadow, key_lux_on_clouds};
 
-// The air below the clouds' tops is cut into this many stretches, each with this many shadow taps.
+// The air below the clouds' tops is cut into up to this many stretches, each with this many shadow taps.
 const SHADED_STRETCHES = 8u;
 const TAPS_PER_STRETCH = 6u;
+const SHORTEST_STRETCH_M = 800.0;
 
 // How far along a ray the air has been accounted for.
 struct AirWalk {
@@ -22,12 +23,15 @@ struct AirWalk {
     inscatter: Inscatter,
     // The shares of the path between which it lies below the clouds' tops.
     shaded: vec2f,
+    stretch: f32,
 }
 
 fn start_air_walk(sight: Sight) -> AirWalk {
     let under_top_m = crossings_m(sight.ray, cloudscape.top_m);
     let shaded = vec2f(path_share(sight.path, under_top_m.x), path_share(sight.path, under_top_m.y));
-    return AirWalk(0.0, Inscatter(vec3f(0.0), vec3f(0.0)), shaded);
+    let length_m = min(under_top_m.y, sight.path.end_m) - max(under_top_m.x, 0.0);
+    let stretches = clamp(length_m / SHORTEST_STRETCH_M, 1.0, f32(SHADED_STRETCHES));
+    return AirWalk(0.0, Inscatter(vec3f(0.0), vec3f(0.0)), shaded, max(shaded.y - shaded.x, 1e-6) / stretches);
 }
 
 // At a height: the cloud's part of the mean diffuse radiance, per lux of beam and of skylight,
@@ -51,7 +55,7 @@ fn cloud_ambience(height_m: f32, rise: f32) -> vec3f {
 // The light that the air adds from where the walk stands on to a share of the path.
 fn walk_air(sight: Sight, walk: ptr<function, AirWalk>, to_share: f32, noise: f32) -> vec3f {
     let shaded = (*walk).shaded;
-    let stretch = max(shaded.y - shaded.x, 1e-6) / f32(SHADED_STRETCHES);
+    let stretch = (*walk).stretch;
     let from_share = (*walk).share;
     let sideways = length(cross(sight.ray.direction, world.lights[0].direction));
     var radiance = vec3f(0.0);
@@ -61,7 +65,7 @@ fn walk_air(sight: Sight, walk: ptr<function, AirWalk>, to_share: f32, noise: f3
     loop {
         let start = (*walk).share;
         let next_edge = shaded.x + stretch * max(floor((start - shaded.x) / stretch + 1.001), 0.0);
-        let end = select(min(next_edge, to_share), to_share, start >= shaded.y - 1e-3 * stretch);
+        let end = select(min(min(next_edge, shaded.y), to_share), to_share, start >= shaded.y - 1e-3 * stretch);
         let reached = inscatter_to(sight, end);
         let direct = reached.key_direct - (*walk).inscatter.key_direct;
         let rest = reached.rest - (*walk).inscatter.rest;

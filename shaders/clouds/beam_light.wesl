@@ -1,6 +1,6 @@
 // The key light's beam within a cloud, in full detail.
 
-import package::atmosphere::medium::henyey_greenstein;
+import package::atmosphere::medium::{air, henyey_greenstein};
 import package::base::math::PI;
 import package::base::world::world;
 import package::clouds::grid::{cell_size_m, depth_to_light, to_layer_edge_m};
@@ -54,6 +54,9 @@ fn forward_light(layer: CloudLayer, to_light: f32, to_eye: vec2f, phase: f32, co
     // even part, and carries the beam's whole flux.
     let g = mix(HALO_ASYMMETRIES.y, HALO_ASYMMETRIES.x, exp(-0.2 * to_light));
     let halo = max(henyey_greenstein(cosine, g) - henyey_greenstein(-0.5, g), 0.0) / g;
+    let blunt = min(phase, air.droplet_peak_floor);
+    // However often light is diffracted, it stays in the peak, and is counted at the last time only.
+    let diffracted = (phase - blunt) * (exp(-to_eye.x) - exp(-to_eye.y));
     // The diffuse field counts the first sideways scattering as even. Here it gets its true shape.
-    return seen * (beam.x * (phase - sideways / (4.0 * PI)) + (beam.y - beam.x) * (UNDIFFRACTED - 0.75 * sideways) * halo);
+    return beam.x * diffracted + seen * (beam.x * (blunt - sideways / (4.0 * PI)) + (beam.y - beam.x) * (UNDIFFRACTED - 0.75 * sideways) * halo);
 }

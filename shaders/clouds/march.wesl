@@ -24,7 +24,7 @@ fn place_on_ray(layer: CloudLayer, ray: Ray, t_m: f32) -> vec3f {
 }
 
 fn least_step_m(layer: CloudLayer, ray: Ray, t_m: f32) -> f32 {
-    let footprint_m = min(footprint_at(ray, t_m), 0.004 * t_m);
+    let footprint_m = min(footprint_at(ray, t_m), 0.006 * t_m);
     return f32(STEP_FOOTPRINTS) * max(max(1.5 * footprint_m, 0.0003 * t_m), 0.2 * layer.softness_m.y + 2.0);
 }
 
@@ -101,6 +101,7 @@ fn march_piece(index: u32, sight: Sight, from_m: f32, depth_in_front: f32) -> Cl
     var t_m = from_m;
     var last = place_on_ray(layer, ray, t_m);
     var before = cloud_shape(layer, index, last, footprint_m);
+    var longest_m = layer.longest_skip_m;
     var depth = 0.0;
     var forward = 0.0;
     var beam = FineBeam(0.0, 0.0);
@@ -110,9 +111,17 @@ fn march_piece(index: u32, sight: Sight, from_m: f32, depth_in_front: f32) -> Cl
     loop {
         let detail_m = least_m + 0.06 * before.softness_m + clamp(0.25 * (before.inside_m - before.softness_m), 0.0, 0.7 / layer.extinction_per_m);
         let growth = 1.0 + 0.7 * (depth + depth_in_front) + square(f32(count) / 24.0);
-        let step_m = min(max(detail_m * growth, -SAFE_SKIP * before.inside_m), end_m - t_m);
-        let place = place_on_ray(layer, ray, t_m + step_m);
-        let shape = cloud_shape(layer, index, place, footprint_m);
+        let tried_m = min(max(detail_m * growth, min(-SAFE_SKIP * before.inside_m, longest_m)), end_m - t_m);
+        var place = place_on_ray(layer, ray, t_m + tried_m);
+        var shape = cloud_shape(layer, index, place, footprint_m);
+        var step_m = tried_m;
+        if shape.inside_m > 0.0 && tried_m > 1.5 * detail_m * growth {
+            // A skip has landed in cloud. It is taken back, and tried shorter.
+            longest_m = 0.4 * tried_m;
+            step_m = 0.0;
+            place = last;
+            shape = before;
+        }
         let fill = mean_fill(before, shape, blur_m) * water_share(layer, 0.5 * (last.z + place.z));
         let crossed = fill * layer.extinction_per_m * step_m;
         let gained = min(crossed, depth_left - depth);
@@ -134,7 +143,7 @@ fn march_piece(index: u32, sight: Sight, from_m: f32, depth_in_front: f32) -> Cl
         before = shape;
         continuing {
             count++;
-            break if depth >= depth_left - 1e-3 || t_m >= end_m || count == MOST_PIECE_STEPS || (before.inside_m < -0.12 * layer.billow_m - blur_m && count > 1u);
+            break if depth >= depth_left - 1e-3 || t_m >= end_m || count == MOST_PIECE_STEPS || (before.inside_m < -0.12 * layer.billow_m - blur_m && (depth > 0.0 || count > 6u));
         }
     }
     let means = sums / max(1.0 - exp(-depth), 1e-9);

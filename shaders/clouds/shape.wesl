@@ -57,8 +57,8 @@ override HAS_ANVILS: bool;
 // The strongest towers spread under the tropopause, into a lens that streams downwind.
 fn anvil_m(layer: CloudLayer, index: u32, place: vec3f) -> f32 {
     let upwind = textureSampleLevel(cloud_weather, tiled, place.xy - vec2f(0.08 / layer.cells, 0.0), index, 0.0);
-    let spread = upwind.z - layer.threshold + 0.1 * upwind.y + 0.1;
-    let underside = 0.9 - 0.2 * spread - 0.35 * spread * abs(spread);
+    let spread = upwind.z - layer.threshold + 0.1 * upwind.y - 0.05;
+    let underside = 0.89 - 0.16 * spread - 0.6 * spread * max(spread, 0.0);
     let lens = min(place.z - underside, 0.93 + 0.02 * spread - place.z);
     return select(-1e9, lens * layer.thickness_m * 0.8, layer.anvil > 0.0);
 }
@@ -86,7 +86,7 @@ fn cloud_shape(layer: CloudLayer, index: u32, place: vec3f, footprint_m: f32) ->
     // Where the air sinks or only weakly rises, it tears the cloud into thin wisps.
     let low = exp(-max(envelope.y, 0.0) / (0.6 * layer.billow_m + 1.0));
     let torn = saturate(frozen + layer.tearing + 0.85 * low + 0.6 * saturate(0.45 - 2.0 * envelope.z) + 1.3 * large.w - 0.6 * large.x - 0.15);
-    let softness_m = mix(layer.softness_m.y, layer.softness_m.x, torn * torn) * (1.0 + 2.5 * frozen);
+    let softness_m = mix(layer.softness_m.y, layer.softness_m.x, torn * torn) * (1.0 + 4.0 * frozen);
     let dome_m = envelope.x + billow_m * large.x + 0.3 * softness_m * torn;
     let roughness_m = billow_m * (1.0 + 0.7 * torn);
     let near_m = FINE_BILLOWS.x * TALLEST_BILLOW * roughness_m;

@@ -174,13 +174,17 @@ fn bounce(walker: ptr<function, Walker>) {
     let ground_m = crossings_m(ray, 0.0);
     let meets_ground = ray.rise < 0.0 && ground_m.y > ground_m.x;
     let path = sky_path(ray, meets_ground);
-    let collision = collide_with_cloud(ray, path.end_m);
+    let collision = collide_with_cloud(ray, path.end_m, false);
     var next: Reservoir;
     let through = cross_air(walker, path, collision.t_m, &next);
 
     var end = Rebound(array<Spectrum, 2>(), vec3f(0.0), grey(0.0));
     if collision.layer != NO_LAYER {
         let layer = cloud_layer(collision.layer);
+        if (*walker).is_from_camera {
+            // However often light is diffracted, it stays in the peak, and is counted at the last time only.
+            (*walker).is_from_camera = collide_with_cloud(ray, collision.t_m, true).layer == NO_LAYER;
+        }
         let phases = array(grey(cloud_phase_for(*walker, layer, world.lights[0])), grey(cloud_phase_for(*walker, layer, world.lights[1])));
         end = Rebound(phases, roll_around(ray.direction, roll_cloud_cosine(layer)), grey(1.0));
     } else if meets_ground {

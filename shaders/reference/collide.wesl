@@ -21,9 +21,10 @@ fn cloud_peak_share(layer: CloudLayer) -> f32 {
     return mix(air.droplet_peak_share, ICE_LOBE_SHARES.x, layer.ice);
 }
 
-fn collide_in_layer_m(index: u32, ray: Ray, end_m: f32) -> f32 {
+// `is_peak` looks for a diffraction instead.
+fn collide_in_layer_m(index: u32, ray: Ray, end_m: f32, is_peak: bool) -> f32 {
     let layer = cloud_layer(index);
-    let most_per_m = layer.extinction_per_m * (1.0 - cloud_peak_share(layer));
+    let most_per_m = layer.extinction_per_m * select(1.0 - cloud_peak_share(layer), cloud_peak_share(layer), is_peak);
     var stretch_m = layer_stretch_m(layer, ray, 0.0, end_m);
     var t_m = stretch_m.x;
     var found_m = NO_CLOUD_M;
@@ -53,10 +54,10 @@ struct Collision {
     layer: u32,
 }
 
-fn collide_with_cloud(ray: Ray, end_m: f32) -> Collision {
+fn collide_with_cloud(ray: Ray, end_m: f32, is_peak: bool) -> Collision {
     var nearest = Collision(end_m, NO_LAYER);
     for (var index = 0u; index < CLOUD_LAYERS; index++) {
-        let t_m = collide_in_layer_m(index, ray, nearest.t_m);
+        let t_m = collide_in_layer_m(index, ray, nearest.t_m, is_peak);
         if t_m < nearest.t_m {
             nearest = Collision(t_m, index);
         }
@@ -73,7 +74,7 @@ fn ray_onward(ray: Ray, t_m: f32, direction: vec3f) -> Ray {
 
 // 1 if a light's beam gets through the clouds to a point, and otherwise 0.
 fn roll_visibility(light: Light, ray: Ray, t_m: f32) -> f32 {
-    return f32(collide_with_cloud(ray_onward(ray, t_m, light.direction), 1e7).layer == NO_LAYER);
+    return f32(collide_with_cloud(ray_onward(ray, t_m, light.direction), 1e7, false).layer == NO_LAYER);
 }
 
 // A light's beam at a point, through air and fog.
