@@ -13,9 +13,9 @@ import package::clouds::layer::{NO_LAYER, cloud_layer, cloudscape};
 import package::clouds::shadows::{cloud_gaps, cloud_shadow, key_lux_on_clouds};
 
 // The air below the clouds' tops is cut into up to this many stretches, each with this many shadow taps.
-const SHADED_STRETCHES = 8u;
-const TAPS_PER_STRETCH = 6u;
-const SHORTEST_STRETCH_M = 800.0;
+const SHADED_STRETCHES = 5u;
+const TAPS_PER_STRETCH = 7.0;
+const SHORTEST_STRETCH_M = 1500.0;
 
 // How far along a ray the air has been accounted for.
 struct AirWalk {
@@ -78,14 +78,15 @@ fn walk_air(sight: Sight, walk: ptr<function, AirWalk>, to_share: f32, noise: f3
         middle += vec2f(halfway_m, 1.0) * weight;
         var visible = 1.0;
         if 0.5 * (start + end) > shaded.x && 0.5 * (start + end) < shaded.y {
-            let spacing_m = (ends_m.y - ends_m.x) / f32(TAPS_PER_STRETCH);
+            let taps = ceil(TAPS_PER_STRETCH * saturate((end - start) / stretch - 0.01) + 1e-3);
+            let spacing_m = (ends_m.y - ends_m.x) / taps;
             var passed = vec2f(0.0);
-            for (var tap = 0u; tap < TAPS_PER_STRETCH; tap++) {
-                let t_m = ends_m.x + (f32(tap) + noise) * spacing_m;
+            for (var tap = 0.0; tap < taps; tap += 1.0) {
+                let t_m = ends_m.x + (tap + noise) * spacing_m;
                 passed += cloud_shadow(point_at(sight.ray, t_m).xy, height_at(sight.ray, t_m), spacing_m * sideways, NO_LAYER);
             }
             // The beam's halo is too wide to give the air's full forward scattering.
-            visible = mix(open, mix(passed.x, passed.y, 0.35) / f32(TAPS_PER_STRETCH), world.key_weight);
+            visible = mix(open, mix(passed.x, passed.y, 0.35) / taps, world.key_weight);
         }
         radiance += direct * visible + rest * open;
         (*walk).share = end;

@@ -14,8 +14,12 @@ struct CloudLayer {
     billow_m: f32,
     billow_rise: vec3f,
     tile_m: f32,
-    // The tile's first axis, and where the camera is in it.
+    // Fewer along the first axis and upward, where billows are drawn out into fibres.
+    billow_repeats_along: vec3f,
+    billow_squash: f32,
+    // The tile's first axis; where the camera is, in tiles; and how far the tile has drifted.
     axis: vec2f,
+    camera_tiles: vec2f,
     offset: vec2f,
     // The thickness of the cloud's edge at its base and at its top.
     softness_m: vec2f,
@@ -41,6 +45,8 @@ struct CloudLayer {
     shear: f32,
     // How ragged it is even where the air rises.
     tearing: f32,
+    // How far whole regions are cloudier or clearer than the mean, which shows from high above.
+    patchiness: f32,
     anvil: f32,
     // 0 for droplets, 1 for ice.
     ice: f32,
@@ -67,6 +73,8 @@ struct Cloudscape {
 var<uniform> cloudscape: Cloudscape;
 
 const NO_LAYER = 4u;
+// How far the weather map is bent, in cloud widths.
+const MAP_BEND = 0.1;
 // The share of scattered light outside the diffraction peak.
 const UNDIFFRACTED = 0.55;
 
@@ -81,7 +89,10 @@ fn cloud_layer(index: u32) -> CloudLayer {
 
 // A place in a layer: tiles along its two axes, and the height from base 0 to top 1.
 fn layer_place(layer: CloudLayer, point_m: vec2f, height_m: f32) -> vec3f {
-    return vec3f(along_axis(point_m, layer.axis) / layer.tile_m + layer.offset, (height_m - layer.base_m) / layer.thickness_m);
+    let tiles = along_axis(point_m, layer.axis) / layer.tile_m + layer.camera_tiles;
+    // Away from the origin the rows of tiles meander, so that no line of repeats runs to the horizon.
+    let swing = sin(tiles.yx * vec2f(1.03, 0.79));
+    return vec3f(tiles + vec2f(0.2, 0.25) * swing * swing * swing + layer.offset, (height_m - layer.base_m) / layer.thickness_m);
 }
 
 // The change of place per metre along a direction.

@@ -3,7 +3,9 @@
 
 import package::base::math::{PI, TAU, unit_circle};
 import package::base::random::{hash_cell, scramble, unit_float, unit_triple};
-import package::clouds::layer::{CloudLayer, cloud_layer, cloudscape, layer_index};
+import package::base::sampling::cell_share;
+import package::clouds::layer::{CloudLayer, MAP_BEND, cloud_layer, cloudscape, layer_index};
+import package::clouds::shape::HAS_ANVILS;
 
 var cloud_weather_out: texture_storage_2d_array<rgba16float, write>;
 
@@ -50,22 +52,44 @@ fn cell_noise(layer: CloudLayer, place: vec2f) -> f32 {
     return 2.8 * (0.22 - nearest.x * nearest.x) + 1.9 * (sqrt(nearest.y - nearest.x + 0.02) - 0.53);
 }
 
+// The sum of the first `count` octaves.
+fn rising_at(index: u32, place: vec2f, count: u32) -> f32 {
+    let layer = cloud_layer(index);
+    var rising = 0.0;
+    for (var octave = 0u; octave < count; octave++) {
+        let frequency = layer.cells * pow(OCTAVE_RATIO, f32(octave) - 2.0);
+        let drawn_out = pow(layer.stretch, saturate(f32(octave) / 5.0));
+        let strength = cloudscape.layers[layer_index(index)].octaves[octave / 4u][octave % 4u];
+        rising += strength * flow_noise(layer, place, vec2f(frequency / drawn_out, frequency), octave);
+    }
+    return rising;
+}
+
+// The strongest rise nearby or upwind, less a toll for its distance.
+fn outflow_at(index: u32, place: vec2f) -> f32 {
+    const SOURCES = 14u;
+    const GOLDEN_RAD = 2.39996;
+    const SHARPNESS = 6.0;
+    var sum = 0.0;
+    for (var source = 0u; source < SOURCES; source++) {
+        let reach = sqrt(cell_share(source, SOURCES));
+        let offset = (unit_circle(GOLDEN_RAD * f32(source)) * reach - vec2f(0.4, 0.0)) * (0.36 / cloud_layer(index).cells);
+        sum += exp(SHARPNESS * (rising_at(index, place + offset, 4u) - 0.4 * reach));
+    }
+    return log(sum) / SHARPNESS;
+}
+
 @compute @workgroup_size(8, 8)
 fn main(@builtin(global_invocation_id) id: vec3u) {
     let layer = cloud_layer(id.z);
     let straight = (vec2f(id.xy) + 0.5) / vec2f(textureDimensions(cloud_weather_out));
     let bend_cells = vec2f(layer.cells * 0.7);
     let bend = vec2f(flow_noise(layer, straight, bend_cells, 20u), flow_noise(layer, straight, bend_cells, 21u));
-    let place = straight + bend * (0.1 / layer.cells);
-
-    var rising = 0.0;
-    var broad = 0.0;
-    for (var octave = 0u; octave < 8u; octave++) {
-        let frequency = layer.cells * pow(OCTAVE_RATIO, f32(octave) - 2.0);
-        let drawn_out = pow(layer.stretch, saturate(f32(octave) / 5.0));
-        rising += cloudscape.layers[layer_index(id.z)].octaves[octave / 4u][octave % 4u] * flow_noise(layer, place, vec2f(frequency / drawn_out, frequency), octave);
-        broad = select(broad, rising, octave == 2u);
+    let place = straight + bend * (MAP_BEND / layer.cells);
+    var outflow = 0.0;
+    if HAS_ANVILS && layer.anvil > 0.0 {
+        outflow = outflow_at(id.z, place);
     }
-    rising += layer.cellularity * cell_noise(layer, place);
-    textureStore(cloud_weather_out, id.xy, id.z, vec4f(rising, bend.x, broad, 0.0));
+    let rising = rising_at(id.z, place, 8u) + layer.cellularity * cell_noise(layer, place);
+    textureStore(cloud_weather_out, id.xy, id.z, vec4f(rising, bend.x, outflow, 0.0));
 }

@@ -5,16 +5,16 @@ import package::base::math::square;
 import package::base::ray::{Ray, crossings_m, footprint_at, height_at, point_at};
 import package::base::world::world;
 import package::clouds::beam_light::{FineBeam, ICE_LOBE_SHARES, fine_beam_at, forward_light, ice_lobes};
-import package::clouds::layer::{CloudLayer, UNDIFFRACTED, cloud_beam, cloud_layer, layer_place, water_share};
-import package::clouds::shape::{CloudShape, SAFE_SKIP, cloud_shape, mean_fill};
+import package::clouds::layer::{CloudLayer, UNDIFFRACTED, cloud_beam, layer_place, water_share};
+import package::clouds::shape::{CloudShape, SAFE_SKIP, cloud_shape, layer_on_ray, mean_fill};
 
 const NO_CLOUD_M = 1e30;
 // A piece of cloud this deep is opaque, even to the sun.
 const OPAQUE_DEPTH = 11.0;
 const MOST_SEARCH_STEPS = 320u;
 const MOST_PIECE_STEPS = 64u;
-// A step that adds less than this to the picture reuses the light of the step before.
-const FAINTEST_STEP = 0.015;
+// The beam is found afresh once this much more of the picture has been marched.
+const LEAST_RELIT = 0.1;
 
 // Steps are never much shorter than a footprint: 1 in standard quality, more in draft.
 override STEP_FOOTPRINTS: u32;
@@ -24,8 +24,8 @@ fn place_on_ray(layer: CloudLayer, ray: Ray, t_m: f32) -> vec3f {
 }
 
 fn least_step_m(layer: CloudLayer, ray: Ray, t_m: f32) -> f32 {
-    let footprint_m = min(footprint_at(ray, t_m), 0.006 * t_m);
-    return f32(STEP_FOOTPRINTS) * max(max(1.5 * footprint_m, 0.0003 * t_m), 0.2 * layer.softness_m.y + 2.0);
+    let footprint_m = min(min(max(footprint_at(ray, t_m), 0.00015 * t_m), 0.006 * t_m), 0.15 * layer.longest_skip_m);
+    return f32(STEP_FOOTPRINTS) * max(2.0 * footprint_m, 0.2 * layer.softness_m.y + 2.0);
 }
 
 // Edges are blurred to a footprint, but never so much that clouds fatten.
@@ -46,7 +46,7 @@ fn layer_stretch_m(layer: CloudLayer, ray: Ray, t_m: f32, end_m: f32) -> vec2f {
 
 // A distance just short of the layer's next cloud.
 fn find_cloud_m(index: u32, ray: Ray, from_m: f32, end_m: f32) -> f32 {
-    let layer = cloud_layer(index);
+    let layer = layer_on_ray(index, ray);
     var stretch_m = layer_stretch_m(layer, ray, from_m, end_m);
     var t_m = stretch_m.x;
     var clear_m = t_m;
@@ -88,8 +88,8 @@ struct CloudPiece {
 }
 
 fn march_piece(index: u32, sight: Sight, from_m: f32, depth_in_front: f32) -> CloudPiece {
-    let layer = cloud_layer(index);
     let ray = sight.ray;
+    let layer = layer_on_ray(index, ray);
     let end_m = layer_stretch_m(layer, ray, from_m, sight.path.end_m).y;
     let footprint_m = footprint_at(ray, from_m);
     let blur_m = edge_blur_m(layer, ray, from_m);
@@ -104,6 +104,7 @@ fn march_piece(index: u32, sight: Sight, from_m: f32, depth_in_front: f32) -> Cl
     var longest_m = layer.longest_skip_m;
     var depth = 0.0;
     var forward = 0.0;
+    var unlit = 0.0;
     var beam = FineBeam(0.0, 0.0);
     // Weighted by what is seen: the soft beam, the facing, the bump, and the distance from the start.
     var sums = vec4f(0.0);
@@ -129,7 +130,9 @@ fn march_piece(index: u32, sight: Sight, from_m: f32, depth_in_front: f32) -> Cl
         // The eye sees a step's cloud from where the step enters it, and a dense one near its front.
         let entered = select(0.0, saturate(before.inside_m / (before.inside_m - shape.inside_m)), before.inside_m < 0.0 && shape.inside_m > 0.0);
         let seen_at = mix(entered, 1.0, 1.0 / (2.0 + 0.4 * crossed));
-        if gained > 0.0 && (depth == 0.0 || gained * exp(-UNDIFFRACTED * (depth + depth_in_front)) > FAINTEST_STEP) {
+        unlit += gained * exp(-UNDIFFRACTED * (depth + depth_in_front));
+        if gained > 0.0 && (depth == 0.0 || unlit > LEAST_RELIT) {
+            unlit = 0.0;
             let seen = mix(last, place, seen_at);
             let seen_shape = CloudShape(mix(before.inside_m, shape.inside_m, seen_at), shape.softness_m, 0.0);
             beam = fine_beam_at(layer, index, seen, seen_shape, footprint_m);

@@ -17,7 +17,9 @@ import package::clouds::shadows::{cloud_gaps, cloud_shadow, key_lux_at, key_lux_
 
 const MOST_PIECES = 24u;
 // A piece thinner than this is not worth lighting.
-const FAINTEST_DEPTH = 1e-3;
+const FAINTEST_DEPTH = 4e-3;
+// Pieces within this share of each other's distance have the same air in front of them.
+const LEAST_WALK = 0.015;
 
 struct Seen {
     radiance: vec3f,
@@ -88,7 +90,7 @@ fn trace_media(sight: Sight, noise: f32) -> Seen {
             piece = march_piece(index, sight, next_m[index], -log(seen.through));
         }
         let share = select(max(path_share(sight.path, piece.t_m), walk.share), 1.0, is_last);
-        if is_last || piece.depth > FAINTEST_DEPTH {
+        if is_last || (piece.depth > FAINTEST_DEPTH && share > walk.share * (1.0 + LEAST_WALK)) {
             seen.radiance += seen.veiled * walk_air(sight, &walk, share, noise);
         }
         if piece.depth > FAINTEST_DEPTH {

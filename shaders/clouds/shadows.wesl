@@ -7,9 +7,7 @@ import package::base::ray::{crossings_m, ray_from};
 import package::base::spectrum::{Spectrum, times};
 import package::base::world::world;
 import package::clouds::grid::depth_to_light;
-import package::clouds::layer::{
-    CloudLayer, cloud_beam, cloud_layer, cloudscape, layer_index, layer_pace, layer_place,
-};
+import package::clouds::layer::{CloudLayer, cloud_beam, cloud_layer, cloudscape, layer_index, layer_place};
 
 // The mean light under a layer, or above them all.
 struct Gap {
@@ -43,14 +41,13 @@ fn open_horizon(layer: CloudLayer) -> f32 {
 // As `blur_m` grows past the size of a cloud, that becomes the layer's mean.
 fn layer_shadow(index: u32, point_m: vec2f, height_m: f32, blur_m: f32) -> vec2f {
     let layer = cloud_layer(index);
-    var place = layer_place(layer, point_m, height_m);
-    if place.z >= 1.0 {
+    let height = saturate((height_m - layer.base_m) / layer.thickness_m);
+    if height == 1.0 {
         return vec2f(1.0);
     }
     let light = world.lights[0].direction;
     let to_base_m = crossings_m(ray_from(min(height_m, layer.base_m), light, world.radius_m, 0.0), layer.base_m).y;
-    place += layer_pace(layer, light) * (to_base_m * f32(place.z < 0.0));
-    let height = saturate((height_m - layer.base_m) / layer.thickness_m);
+    let place = layer_place(layer, point_m + light.xy * (to_base_m * f32(height == 0.0)), height_m);
     let passed = cloud_beam(layer, depth_to_light(index, vec3f(place.xy, height)));
     let mean = mix(cloud_gaps[layer_index(index)].layer_beam, vec2f(1.0), height);
     return mix(passed, mean, smoothstep(0.15, 0.8, blur_m * layer.cells / layer.tile_m)) * open_horizon(layer);

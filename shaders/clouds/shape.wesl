@@ -1,12 +1,16 @@
 // The shape of a cloud, as a rough signed distance to its surface.
 
 import package::base::math::square;
+import package::base::ray::{Ray, crossings_m, point_at};
 import package::base::sampling::tiled;
-import package::clouds::layer::CloudLayer;
+import package::clouds::layer::{CloudLayer, MAP_BEND, cloud_layer};
 
-// How strongly the air rises, in standard deviations; the base's unevenness; the broad rise alone.
+// How strongly the air rises, in standard deviations; the map's bend; the outflow of nearby towers.
 var cloud_weather: texture_2d_array<f32>;
 var cloud_billows: texture_3d<f32>;
+
+override HAS_ANVILS: bool;
+override HAS_WEATHER_SYSTEMS: bool;
 
 // The height of the finer billows, over that of the largest.
 const FINE_BILLOWS = vec2f(0.3, 0.085);
@@ -25,13 +29,26 @@ struct CloudShape {
     bump: f32,
 }
 
+// A layer as a ray meets it. From high up, a far coarser copy of the map makes weather systems
+// out of the distant tiles.
+fn layer_on_ray(index: u32, ray: Ray) -> CloudLayer {
+    var layer = cloud_layer(index);
+    if HAS_WEATHER_SYSTEMS {
+        let entry_m = point_at(ray, max(crossings_m(ray, layer.base_m + layer.thickness_m).x, 0.0)).xy;
+        let tiles = entry_m / layer.tile_m + layer.camera_tiles;
+        let system = textureSampleLevel(cloud_weather, tiled, tiles / (9.3 * layer.cells), index, 0.0).x;
+        layer.threshold += layer.patchiness * system * smoothstep(1.5, 6.0, length(tiles));
+    }
+    return layer;
+}
+
 fn smooth_min(a: f32, b: f32, width: f32) -> f32 {
     return min(a, b) - 0.25 * square(max(width - abs(a - b), 0.0)) / width;
 }
 
-// Before any billows: the distances within a cloud's dome and above its base, and how strongly
-// the air rises there.
-fn envelope_m(layer: CloudLayer, index: u32, place: vec3f) -> vec3f {
+// Before any billows: the distances within a cloud's dome and above its base, how strongly
+// the air rises there, and how far the map is bent.
+fn envelope_m(layer: CloudLayer, index: u32, place: vec3f) -> vec4f {
     let trailed = place.xy + vec2f(layer.shear * square(1.0 - place.z), 0.0);
     let weather = textureSampleLevel(cloud_weather, tiled, trailed, index, 0.0);
     let excess = weather.x - layer.threshold;
@@ -45,27 +62,25 @@ fn envelope_m(layer: CloudLayer, index: u32, place: vec3f) -> vec3f {
     let height_m = place.z * layer.thickness_m;
     var dome_m = min((top_m - height_m) * inverseSqrt(1.0 + top_slope * top_slope) + slack_m, excess / layer.map_slope_per_m + 0.5 * layer.billow_m);
     if HAS_ANVILS {
-        dome_m = max(dome_m, anvil_m(layer, index, place));
+        dome_m = max(dome_m, anvil_m(layer, place.z, excess, weather.z - layer.threshold));
     }
     // Scud hangs below the base, and must not reach the layer's limit.
     let base_m = 0.22 * layer.billow_m + layer.base_relief * layer.thickness_m * saturate(weakness + 0.12 * weather.y + 0.1);
-    return vec3f(dome_m, height_m - base_m + slack_m, excess);
+    return vec4f(dome_m, height_m - base_m + slack_m, excess, weather.y);
 }
 
-override HAS_ANVILS: bool;
-
 // The strongest towers spread under the tropopause, into a lens that streams downwind.
-fn anvil_m(layer: CloudLayer, index: u32, place: vec3f) -> f32 {
-    let upwind = textureSampleLevel(cloud_weather, tiled, place.xy - vec2f(0.08 / layer.cells, 0.0), index, 0.0);
-    let spread = upwind.z - layer.threshold + 0.1 * upwind.y - 0.05;
-    let underside = 0.89 - 0.16 * spread - 0.6 * spread * max(spread, 0.0);
-    let lens = min(place.z - underside, 0.93 + 0.02 * spread - place.z);
+fn anvil_m(layer: CloudLayer, height: f32, excess: f32, outflow: f32) -> f32 {
+    let spread = outflow - 0.85;
+    let underside = 0.89 - 0.14 * spread - 0.2 * saturate(2.0 * spread) * smoothstep(-0.8, 1.0, excess);
+    let lens = min(height - underside, 0.92 + 0.03 * spread - height);
     return select(-1e9, lens * layer.thickness_m * 0.8, layer.anvil > 0.0);
 }
 
 fn billows_at(layer: CloudLayer, place: vec3f, scale: u32, bend: vec3f) -> vec4f {
     let in_tiles = vec3f(place.xy, place.z * layer.thickness_m / layer.tile_m);
-    return textureSampleLevel(cloud_billows, tiled, in_tiles * layer.billow_repeats[scale] + bend - vec3f(0.0, 0.0, layer.billow_rise[scale]), 0.0);
+    let repeats = vec3f(layer.billow_repeats_along[scale], layer.billow_repeats[scale] * vec2f(1.0, layer.billow_squash));
+    return textureSampleLevel(cloud_billows, tiled, in_tiles * repeats + bend - vec3f(0.0, 0.0, layer.billow_rise[scale]), 0.0);
 }
 
 // Billows smaller than `footprint_m` are left out.
@@ -82,7 +97,9 @@ fn cloud_shape(layer: CloudLayer, index: u32, place: vec3f, footprint_m: f32) ->
         frozen = layer.anvil * smoothstep(0.6, 0.82, place.z);
         billow_m *= 1.0 - 0.88 * frozen;
     }
-    let large = billows_at(layer, place, 0u, vec3f(0.0));
+    // Fibres follow the bends of the map.
+    let combed = place + vec3f(0.0, layer.ice * envelope.w * MAP_BEND / layer.cells, 0.0);
+    let large = billows_at(layer, combed, 0u, vec3f(0.0));
     // Where the air sinks or only weakly rises, it tears the cloud into thin wisps.
     let low = exp(-max(envelope.y, 0.0) / (0.6 * layer.billow_m + 1.0));
     let torn = saturate(frozen + layer.tearing + 0.85 * low + 0.6 * saturate(0.45 - 2.0 * envelope.z) + 1.3 * large.w - 0.6 * large.x - 0.15);
@@ -97,10 +114,10 @@ fn cloud_shape(layer: CloudLayer, index: u32, place: vec3f, footprint_m: f32) ->
     let shown = FINE_BILLOWS * saturate(layer.tile_m / (layer.billow_repeats.yz * 14.0 * footprint_m) - 0.6);
     var fine = 0.0;
     if shown.x > 0.0 {
-        let small = billows_at(layer, place, 1u, large.yzw * (0.03 + 0.12 * torn));
+        let small = billows_at(layer, combed, 1u, large.yzw * (0.03 + 0.12 * torn));
         fine = shown.x * mix(small.x, 0.5 * small.x + 1.5 * small.y, torn);
         if shown.y > 0.0 {
-            let least = billows_at(layer, place, 2u, small.yzw * (0.02 + 0.1 * torn));
+            let least = billows_at(layer, combed, 2u, small.yzw * (0.02 + 0.1 * torn));
             fine += shown.y * mix(least.x, 0.4 * least.x + 1.5 * least.z, torn);
         }
     }

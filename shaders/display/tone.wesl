@@ -15,7 +15,7 @@ const CROSSTALK = vec3f(0.0, 0.07, 0.02);
 // By day, then by night, when the eye sees less contrast. The light that is shown as half white:
 const HALF_WHITE = vec2f(1.0, 2.4);
 const CONTRAST = vec2f(1.45, 0.9);
-const SATURATION = vec2f(1.12, 1.6);
+const SATURATION = vec2f(1.12, 1.9);
 // The straight foot that keeps the deepest shadows apart.
 const FOOT = 0.02;
 // The curve would only approach white. This lets it get there.

@@ -10,9 +10,9 @@ import package::base::ray::{Ray, height_at, point_at, up_at};
 import package::base::spectrum::{Spectrum, times};
 import package::base::world::{Light, true_up};
 import package::clouds::beam_light::ICE_LOBE_SHARES;
-import package::clouds::layer::{CloudLayer, NO_LAYER, cloud_layer, water_share};
+import package::clouds::layer::{CloudLayer, NO_LAYER, water_share};
 import package::clouds::march::{NO_CLOUD_M, layer_stretch_m, place_on_ray};
-import package::clouds::shape::{SAFE_SKIP, cloud_fill, cloud_shape};
+import package::clouds::shape::{SAFE_SKIP, cloud_fill, cloud_shape, layer_on_ray};
 import package::reference::dice::{roll, roll_depth};
 
 const MOST_TRACKING_STEPS = 500u;
@@ -23,7 +23,7 @@ fn cloud_peak_share(layer: CloudLayer) -> f32 {
 
 // `is_peak` looks for a diffraction instead.
 fn collide_in_layer_m(index: u32, ray: Ray, end_m: f32, is_peak: bool) -> f32 {
-    let layer = cloud_layer(index);
+    let layer = layer_on_ray(index, ray);
     let most_per_m = layer.extinction_per_m * select(1.0 - cloud_peak_share(layer), cloud_peak_share(layer), is_peak);
     var stretch_m = layer_stretch_m(layer, ray, 0.0, end_m);
     var t_m = stretch_m.x;

@@ -4,11 +4,14 @@ use std::sync::OnceLock;
 
 use rayon::prelude::*;
 
+use crate::light::spectrum::SUN_LUX;
 use crate::light::{exposure, glow, refraction, sources};
 use crate::scene::Scene;
 
 /// Fog lies low and thin, so it takes less from the meter than a cloud of its depth.
 const FOG_COVER: f64 = 0.9;
+/// The moon's glow is held this much lower than the sun's, so that night stays dark.
+const MOON_GLOW_WEIGHT: f64 = 7.0;
 
 #[derive(Clone, Copy)]
 struct Reading {
@@ -41,7 +44,10 @@ fn read(scene: &Scene, number: u32) -> Reading {
 
     let open_sky: f64 =
         overhead().map(|layer| 1.0 - layer.cover.powi(3) * -(-layer.optical_depth / 4.0).exp_m1()).product();
-    let glow_cd_m2 = glow::luminance_cd_m2(&scene.air, fog, seen_sun_deg) * open_sky;
+    let glow_per_lux =
+        |altitude_deg: f64| glow::luminance_cd_m2(&scene.air, fog, altitude_deg) * open_sky / *SUN_LUX;
+    let glow_cd_m2 = glow_per_lux(seen_sun_deg) * *SUN_LUX
+        + glow_per_lux(heavens.moon.altitude_deg()) * moon_lux * MOON_GLOW_WEIGHT;
     Reading { ev100: exposure::eye_ev100(illuminance_lux, glow_cd_m2), illuminance_lux, sun_altitude_deg }
 }
 

@@ -7,6 +7,7 @@ use super::cloud_kinds::Form;
 use crate::frame::TimeSample;
 use crate::gpu::{DiskCache, GpuError, Shape, Workspace, shader_constant, shader_struct};
 use crate::scene::{self, MAX_LAYERS, Quality, Scene};
+use crate::table::smoothstep;
 
 const BILLOW_TEXELS: u32 = 96;
 /// Bumps along one side of the billow texture.
@@ -27,7 +28,10 @@ shader_struct!(
         billow_m: f32,
         billow_rise: Vec3,
         tile_m: f32,
+        billow_repeats_along: Vec3,
+        billow_squash: f32,
         axis: Vec2,
+        camera_tiles: Vec2,
         offset: Vec2,
         softness_m: Vec2,
         base_m: f32,
@@ -43,6 +47,7 @@ shader_struct!(
         thinning: f32,
         shear: f32,
         tearing: f32,
+        patchiness: f32,
         anvil: f32,
         ice: f32,
         variation: f32,
@@ -91,8 +96,9 @@ impl CloudLayer {
         let billow_width_m = form.billow_width_m.min(0.3 * thickness_m / form.billow_height);
         let repeats = (BILLOW_SCALES * form.tile_m / (BILLOWS_PER_SIDE * billow_width_m)).round();
         let axis = DVec2::from_angle(TILE_TURN_RAD).rotate(layer.wind.heading());
-        let camera_m = sample.view.position_m.truncate()
-            - layer.wind.heading() * layer.wind.speed_m_s * sample.seconds();
+        let in_tiles = |point_m: DVec2| DVec2::new(axis.dot(point_m), axis.perp_dot(point_m)) / form.tile_m;
+        let drift_m = layer.wind.heading() * layer.wind.speed_m_s * sample.seconds();
+        let stretch = f64::from(form.stretch);
         let start = DVec2::new(f64::from((bits >> 32) as u16), f64::from((bits >> 48) as u16)) / 65_536.0;
         Self {
             octaves: bytemuck::cast(form.octaves),
@@ -103,9 +109,10 @@ impl CloudLayer {
                 .as_vec3(),
             tile_m: form.tile_m as f32,
             axis: axis.as_vec2(),
-            offset: (start + DVec2::new(axis.dot(camera_m), axis.perp_dot(camera_m)) / form.tile_m)
-                .fract_gl()
-                .as_vec2(),
+            billow_repeats_along: (repeats / stretch).ceil().as_vec3(),
+            billow_squash: stretch.powf(-0.6) as f32,
+            camera_tiles: in_tiles(sample.view.position_m.truncate()).as_vec2(),
+            offset: (start - in_tiles(drift_m)).fract_gl().as_vec2(),
             softness_m: DVec2::from(form.softness_m).min(DVec2::splat(0.6 * thickness_m)).as_vec2(),
             base_m: (layer.base_m - scene.floor_m()) as f32,
             thickness_m: thickness_m as f32,
@@ -120,6 +127,7 @@ impl CloudLayer {
             thinning: form.thinning * variation,
             shear: (form.shear_m / form.tile_m) as f32 * variation,
             tearing: form.tearing,
+            patchiness: smoothstep(1.5, 4.0, sample.view.position_m.z / layer.top_m) as f32 * 0.8 * variation,
             anvil: form.anvil,
             ice: form.ice,
             variation,
@@ -158,6 +166,7 @@ pub(super) fn solve(workspace: &mut Workspace, scene: &Scene, sample: &TimeSampl
     };
     let is_draft = scene.output.quality == Quality::Draft;
     workspace.set("cloudscape", &cloudscape);
+    workspace.switch("HAS_WEATHER_SYSTEMS", layers.iter().any(|layer| layer.patchiness > 0.0));
     workspace.switch("HAS_ANVILS", layers.iter().any(|layer| layer.anvil > 0.0));
     workspace.switch("STEP_FOOTPRINTS", if is_draft { 2_u32 } else { 1 });
 
