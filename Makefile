@@ -5,8 +5,9 @@ ELEMENTS := cargo run --release --locked --quiet --
 demo: adapter
 	$(ELEMENTS) render scenes/sunset.toml -o out/sunset.png
 
+# Without the variable, Mesa prints an error for each look at a display that is not there.
 test: adapter
-	cargo test --release --locked
+	NODEVICE_SELECT=1 cargo test --release --locked
 
 lint:
 	cargo fmt --check

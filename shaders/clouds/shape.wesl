@@ -72,7 +72,7 @@ fn envelope_m(layer: CloudLayer, index: u32, place: vec3f) -> vec4f {
 // The strongest towers spread under the tropopause, into a lens that streams downwind.
 fn anvil_m(layer: CloudLayer, height: f32, excess: f32, outflow: f32) -> f32 {
     let spread = outflow - 0.85;
-    let underside = 0.89 - 0.14 * spread - 0.2 * saturate(2.0 * spread) * smoothstep(-0.8, 1.0, excess);
+    let underside = 0.9 - 0.24 * min(spread, 0.3 + 0.3 * spread) - 0.2 * saturate(2.0 * spread) * smoothstep(-0.8, 1.0, excess);
     let lens = min(height - underside, 0.92 + 0.03 * spread - height);
     return select(-1e9, lens * layer.thickness_m * 0.8, layer.anvil > 0.0);
 }

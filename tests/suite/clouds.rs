@@ -19,3 +19,122 @@ fn overcast_hides_the_sun_and_the_stars_and_passes_a_quarter_of_the_light() {
     };
     assert!(starlight(1) < 0.01 * starlight(0));
 }
+
+fn slab(optical_depth: f64) -> String {
+    let layer = format!(
+        "kind = 'stratus', variation = 0, base_m = 1000, top_m = 2000, optical_depth = {optical_depth}"
+    );
+    format!("atmosphere.aerosol_asymmetry = 0.7; clouds = [{{ {layer} }}]; {DRAFT}")
+}
+
+#[test]
+fn uniform_slabs_pass_what_discrete_ordinates_say() {
+    // The sun's altitude and the optical depth; then DISORT's lux on the ground and zenith luminance.
+    for (sun_deg, optical_depth, lux, zenith_cd_m2) in
+        [(60.0, 10.0, 59_649.0, 23_791.0), (30.0, 20.0, 17_038.0, 6759.0), (30.0, 50.0, 8674.0, 3442.0)]
+    {
+        let sky = panorama(&format!("{}; {}", sun(sun_deg), slab(optical_depth)), 32);
+        assert_near(sky.horizontal_lux(), lux, 0.1);
+        assert_near(luminance(sky.rgb[16]), zenith_cd_m2, 0.15);
+    }
+}
+
+#[test]
+fn a_thin_slab_has_its_optical_depth() {
+    let beam = |clouds: &str| light(&format!("{}; {clouds}", sun(30.0))).direct_normal_lux();
+    assert_near(beam(&slab(1.0)) / beam("atmosphere.aerosol_asymmetry = 0.7"), (-2.0_f64).exp(), 0.02);
+}
+
+#[test]
+fn cover_is_the_share_of_the_sky_that_is_hidden() {
+    for (kind, cover) in [("cumulus", 0.3), ("altocumulus", 0.6), ("stratocumulus", 0.8)] {
+        let hidden_share = |seed: u32| {
+            let sky = panorama(
+                &format!(
+                    "{}; seed = {seed}; clouds = [{{ kind = '{kind}', cover = {cover} }}]; output.layers = ['cloud']; {DRAFT}",
+                    sun(45.0)
+                ),
+                36,
+            );
+            let high = || sky.layers.iter().zip(sky.sphere()).filter(|(_, (_, sine))| *sine > 0.342);
+            high().map(|(layers, (area_sr, _))| f64::from(layers[0] > 0.5) * area_sr).sum::<f64>()
+                / high().map(|(_, (area_sr, _))| area_sr).sum::<f64>()
+        };
+        // One seed's share scatters by up to 0.2.
+        let mean = (0..20).map(hidden_share).sum::<f64>() / 20.0;
+        assert!((mean - cover).abs() < 0.1, "{kind}: {mean}");
+    }
+}
+
+/// Cloud opacity straight down on 8 km of broken cumulus, 100 m to a pixel.
+fn from_above(settings: &str) -> Vec<f32> {
+    let camera = "camera = { position_m = [0, 0, 4000], altitude_deg = -90, azimuth_deg = 0, fov_deg = 90 }";
+    let scene = format!(
+        "{}; weather.cloud_cover = 0.5; {camera}; output.layers = ['cloud']; {DRAFT}; {settings}",
+        sun(45.0)
+    );
+    image(&scene, 80, 80).layers.iter().map(|layers| layers[0]).collect()
+}
+
+fn change(before: &[f32], after: &[f32]) -> f32 {
+    before.iter().zip(after).map(|(a, b)| (a - b).abs()).sum::<f32>() / before.len() as f32
+}
+
+#[test]
+fn clouds_drift_with_the_wind() {
+    let windy = |settings: &str| from_above(&format!("weather.wind_speed_m_s = 40; {settings}"));
+    let (start, later) = (windy(""), "date = 2026-01-18T00:00:10Z");
+    assert!(change(&start, &windy(later)) > 0.15);
+    assert!(change(&start, &windy(&format!("{later}; camera.position_m = [400, 0, 4000]"))) < 0.03);
+}
+
+#[test]
+fn clouds_change_over_minutes_and_never_at_once_in_any_year() {
+    for year in [2026, 2399] {
+        let at = |time: &str| from_above(&format!("weather.wind_speed_m_s = 0; date = {year}-01-18T{time}Z"));
+        let start = at("00:00:00");
+        assert!((1e-5..0.01).contains(&change(&start, &at("00:00:01"))), "{year}");
+        assert!(change(&start, &at("00:20:00")) > 0.2, "{year}");
+    }
+}
+
+#[test]
+fn a_little_more_cover_is_a_little_more_cloud() {
+    let [less, more] = [0.5, 0.51].map(|cover| from_above(&format!("weather.cloud_cover = {cover}")));
+    assert!(more.iter().sum::<f32>() > less.iter().sum() && change(&less, &more) < 0.03);
+}
+
+#[test]
+fn high_cloud_is_still_pink_when_low_cloud_has_turned_blue() {
+    let redness = |base_m: u32| {
+        let veil = format!(
+            "clouds = [{{ kind = 'stratus', cover = 0.5, base_m = {base_m}, optical_depth = 2 }}]; {DRAFT}"
+        );
+        let mean = image(
+            &format!(
+                "{}; {veil}; camera = {{ altitude_deg = 50, azimuth_deg = 90, fov_deg = 80 }}",
+                sun(-2.0)
+            ),
+            32,
+            32,
+        )
+        .mean();
+        mean.x / mean.z
+    };
+    assert!(redness(9000) > 1.0 && redness(500) < 1.0);
+}
+
+#[test]
+fn a_high_layer_shades_a_low_one() {
+    let top_of_low_layer = |others: &str| {
+        let layers = format!("clouds = [{{ kind = 'stratus', variation = 0 }}, {others}]; {DRAFT}");
+        luminance(looking(&format!("{}; {layers}; camera.position_m = [0, 0, 1500]", sun(50.0)), -90.0, 0.0))
+    };
+    // Two-stream slabs of depths 40 and 20, with the light that passes back and forth between them.
+    assert_near(
+        top_of_low_layer("{ kind = 'stratus', variation = 0, base_m = 3000, optical_depth = 40 }")
+            / top_of_low_layer(""),
+        0.45,
+        0.2,
+    );
+}

@@ -5,6 +5,7 @@ mod astronomy;
 mod clouds;
 mod command_line;
 mod golden;
+mod reference;
 mod sky;
 mod support;
 mod water;
