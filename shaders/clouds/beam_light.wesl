@@ -33,7 +33,7 @@ fn fine_beam_at(layer: CloudLayer, index: u32, place: vec3f, start: CloudShape, 
     let cosines = (start.inside_m - vec2f(near.inside_m, far.inside_m)) / (vec2f(0.22, 1.0) * reach_m + 1.0);
     let facing = dot(cosines * inverseSqrt(0.5 + cosines * cosines), vec2f(0.55, 0.35));
     let depth = column_m * layer.extinction_per_m;
-    return FineBeam(depth + beyond, (facing + exp(-0.15 * depth) - USUAL_FACING) * exp(-0.07 * beyond));
+    return FineBeam(depth + beyond, (facing + exp(-0.15 * depth) - USUAL_FACING) * exp(-0.12 * beyond));
 }
 
 // Ice crystals scatter in three lobes: diffraction, refraction, and a broad rest.

@@ -6,7 +6,7 @@ import package::base::ray::{Ray, crossings_m, footprint_at, height_at, point_at}
 import package::base::world::world;
 import package::clouds::beam_light::{FineBeam, ICE_LOBE_SHARES, fine_beam_at, forward_light, ice_lobes};
 import package::clouds::layer::{CloudLayer, UNDIFFRACTED, cloud_beam, layer_place, water_share};
-import package::clouds::shape::{CloudShape, SAFE_SKIP, cloud_shape, layer_on_ray, mean_fill};
+import package::clouds::shape::{BLUR_OUTWARD, CloudShape, SAFE_SKIP, cloud_shape, layer_on_ray, mean_fill};
 
 const NO_CLOUD_M = 1e30;
 // A piece of cloud this deep is opaque, even to the sun.
@@ -54,7 +54,7 @@ fn find_cloud_m(index: u32, ray: Ray, from_m: f32, end_m: f32) -> f32 {
     var count = 0u;
     while t_m < stretch_m.y {
         let inside_m = cloud_shape(layer, index, place_on_ray(layer, ray, t_m), footprint_at(ray, t_m)).inside_m;
-        is_found = inside_m > -0.65 * edge_blur_m(layer, ray, t_m);
+        is_found = inside_m > -BLUR_OUTWARD * edge_blur_m(layer, ray, t_m);
         count++;
         if is_found || count == MOST_SEARCH_STEPS {
             break;

@@ -9,6 +9,8 @@ import package::clouds::march::{CloudPiece, OPAQUE_DEPTH, place_on_ray};
 // How strongly relief too fine for the grid shades the beam's diffuse light, and the sky's.
 const RELIEF_IN_BEAM = 0.6;
 const RELIEF_IN_SKY = 0.2;
+// Bumps hide creases, so more of them is seen.
+const USUAL_BUMP = 0.25;
 // Per lux, on the lit side of a body that scatters everything.
 const PUFF_RADIANCE = 0.16;
 
@@ -47,7 +49,7 @@ fn piece_light(index: u32, ray: Ray, piece: CloudPiece, depth_in_front: f32) -> 
     let relief = layer.variation * (1.0 - exp(-0.3 * piece.depth));
     let of_beam = diffuse * (1.0 + RELIEF_IN_BEAM * relief * piece.facing);
     // A bump sees more of the sky than a crease does, and less of the glow from within.
-    let exposure = RELIEF_IN_SKY * relief * clamp(piece.bump, -1.0, 1.0);
+    let exposure = RELIEF_IN_SKY * relief * clamp(piece.bump - USUAL_BUMP, -1.0, 1.0);
     // Thin cloud passes on what is behind it almost unblurred, and thick cloud only its mean.
     let unblurred = ahead.a * exp(-0.25 * piece.depth) * saturate(0.25 * (OPAQUE_DEPTH - depth_in_front - piece.depth));
     let skyward = edge_coverage(ray.direction.z, 0.8);

@@ -19,6 +19,7 @@ const TALLEST_BILLOW = 0.7;
 
 // The distances are rough, so a ray skips only this much of one.
 const SAFE_SKIP = 0.7;
+const BLUR_OUTWARD = 0.3;
 
 struct CloudShape {
     // Positive inside. Far outside it is only a safe distance to skip.
@@ -126,9 +127,10 @@ fn cloud_shape(layer: CloudLayer, index: u32, place: vec3f, footprint_m: f32) ->
     return CloudShape(inside_m, softness_m, large.x + 3.0 * fine);
 }
 
-// From 0 at the cloud's edge, widened by `blur_m`, to 1 where its density is full.
+// From 0 at the cloud's edge, widened by `blur_m`, to 1 where its density is full. The blur lies
+// mostly inward, since a little of a dense cloud is enough to hide what is behind it.
 fn edge_ramp(shape: CloudShape, blur_m: f32) -> f32 {
-    return (shape.inside_m + 0.65 * blur_m) / (shape.softness_m + blur_m);
+    return (shape.inside_m + BLUR_OUTWARD * blur_m) / (shape.softness_m + blur_m);
 }
 
 // The density, as a share of the full one. It starts slowly, so thin edges are veils.

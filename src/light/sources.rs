@@ -44,7 +44,7 @@ pub fn moonlight_lux(sky: &Heavens) -> Spectrum {
 
 /// The airglow's spectrum: a continuum with the green line of oxygen.
 pub fn airglow_cd_m2() -> Spectrum {
-    Spectrum([0.8, 0.8, 0.85, 0.9, 1.1, 1.1, 1.0, 1.0]).at_luminance(AIRGLOW_CD_M2)
+    Spectrum([0.8, 0.8, 0.87, 1.15, 1.05, 1.0, 1.0, 1.0]).at_luminance(AIRGLOW_CD_M2)
 }
 
 /// The illuminance of a star of magnitude V.

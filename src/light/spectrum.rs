@@ -11,8 +11,8 @@ use serde::Deserialize;
 
 use crate::table;
 
-/// The wavelengths at which every spectrum is sampled.
-pub const WAVELENGTHS_NM: [f64; 8] = [415.0, 445.0, 490.0, 520.0, 535.0, 580.0, 625.0, 670.0];
+/// The wavelengths at which every spectrum is sampled. They crowd where ozone absorbs.
+pub const WAVELENGTHS_NM: [f64; 8] = [415.0, 460.0, 505.0, 550.0, 580.0, 610.0, 640.0, 685.0];
 /// The luminance of each linear Rec. 709 primary.
 pub const LUMINANCE: DVec3 = DVec3::new(0.212_639, 0.715_169, 0.072_192);
 /// Of the black body nearest in colour to the sun, which is bluer than its 5778 K would make it.

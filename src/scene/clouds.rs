@@ -12,7 +12,7 @@ pub const MAX_LAYERS: usize = 4;
 const HIGHEST_M: f64 = 20_000.0;
 const THINNEST_M: f64 = 50.0;
 /// Of a closed deck that passes a quarter of the light.
-const OVERCAST_OPTICAL_DEPTH: f64 = 36.0;
+const OVERCAST_OPTICAL_DEPTH: f64 = 33.0;
 
 choice!(
     /// A genus of cloud.

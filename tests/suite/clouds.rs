@@ -110,18 +110,15 @@ fn high_cloud_is_still_pink_when_low_cloud_has_turned_blue() {
         let veil = format!(
             "clouds = [{{ kind = 'stratus', cover = 0.5, base_m = {base_m}, optical_depth = 2 }}]; {DRAFT}"
         );
-        let mean = image(
+        let picture = image(
             &format!(
                 "{}; {veil}; camera = {{ altitude_deg = 50, azimuth_deg = 90, fov_deg = 80 }}",
                 sun(-2.0)
             ),
-            32,
-            32,
-        )
-        .mean();
-        mean.x / mean.z
+            32, 32);
+ picture.rgb.iter().map(|rgb| rgb.x / rgb.z).fold(0.0, f64::max)
     };
-    assert!(redness(9000) > 1.0 && redness(500) < 1.0);
+    assert!(redness(9000) > 1.5 && redness(500) < 1.0);
 }
 
 #[test]
