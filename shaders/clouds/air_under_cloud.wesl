@@ -2,7 +2,7 @@
 
 import package::atmosphere::daylight::skylight_lux;
 import package::atmosphere::diffuse::FROM_ABOVE_ROW;
-import package::atmosphere::medium::air_scattering;
+import package::atmosphere::medium::{air_scattering, henyey_greenstein};
 import package::atmosphere::path::{path_distance_m, path_share};
 import package::atmosphere::sky::{CLOUD_LAYERS, Inscatter, Sight, columns_depth, columns_to, inscatter_to};
 import package::base::math::PI;
@@ -72,7 +72,7 @@ fn walk_air(sight: Sight, walk: ptr<function, AirWalk>, to_share: f32, noise: f3
         let ends_m = vec2f(path_distance_m(sight.path, start), path_distance_m(sight.path, end));
         let halfway_m = path_distance_m(sight.path, 0.5 * (start + end));
         let here = cloud_ambience(height_at(sight.ray, halfway_m), sight.ray.rise);
-        let open = here.z;
+        var open = here.z;
         let weight = max(dot(rest, LUMINANCE), 1e-25);
         ambience += here.xy * weight;
         middle += vec2f(halfway_m, 1.0) * weight;
@@ -87,6 +87,8 @@ fn walk_air(sight: Sight, walk: ptr<function, AirWalk>, to_share: f32, noise: f3
             }
             // The beam's halo is too wide to give the air's full forward scattering.
             visible = mix(open, mix(passed.x, passed.y, 0.35) / taps, world.key_weight);
+            // Much of the diffuse light comes from the air close by, and shares its shadows.
+            open = mix(open, passed.y / taps, 0.3 * world.key_weight);
         }
         radiance += direct * visible + rest * open;
         (*walk).share = end;
@@ -104,6 +106,9 @@ fn walk_air(sight: Sight, walk: ptr<function, AirWalk>, to_share: f32, noise: f3
     let before = columns_to(sight, from_share);
     let crossed = max(columns_to(sight, to_share) - before, vec4f(0.0));
     let scattered = times(mean_decay(columns_depth(crossed)), air_scattering(crossed.xyz) + grey(crossed.w));
+    // Broken cloud is brightest toward the light, and the air passes that on.
+    let lean = 0.42 * sqrt(cloud_gaps[0].open) * (1.0 - abs(world.lights[0].direction.z));
+    ambience.x *= max(4.0 * PI * henyey_greenstein(dot(sight.ray.direction, world.lights[0].direction), lean), 1.0);
     let ambient = key_lux_on_clouds(up) * (ambience.x / middle.y) + skylight_lux(height_m, up, FROM_ABOVE_ROW) * (ambience.y / middle.y);
     return radiance + to_rgb(times(times(decay(columns_depth(before)), scattered), ambient));
 }

@@ -5,7 +5,7 @@ import package::base::sampling::{node_coordinate, tiled};
 import package::clouds::layer::CloudLayer;
 
 const GRID_LEVELS = 24u;
-const STORED_DECAY = 0.2;
+const STORED_DECAY = 0.35;
 
 // The share of each cell that is cloud.
 var cloud_cells: texture_3d<f32>;

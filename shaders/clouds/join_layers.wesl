@@ -9,7 +9,7 @@ import package::base::spectrum::luminance_of;
 import package::base::world::{EARTH_RADIUS_M, world};
 import package::clouds::diffusion::cloud_columns;
 import package::clouds::grid::grid_side;
-import package::clouds::layer::{cloud_layer, cloudscape};
+import package::clouds::layer::{cloud_layer, cloudscape, layer_asymmetry};
 import package::clouds::shadows::{Gap, open_horizon};
 
 var<storage, read_write> cloud_gaps_out: array<Gap, 5>;
@@ -24,6 +24,12 @@ fn main(@builtin(local_invocation_index) thread: u32) {
             sum += cloud_columns[index * columns + column];
         }
         means[index] = mat2x4f(workgroup_sum(thread, sum[0]), workgroup_sum(thread, sum[1])) * (1.0 / f32(columns));
+        // Columns know nothing of the clouds' sides, which hide most of the low sky.
+        let layer = cloud_layer(index);
+        let hidden = 1.0 - means[index][1].x;
+        let with_sides = max(hidden, pow(layer.cover, 0.75) * (1.0 - exp(-1.66 * (1.0 - layer_asymmetry(layer)) * layer.optical_depth)));
+        means[index][1].x = 1.0 - with_sides;
+        means[index][1].y *= sqrt(with_sides / max(hidden, 1e-6));
     }
     if thread != 0u {
         return;

@@ -50,7 +50,7 @@ fn layer_shadow(index: u32, point_m: vec2f, height_m: f32, blur_m: f32) -> vec2f
     let place = layer_place(layer, point_m + light.xy * (to_base_m * f32(height == 0.0)), height_m);
     let passed = cloud_beam(layer, depth_to_light(index, vec3f(place.xy, height)));
     let mean = mix(cloud_gaps[layer_index(index)].layer_beam, vec2f(1.0), height);
-    return mix(passed, mean, smoothstep(0.15, 0.8, blur_m * layer.cells / layer.tile_m)) * open_horizon(layer);
+    return mix(passed, mean, smoothstep(0.3, 1.2, blur_m * layer.cells / layer.tile_m)) * open_horizon(layer);
 }
 
 // Likewise for all the layers but one.

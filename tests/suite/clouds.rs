@@ -115,8 +115,10 @@ fn high_cloud_is_still_pink_when_low_cloud_has_turned_blue() {
                 "{}; {veil}; camera = {{ altitude_deg = 50, azimuth_deg = 90, fov_deg = 80 }}",
                 sun(-2.0)
             ),
-            32, 32);
- picture.rgb.iter().map(|rgb| rgb.x / rgb.z).fold(0.0, f64::max)
+            32,
+            32,
+        );
+        picture.rgb.iter().map(|rgb| rgb.x / rgb.z).fold(0.0, f64::max)
     };
     assert!(redness(9000) > 1.5 && redness(500) < 1.0);
 }
