@@ -30,7 +30,7 @@ fn mean_phases(pixel: vec2u) -> mat2x2f {
     return sum * (1.0 / total_sr);
 }
 
-@compute @workgroup_size(8, 8)
+@compute @workgroup_size(8, 4)
 fn main(@builtin(global_invocation_id) id: vec3u) {
     let pixel = vec2u(id.x, id.y + select(tile.first_row, tile.first_surface_row, SEES_SURFACE));
     if !is_in_tile(pixel) || (!SEES_SURFACE && pixel.y >= tile.first_surface_row) {

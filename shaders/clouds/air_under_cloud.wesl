@@ -10,7 +10,7 @@ import package::base::ray::{crossings_m, height_at, point_at};
 import package::base::spectrum::{LUMINANCE, decay, grey, mean_decay, times, to_rgb};
 import package::base::world::{true_up, world};
 import package::clouds::layer::{NO_LAYER, cloud_layer, cloudscape};
-import package::clouds::shadows::{cloud_gaps, cloud_shadow, key_lux_on_clouds};
+import package::clouds::shadows::{cloud_gaps, cloud_shadow, key_lux_on_clouds, lowest_gap_at};
 
 // The air below the clouds' tops is cut into up to this many stretches, each with this many shadow taps.
 const SHADED_STRETCHES = 5u;
@@ -34,12 +34,15 @@ fn start_air_walk(sight: Sight) -> AirWalk {
     return AirWalk(0.0, Inscatter(vec3f(0.0), vec3f(0.0)), shaded, max(shaded.y - shaded.x, 1e-6) / stretches);
 }
 
-// At a height: the cloud's part of the mean diffuse radiance, per lux of beam and of skylight,
+// At a point: the cloud's part of the mean diffuse radiance, per lux of beam and of skylight,
 // and the share of the clear sky that is still seen.
-fn cloud_ambience(height_m: f32, rise: f32) -> vec3f {
+fn cloud_ambience(point_m: vec2f, height_m: f32, rise: f32) -> vec3f {
     var ambience = vec3f(0.0);
     for (var index = 0u; index <= CLOUD_LAYERS; index++) {
-        let gap = cloud_gaps[index];
+        var gap = cloud_gaps[index];
+        if index == 0u {
+            gap = lowest_gap_at(point_m, height_m);
+        }
         // Particles scatter forward, so they send on more of the light that comes from ahead.
         let radiance = ((0.42 + 0.3 * rise) * (gap.down - vec2f(0.0, gap.open)) + (0.5 - 0.15 * rise) * (gap.up - cloud_gaps[0].up * gap.open)) / PI;
         var reached = 1.0;
@@ -71,7 +74,7 @@ fn walk_air(sight: Sight, walk: ptr<function, AirWalk>, to_share: f32, noise: f3
         let rest = reached.rest - (*walk).inscatter.rest;
         let ends_m = vec2f(path_distance_m(sight.path, start), path_distance_m(sight.path, end));
         let halfway_m = path_distance_m(sight.path, 0.5 * (start + end));
-        let here = cloud_ambience(height_at(sight.ray, halfway_m), sight.ray.rise);
+        let here = cloud_ambience(point_at(sight.ray, halfway_m).xy, height_at(sight.ray, halfway_m), sight.ray.rise);
         var open = here.z;
         let weight = max(dot(rest, LUMINANCE), 1e-25);
         ambience += here.xy * weight;
@@ -106,9 +109,9 @@ fn walk_air(sight: Sight, walk: ptr<function, AirWalk>, to_share: f32, noise: f3
     let before = columns_to(sight, from_share);
     let crossed = max(columns_to(sight, to_share) - before, vec4f(0.0));
     let scattered = times(mean_decay(columns_depth(crossed)), air_scattering(crossed.xyz) + grey(crossed.w));
-    // Broken cloud is brightest toward the light, and the air passes that on.
+    // Broken cloud sends a low beam on sideways, most of all forward, and the air passes that on.
     let lean = 0.42 * sqrt(cloud_gaps[0].open) * (1.0 - abs(world.lights[0].direction.z));
-    ambience.x *= max(4.0 * PI * henyey_greenstein(dot(sight.ray.direction, world.lights[0].direction), lean), 1.0);
+    ambience.x *= max(4.0 * PI * henyey_greenstein(dot(sight.ray.direction, world.lights[0].direction), lean), 1.0 + 0.8 * lean);
     let ambient = key_lux_on_clouds(up) * (ambience.x / middle.y) + skylight_lux(height_m, up, FROM_ABOVE_ROW) * (ambience.y / middle.y);
     return radiance + to_rgb(times(times(decay(columns_depth(before)), scattered), ambient));
 }

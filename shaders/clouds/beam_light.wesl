@@ -14,7 +14,7 @@ import package::clouds::shape::{CloudShape, cloud_shape, mean_fill};
 const HALO_ASYMMETRIES = vec2f(0.74, 0.36);
 
 // What the grid already holds of it, as a lit surface faces the beam on average.
-const USUAL_FACING = 0.9;
+const USUAL_FACING = 1.05;
 
 struct FineBeam {
     // The optical depth toward the key light: near the point in detail, and beyond from the grid.

@@ -11,6 +11,7 @@ import package::clouds::grid::{GRID_LEVELS, cell_place, cell_size_m, depth_to_li
 import package::clouds::layer::{cloud_beam, cloud_layer};
 
 var cloud_light_out: texture_storage_3d<rgba16float, write>;
+var cloud_underside_top_out: texture_storage_2d_array<rgba32float, write>;
 
 @compute @workgroup_size(8, 8)
 fn main(@builtin(global_invocation_id) id: vec3u) {
@@ -53,5 +54,8 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let beam = cloud_beam(layer, depth);
     let open = exp(-1.66 * transport_depth);
     let reflected = 1.0 - 1.0 / (1.0 + 0.75 * transport_depth);
+    if id.z == 0u {
+        textureStore(cloud_underside_top_out, id.xy, 0, vec4f(leaked.x, open, 0.0, 0.0));
+    }
     cloud_columns[column_index(id.xy, id.z)] = mat2x4f(vec4f(leaked, beam), vec4f(open, reflected, 0.0, 0.0));
 }

@@ -28,6 +28,7 @@ fn main(@builtin(local_invocation_index) thread: u32) {
         let layer = cloud_layer(index);
         let hidden = 1.0 - means[index][1].x;
         let with_sides = max(hidden, pow(layer.cover, 0.75) * (1.0 - exp(-1.66 * (1.0 - layer_asymmetry(layer)) * layer.optical_depth)));
+        means[index][1].z = means[index][1].x;
         means[index][1].x = 1.0 - with_sides;
         means[index][1].y *= sqrt(with_sides / max(hidden, 1e-6));
     }
@@ -36,7 +37,7 @@ fn main(@builtin(local_invocation_index) thread: u32) {
     }
 
     var gaps: array<Gap, 5>;
-    gaps[CLOUD_LAYERS] = Gap(vec2f(0.0, 1.0), vec2f(0.0), vec2f(1.0), vec2f(1.0), 1.0);
+    gaps[CLOUD_LAYERS] = Gap(vec2f(0.0, 1.0), vec2f(0.0), vec2f(1.0), vec2f(1.0), 1.0, 0.0, vec2f(0.0));
     for (var index = CLOUD_LAYERS; index > 0u; index--) {
         gaps[index - 1u].layer_beam = means[index - 1u][0].zw;
         gaps[index - 1u].beam = gaps[index].beam * means[index - 1u][0].zw;
@@ -47,7 +48,6 @@ fn main(@builtin(local_invocation_index) thread: u32) {
     let sine = world.lights[0].direction.z;
     var albedo: array<f32, 5>;
     var rising: array<f32, 5>;
-    var falling: array<f32, 4>;
     albedo[0] = luminance_of(air.ground_albedo);
     rising[0] = albedo[0] * max(sine, 0.0) * gaps[0].beam.y;
     for (var index = 0u; index < CLOUD_LAYERS; index++) {
@@ -58,14 +58,15 @@ fn main(@builtin(local_invocation_index) thread: u32) {
         let sent = caught * leaked / (leaked.x + leaked.y);
         let reflected = means[index][1].y;
         let passed_on = (1.0 - reflected) / (1.0 - reflected * albedo[index]);
-        falling[index] = sent.x;
+        gaps[index].layer_down = sent.x;
+        gaps[index].underside = vec2f(means[index][0].x, means[index][1].z);
         albedo[index + 1u] = reflected + passed_on * (1.0 - reflected) * albedo[index];
         rising[index + 1u] = sent.y + passed_on * (rising[index] + albedo[index] * sent.x);
     }
     for (var above = CLOUD_LAYERS; above > 0u; above--) {
         let index = above - 1u;
         let reflected = means[index][1].y;
-        let own = vec2f(falling[index] + reflected * rising[index], 0.0);
+        let own = vec2f(gaps[index].layer_down + reflected * rising[index], 0.0);
         gaps[index].down = ((1.0 - reflected) * gaps[above].down + own) / (1.0 - reflected * albedo[index]);
     }
     // Part of the clear sky's light on the ground comes from air that the clouds now shade.

@@ -13,7 +13,9 @@ import package::clouds::air_under_cloud::{start_air_walk, walk_air};
 import package::clouds::layer::{cloud_layer, layer_index};
 import package::clouds::march::{CloudPiece, NO_CLOUD_M, OPAQUE_DEPTH, find_cloud_m, march_piece};
 import package::clouds::piece_light::piece_light;
-import package::clouds::shadows::{cloud_gaps, cloud_shadow, key_lux_at, key_lux_on_clouds, open_horizon};
+import package::clouds::shadows::{
+    cloud_gaps, cloud_shadow, key_lux_at, key_lux_on_clouds, lowest_gap_at, open_horizon,
+};
 
 const MOST_PIECES = 24u;
 // A piece thinner than this is not worth lighting.
@@ -33,7 +35,13 @@ fn piece_colour(index: u32, sight: Sight, piece: CloudPiece, light: vec3f, share
     let point_m = point_at(sight.ray, piece.t_m);
     let height_m = height_at(sight.ray, piece.t_m);
     let up = true_up(point_m);
-    let below = cloud_gaps[layer_index(index)];
+    var below = cloud_gaps[layer_index(index)];
+    if index == 0u {
+        // The ground and air beneath a wide cloud lie in its shade.
+        let open = lowest_gap_at(point_m.xy, 0.0).open;
+        below.up *= (open + 0.3) / (below.open + 0.3);
+        below.open = open;
+    }
     let above = cloud_gaps[layer_index(index) + 1u];
     let own_beam = key_lux_at(height_m, up);
     var beam = own_beam * open_horizon(cloud_layer(index));

@@ -4,9 +4,10 @@ import package::atmosphere::beam::soft_beam;
 import package::atmosphere::daylight::beam_at;
 import package::atmosphere::sky::CLOUD_LAYERS;
 import package::base::ray::{crossings_m, ray_from};
+import package::base::sampling::tiled_mips;
 import package::base::spectrum::{Spectrum, times};
 import package::base::world::world;
-import package::clouds::grid::depth_to_light;
+import package::clouds::grid::{depth_to_light, grid_side};
 import package::clouds::layer::{CloudLayer, cloud_beam, cloud_layer, cloudscape, layer_index, layer_place};
 
 // The mean light under a layer, or above them all.
@@ -19,9 +20,32 @@ struct Gap {
     layer_beam: vec2f,
     // The share of the clear sky that is seen.
     open: f32,
+    // Of the next layer alone: its part of `down` from the beam, and the means of its underside.
+    layer_down: f32,
+    underside: vec2f,
 }
 
 var<storage> cloud_gaps: array<Gap, 5>;
+
+// By column of the lowest layer, with mips: the beam's light that leaks down, and its openness.
+var cloud_underside: texture_2d_array<f32>;
+
+// The gap beneath all the layers, as the clouds near one point in it make it.
+fn lowest_gap_at(point_m: vec2f, height_m: f32) -> Gap {
+    // The rest of a point's light comes from so far off that it is the mean.
+    const NEAR_SHARE = 0.8;
+    let layer = cloud_layer(0u);
+    var gap = cloud_gaps[0];
+    // Half of it comes from within as far to the side as the clouds are above.
+    let reach_m = 1.5 * max(layer.base_m - height_m, 0.0) + 0.3 * layer.thickness_m;
+    let level = log2(max(reach_m * f32(grid_side()) / layer.tile_m, 1.0));
+    let near = textureSampleLevel(cloud_underside, tiled_mips, layer_place(layer, point_m, height_m).xy, 0, level).xy;
+    let change = NEAR_SHARE * (near - gap.underside) / (gap.underside + vec2f(1e-12, 0.02));
+    let opened = min(gap.open * change.y, cloud_gaps[1].open - gap.open);
+    gap.down += vec2f(gap.layer_down * change.x, 0.6 * opened);
+    gap.open += opened;
+    return gap;
+}
 
 fn key_lux_at(height_m: f32, up: vec3f) -> Spectrum {
     return times(world.lights[0].lux, soft_beam(beam_at(world.lights[0], height_m, up))) * world.key_weight;

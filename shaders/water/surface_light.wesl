@@ -8,7 +8,7 @@ import package::atmosphere::sky::CLOUD_LAYERS;
 import package::base::spectrum::{Spectrum, times};
 import package::base::world::{HAS_SECOND_LIGHT, Light, true_up, world};
 import package::clouds::layer::NO_LAYER;
-import package::clouds::shadows::{cloud_gaps, cloud_shadow, key_lux_on_clouds};
+import package::clouds::shadows::{cloud_shadow, key_lux_on_clouds, lowest_gap_at};
 
 struct Sunbeam {
     // Normal to the beam: with the light scattered only forward, and strictly.
@@ -46,7 +46,7 @@ fn surface_light_at(point_m: vec3f, footprint_m: f32) -> SurfaceLight {
     var key_visible = vec2f(1.0);
     var second_visible = vec2f(1.0);
     if CLOUD_LAYERS > 0u {
-        let gap = cloud_gaps[0];
+        let gap = lowest_gap_at(point_m.xy, 0.0);
         diffuse_lux = diffuse_lux * gap.down.y + key_lux_on_clouds(up) * gap.down.x;
         second_visible = vec2f(gap.open);
         key_visible = mix(second_visible, cloud_shadow(point_m.xy, 0.0, footprint_m, NO_LAYER), world.key_weight);

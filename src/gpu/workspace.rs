@@ -100,6 +100,15 @@ impl Workspace {
         shape.level_size(level)
     }
 
+    /// Fills each mip level of a stacked texture from the one before.
+    pub fn make_mips(&mut self, texture: &str) {
+        for level in 1..self.texture_named(texture).1.levels {
+            self.name_level("mip_source", texture, level - 1);
+            let size = self.name_level("mip_target", texture, level);
+            self.run("base/halve", size);
+        }
+    }
+
     /// Gives a resource a second name.
     pub fn alias(&mut self, name: &'static str, existing: &str) {
         self.resources.insert(name, self.resources[existing].clone());

@@ -20,6 +20,8 @@ const WEATHER_PERIOD_S: f64 = 1_048_576.0;
 const TILE_TURN_RAD: f64 = 0.3;
 /// A grazing beam is followed for this many doublings of a cell.
 const MOST_DOUBLINGS: u32 = 9;
+/// As many as halve the light grid exactly.
+const UNDERSIDE_LEVELS: u32 = 6;
 
 shader_struct!(
     struct CloudLayer {
@@ -221,6 +223,10 @@ fn diffuse_light(workspace: &mut Workspace, grid: UVec3, layers: u32) {
     for sweep in 0..shader_constant("LAST_RELAXATIONS") + 2 {
         workspace.run_pass("clouds/relax_field", columns.with_x(grid.x / 2), sweep);
     }
+    let underside = Shape::flat(grid.x, grid.y).stacked(1).mipped(UNDERSIDE_LEVELS);
+    workspace.texture("cloud_underside", underside);
+    workspace.name_level("cloud_underside_top", "cloud_underside", 0);
     workspace.run("clouds/finish_field", columns);
+    workspace.make_mips("cloud_underside");
     workspace.run("clouds/join_layers", [256, 1, 1]);
 }

@@ -93,7 +93,7 @@ impl Water {
         workspace.texture("water_probe", probe);
         workspace.name_level("probe", "water_probe", 0);
         workspace.run_pass("camera/probe", probe.size, 1);
-        make_mips(workspace, "water_probe", probe);
+        workspace.make_mips("water_probe");
     }
 }
 
@@ -185,13 +185,5 @@ fn transform_waves(workspace: &mut Workspace) {
     for direction in 0..2 {
         workspace.run_pass("water/transform_waves", shape.size.with_x(side / 2), direction);
     }
-    make_mips(workspace, "water_waves", shape);
-}
-
-fn make_mips(workspace: &mut Workspace, texture: &str, shape: Shape) {
-    for level in 1..shape.levels {
-        workspace.name_level("mip_source", texture, level - 1);
-        let size = workspace.name_level("mip_target", texture, level);
-        workspace.run("base/halve", size);
-    }
+    workspace.make_mips("water_waves");
 }
