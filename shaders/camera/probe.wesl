@@ -12,7 +12,7 @@ import package::clouds::media::trace_media;
 
 var probe_out: texture_storage_2d_array<rgba32float, write>;
 
-@compute @workgroup_size(8, 8)
+@compute @workgroup_size(8, 4)
 fn main(@builtin(global_invocation_id) id: vec3u) {
     let is_from_water = pass_number == 1u;
     let size = textureDimensions(probe_out);

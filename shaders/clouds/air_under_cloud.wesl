@@ -12,9 +12,10 @@ import package::base::world::{true_up, world};
 import package::clouds::layer::{NO_LAYER, cloud_layer, cloudscape};
 import package::clouds::shadows::{cloud_gaps, cloud_shadow, key_lux_on_clouds, lowest_gap_at};
 
-// The air below the clouds' tops is cut into up to this many stretches, each with this many shadow taps.
+// The air below the clouds' tops is cut into up to this many stretches, each with its shadow taps.
 const SHADED_STRETCHES = 5u;
-const TAPS_PER_STRETCH = 7.0;
+const TAP_SPACING_M = 380.0;
+const MOST_TAPS = 18.0;
 const SHORTEST_STRETCH_M = 1500.0;
 
 // How far along a ray the air has been accounted for.
@@ -60,7 +61,9 @@ fn walk_air(sight: Sight, walk: ptr<function, AirWalk>, to_share: f32, noise: f3
     let shaded = (*walk).shaded;
     let stretch = (*walk).stretch;
     let from_share = (*walk).share;
-    let sideways = length(cross(sight.ray.direction, world.lights[0].direction));
+    // How fast the ray crosses the shadows, as they lie on the clouds' base.
+    let light = world.lights[0].direction;
+    let sideways = min(length(sight.ray.direction.xy - light.xy * (sight.ray.rise / max(light.z, 0.05))), 1.0);
     var radiance = vec3f(0.0);
     var ambience = vec2f(0.0);
     var middle = vec2f(0.0, 1e-30);
@@ -81,12 +84,15 @@ fn walk_air(sight: Sight, walk: ptr<function, AirWalk>, to_share: f32, noise: f3
         middle += vec2f(halfway_m, 1.0) * weight;
         var visible = 1.0;
         if 0.5 * (start + end) > shaded.x && 0.5 * (start + end) < shaded.y {
-            let taps = ceil(TAPS_PER_STRETCH * saturate((end - start) / stretch - 0.01) + 1e-3);
+            // A stretch that adds little to the light so far needs few.
+            let matters = saturate(5.0 * direct.g / max(reached.key_direct.g + reached.rest.g, 1e-30));
+            let taps = clamp(ceil(matters * (ends_m.y - ends_m.x) * (0.3 + 0.7 * sideways) / TAP_SPACING_M), 1.0, MOST_TAPS);
             let spacing_m = (ends_m.y - ends_m.x) / taps;
             var passed = vec2f(0.0);
             for (var tap = 0.0; tap < taps; tap += 1.0) {
-                let t_m = ends_m.x + (tap + noise) * spacing_m;
-                passed += cloud_shadow(point_at(sight.ray, t_m).xy, height_at(sight.ray, t_m), spacing_m * sideways, NO_LAYER);
+                // Enough jitter to break up bands, and too little to show as grain.
+                let t_m = ends_m.x + (tap + 0.2 + 0.6 * noise) * spacing_m;
+                passed += cloud_shadow(point_at(sight.ray, t_m).xy, height_at(sight.ray, t_m), 0.55 * spacing_m * sideways, NO_LAYER, false);
             }
             // The beam's halo is too wide to give the air's full forward scattering.
             visible = mix(open, mix(passed.x, passed.y, 0.35) / taps, world.key_weight);
@@ -110,8 +116,8 @@ fn walk_air(sight: Sight, walk: ptr<function, AirWalk>, to_share: f32, noise: f3
     let crossed = max(columns_to(sight, to_share) - before, vec4f(0.0));
     let scattered = times(mean_decay(columns_depth(crossed)), air_scattering(crossed.xyz) + grey(crossed.w));
     // Broken cloud sends a low beam on sideways, most of all forward, and the air passes that on.
-    let lean = 0.42 * sqrt(cloud_gaps[0].open) * (1.0 - abs(world.lights[0].direction.z));
-    ambience.x *= max(4.0 * PI * henyey_greenstein(dot(sight.ray.direction, world.lights[0].direction), lean), 1.0 + 0.8 * lean);
+    let lean = 0.42 * sqrt(cloud_gaps[0].open) * (1.0 - abs(light.z));
+    ambience.x *= max(4.0 * PI * henyey_greenstein(dot(sight.ray.direction, light), lean), 1.0 + 0.8 * lean);
     let ambient = key_lux_on_clouds(up) * (ambience.x / middle.y) + skylight_lux(height_m, up, FROM_ABOVE_ROW) * (ambience.y / middle.y);
     return radiance + to_rgb(times(times(decay(columns_depth(before)), scattered), ambient));
 }

@@ -38,8 +38,29 @@ fn stored_beam(index: u32, place: vec3f) -> f32 {
     return textureSampleLevel(cloud_shade, tiled, vec3f(place.xy, level), 0.0).x;
 }
 
+fn stored_depth(beam: f32) -> f32 {
+    return -log(max(beam, 1e-30)) / STORED_DECAY;
+}
+
 fn depth_to_light(index: u32, place: vec3f) -> f32 {
-    return -log(max(stored_beam(index, place), 1e-30)) / STORED_DECAY;
+    return stored_depth(stored_beam(index, place));
+}
+
+// Through a cubic B-spline, in four taps, so that a shadow on the ground shows no cells.
+fn rounded_depth_to_light(index: u32, place: vec3f) -> f32 {
+    let side = f32(grid_side());
+    let t = fract(place.xy * side - 0.5);
+    let s = 1.0 - t;
+    let upper = (1.0 + t * (3.0 + t * (3.0 - 2.0 * t))) / 6.0;
+    let behind = -t - s * s * s / (6.0 * (1.0 - upper));
+    let ahead = s + t * t * t / (6.0 * upper);
+    var beam = 0.0;
+    for (var tap = 0u; tap < 4u; tap++) {
+        let is_ahead = vec2(tap % 2u == 1u, tap >= 2u);
+        let weights = select(1.0 - upper, upper, is_ahead);
+        beam += weights.x * weights.y * stored_beam(index, place + vec3f(select(behind, ahead, is_ahead) / side, 0.0));
+    }
+    return stored_depth(beam);
 }
 
 fn diffuse_in_cloud(index: u32, place: vec3f) -> vec4f {

@@ -63,8 +63,7 @@ struct CloudLayer {
 
 struct Cloudscape {
     layers: array<CloudLayer, 4>,
-    // Of all the layers together.
-    bottom_m: f32,
+    // Of the highest layer.
     top_m: f32,
     // Where most of the beam is caught.
     lit_height_m: f32,

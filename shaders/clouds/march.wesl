@@ -14,10 +14,12 @@ const OPAQUE_DEPTH = 11.0;
 const MOST_SEARCH_STEPS = 320u;
 const MOST_PIECE_STEPS = 64u;
 // The beam is found afresh once this much more of the picture has been marched.
-const LEAST_RELIT = 0.1;
+const LEAST_RELIT = 0.14;
 
 // Steps are never much shorter than a footprint: 1 in standard quality, more in draft.
 override STEP_FOOTPRINTS: u32;
+// What rough water reflects is blurred, so it is marched more coarsely still.
+override IS_FOR_ROUGH_WATER: bool;
 
 fn place_on_ray(layer: CloudLayer, ray: Ray, t_m: f32) -> vec3f {
     return layer_place(layer, point_at(ray, t_m).xy, height_at(ray, t_m));
@@ -25,7 +27,7 @@ fn place_on_ray(layer: CloudLayer, ray: Ray, t_m: f32) -> vec3f {
 
 fn least_step_m(layer: CloudLayer, ray: Ray, t_m: f32) -> f32 {
     let footprint_m = min(min(max(footprint_at(ray, t_m), 0.00015 * t_m), 0.006 * t_m), 0.15 * layer.longest_skip_m);
-    return f32(STEP_FOOTPRINTS) * max(2.0 * footprint_m, 0.2 * layer.softness_m.y + 2.0);
+    return f32(STEP_FOOTPRINTS) * select(1.0, 2.5, IS_FOR_ROUGH_WATER) * max(2.0 * footprint_m, 0.2 * layer.softness_m.y + 2.0);
 }
 
 // Edges are blurred to a footprint, but never so much that clouds fatten.
@@ -110,8 +112,8 @@ fn march_piece(index: u32, sight: Sight, from_m: f32, depth_in_front: f32) -> Cl
     var sums = vec4f(0.0);
     var count = 0u;
     loop {
-        let detail_m = least_m + 0.06 * before.softness_m + clamp(0.25 * (before.inside_m - before.softness_m), 0.0, 0.7 / layer.extinction_per_m);
-        let growth = 1.0 + 0.7 * (depth + depth_in_front) + square(f32(count) / 24.0);
+        let detail_m = least_m + 0.08 * before.softness_m + clamp(0.25 * (before.inside_m - before.softness_m), 0.0, 0.7 / layer.extinction_per_m);
+        let growth = 1.0 + 0.9 * (depth + depth_in_front) + square(f32(count) / 24.0);
         let tried_m = min(max(detail_m * growth, min(-SAFE_SKIP * before.inside_m, longest_m)), end_m - t_m);
         var place = place_on_ray(layer, ray, t_m + tried_m);
         var shape = cloud_shape(layer, index, place, footprint_m);

@@ -21,7 +21,8 @@ const MOST_PIECES = 24u;
 // A piece thinner than this is not worth lighting.
 const FAINTEST_DEPTH = 4e-3;
 // Pieces within this share of each other's distance have the same air in front of them.
-const LEAST_WALK = 0.015;
+// The share grows as the cloud in front hides them.
+const LEAST_WALK = 0.025;
 
 struct Seen {
     radiance: vec3f,
@@ -47,7 +48,7 @@ fn piece_colour(index: u32, sight: Sight, piece: CloudPiece, light: vec3f, share
     var beam = own_beam * open_horizon(cloud_layer(index));
     var beam_on_clouds = own_beam;
     if CLOUD_LAYERS > 1u {
-        beam = beam * cloud_shadow(point_m.xy, height_m, footprint_at(sight.ray, piece.t_m), index).y;
+        beam = beam * cloud_shadow(point_m.xy, height_m, footprint_at(sight.ray, piece.t_m), index, false).y;
         beam_on_clouds = key_lux_on_clouds(up);
     }
     let skylight = skylight_lux(height_m, up, FROM_ABOVE_ROW);
@@ -98,7 +99,7 @@ fn trace_media(sight: Sight, noise: f32) -> Seen {
             piece = march_piece(index, sight, next_m[index], -log(seen.through));
         }
         let share = select(max(path_share(sight.path, piece.t_m), walk.share), 1.0, is_last);
-        if is_last || (piece.depth > FAINTEST_DEPTH && share > walk.share * (1.0 + LEAST_WALK)) {
+        if is_last || (piece.depth > FAINTEST_DEPTH && share > walk.share * (1.0 + LEAST_WALK / max(seen.veiled, 1e-3))) {
             seen.radiance += seen.veiled * walk_air(sight, &walk, share, noise);
         }
         if piece.depth > FAINTEST_DEPTH {

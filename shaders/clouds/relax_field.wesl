@@ -62,4 +62,4 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
 }
 
 // The passes from this one on settle the chessboard pattern that overshooting leaves.
-const LAST_RELAXATIONS = 12u;
+const LAST_RELAXATIONS = 10u;

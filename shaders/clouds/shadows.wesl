@@ -7,7 +7,7 @@ import package::base::ray::{crossings_m, ray_from};
 import package::base::sampling::tiled_mips;
 import package::base::spectrum::{Spectrum, times};
 import package::base::world::world;
-import package::clouds::grid::{depth_to_light, grid_side};
+import package::clouds::grid::{depth_to_light, grid_side, rounded_depth_to_light};
 import package::clouds::layer::{CloudLayer, cloud_beam, cloud_layer, cloudscape, layer_index, layer_place};
 
 // The mean light under a layer, or above them all.
@@ -63,7 +63,7 @@ fn open_horizon(layer: CloudLayer) -> f32 {
 
 // The share of the key light that one layer passes to a point: sharply, and softly.
 // As `blur_m` grows past the size of a cloud, that becomes the layer's mean.
-fn layer_shadow(index: u32, point_m: vec2f, height_m: f32, blur_m: f32) -> vec2f {
+fn layer_shadow(index: u32, point_m: vec2f, height_m: f32, blur_m: f32, is_seen_close: bool) -> vec2f {
     let layer = cloud_layer(index);
     let height = saturate((height_m - layer.base_m) / layer.thickness_m);
     if height == 1.0 {
@@ -72,17 +72,21 @@ fn layer_shadow(index: u32, point_m: vec2f, height_m: f32, blur_m: f32) -> vec2f
     let light = world.lights[0].direction;
     let to_base_m = crossings_m(ray_from(min(height_m, layer.base_m), light, world.radius_m, 0.0), layer.base_m).y;
     let place = layer_place(layer, point_m + light.xy * (to_base_m * f32(height == 0.0)), height_m);
-    let passed = cloud_beam(layer, depth_to_light(index, vec3f(place.xy, height)));
+    var depth = depth_to_light(index, vec3f(place.xy, height));
+    if is_seen_close {
+        depth = rounded_depth_to_light(index, vec3f(place.xy, height));
+    }
+    let passed = cloud_beam(layer, depth);
     let mean = mix(cloud_gaps[layer_index(index)].layer_beam, vec2f(1.0), height);
-    return mix(passed, mean, smoothstep(0.3, 1.2, blur_m * layer.cells / layer.tile_m)) * open_horizon(layer);
+    return mix(passed, mean, smoothstep(0.2, 0.9, blur_m * layer.cells / layer.tile_m)) * open_horizon(layer);
 }
 
 // Likewise for all the layers but one.
-fn cloud_shadow(point_m: vec2f, height_m: f32, blur_m: f32, skipped: u32) -> vec2f {
+fn cloud_shadow(point_m: vec2f, height_m: f32, blur_m: f32, skipped: u32, is_seen_close: bool) -> vec2f {
     var passed = vec2f(1.0);
     for (var index = 0u; index < CLOUD_LAYERS; index++) {
         if index != skipped {
-            passed *= layer_shadow(index, point_m, height_m, blur_m);
+            passed *= layer_shadow(index, point_m, height_m, blur_m, is_seen_close);
         }
     }
     return passed;

@@ -49,7 +49,7 @@ fn surface_light_at(point_m: vec3f, footprint_m: f32) -> SurfaceLight {
         let gap = lowest_gap_at(point_m.xy, 0.0);
         diffuse_lux = diffuse_lux * gap.down.y + key_lux_on_clouds(up) * gap.down.x;
         second_visible = vec2f(gap.open);
-        key_visible = mix(second_visible, cloud_shadow(point_m.xy, 0.0, footprint_m, NO_LAYER), world.key_weight);
+        key_visible = mix(second_visible, cloud_shadow(point_m.xy, 0.0, footprint_m, NO_LAYER, true), world.key_weight);
     }
     if HAS_FOG {
         diffuse_lux = diffuse_lux * fog_illuminance(0.0, 1.0).y;

@@ -64,7 +64,6 @@ shader_struct!(
 shader_struct!(
     struct Cloudscape {
         layers: [CloudLayer; MAX_LAYERS],
-        bottom_m: f32,
         top_m: f32,
         lit_height_m: f32,
     }
@@ -162,7 +161,6 @@ pub(super) fn solve(workspace: &mut Workspace, scene: &Scene, sample: &TimeSampl
             / layers.iter().map(catching).sum::<f32>();
     let cloudscape = Cloudscape {
         layers: std::array::from_fn(|index| layers[index.min(layers.len() - 1)]),
-        bottom_m: layers.iter().map(|layer| layer.base_m).fold(f32::MAX, f32::min),
         top_m: layers.iter().map(|layer| layer.base_m + layer.thickness_m).fold(0.0, f32::max),
         lit_height_m,
     };

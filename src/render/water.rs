@@ -92,7 +92,9 @@ impl Water {
         let probe = Shape::flat(PROBE_SIZE[0], PROBE_SIZE[1]).stacked(1).mipped(PROBE_LEVELS);
         workspace.texture("water_probe", probe);
         workspace.name_level("probe", "water_probe", 0);
+        workspace.switch("IS_FOR_ROUGH_WATER", true);
         workspace.run_pass("camera/probe", probe.size, 1);
+        workspace.switch("IS_FOR_ROUGH_WATER", false);
         workspace.make_mips("water_probe");
     }
 }
