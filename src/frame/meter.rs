@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use crate::light::spectrum::SUN_LUX;
 use crate::light::{exposure, glow, refraction, sources};
-use crate::scene::Scene;
+use crate::scene::{CloudLayer, Scene};
 
 /// Fog lies low and thin, so it takes less from the meter than a cloud of its depth.
 const FOG_COVER: f64 = 0.9;
@@ -34,10 +34,15 @@ fn read(scene: &Scene, number: u32) -> Reading {
     let sun_altitude_deg = heavens.sun.altitude_deg();
     let seen_sun_deg = (sun_altitude_deg + dip_deg).min(90.0);
     let overhead = || scene.clouds.iter().filter(|layer| layer.top_m > scene.camera.position_m.z);
+    // Within a layer the light comes from all round, and is dim only near the base.
+    let share_overhead = |layer: &CloudLayer| {
+        ((layer.top_m - scene.camera.position_m.z) / (layer.top_m - layer.base_m)).min(1.0)
+    };
     let fog = scene.fog.filter(|fog| fog.top_m > scene.camera.position_m.z);
     let fog_depth = fog.map_or(0.0, |fog| fog.optical_depth());
-    let passed = overhead().map(|layer| layer.metered_share).product::<f64>()
-        * exposure::layer_factor(FOG_COVER, fog_depth);
+    let passed =
+        overhead().map(|layer| layer.metered_share.powf(share_overhead(layer).powi(2))).product::<f64>()
+            * exposure::layer_factor(FOG_COVER, fog_depth);
     let moon_lux = if scene.sky.moon { sources::moonlight_lux(&heavens).luminance() } else { 0.0 };
     let illuminance_lux =
         exposure::illuminance_lux(seen_sun_deg, heavens.moon.altitude_deg(), moon_lux, passed);
@@ -109,6 +114,14 @@ mod tests {
         let reading =
             read(&Scene::example("sun = { altitude_deg = 0, azimuth_deg = 0 }\nweather.cloud_cover = 1"), 1);
         assert!((reading.ev100 - exposure::eye_ev100(reading.illuminance_lux, 0.0)).abs() < 0.01);
+    }
+
+    #[test]
+    fn the_meter_reads_more_the_higher_it_is_in_a_deck() {
+        let at = |height_m: u32| {
+            ev100(&format!("weather.cloud_cover = 1\ncamera.position_m = [0, 0, {height_m}]"), 1)
+        };
+        assert!(at(1600) > at(900) + 1.0 && at(2500) > at(1600));
     }
 
     #[test]
