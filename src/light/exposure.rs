@@ -2,6 +2,7 @@
 
 use std::f64::consts::PI;
 
+use super::phase::DROPLET_ASYMMETRY;
 use crate::table::smoothstep;
 
 const METERED_SUN_LUX: f64 = 130_000.0;
@@ -35,7 +36,7 @@ pub fn cover_factor(cover: f64) -> f64 {
 /// The light on the ground under a layer of droplets, over the clear sky's: a two-stream slab
 /// that matters as much as its cover does in [`cover_factor`].
 pub fn layer_factor(cover: f64, optical_depth: f64) -> f64 {
-    let passed = 1.0 / (1.0 + 0.75 * (1.0 - 0.86) * 0.9 * optical_depth);
+    let passed = 1.0 / (1.0 + 0.75 * (1.0 - DROPLET_ASYMMETRY) * 0.9 * optical_depth);
     1.0 - (1.0 - passed) * cover.powf(3.4)
 }
 

@@ -5,7 +5,7 @@ use std::f64::consts::{FRAC_PI_2, PI};
 use glam::DVec2;
 
 use super::air::{Air, EARTH_RADIUS_M, Fog};
-use super::phase::Phase;
+use super::phase::{DROPLET_ASYMMETRY, Phase};
 use super::spectrum::{SUN_LUX, Spectrum};
 
 const VIEW_DEG: f64 = 5.0;
@@ -14,9 +14,8 @@ const NEAREST_DEG: f64 = 20.0;
 const AIR_SCALE_HEIGHT_M: f64 = 7500.0;
 /// Light scattered more than once, as a share of Rayleigh's single scattering.
 const DIFFUSE_SHARE: f64 = 0.5;
-/// The share of what aerosol and fog scatter that goes on so nearly straight that it is not lost.
+/// The share of what aerosol scatters that goes on so nearly straight that it is not lost.
 const AEROSOL_FORWARD: f64 = 0.6;
-const FOG_FORWARD: f64 = 0.86;
 /// Ozone is taken to fill this shell evenly, at its density at the peak.
 const OZONE_SHELL_M: [f64; 3] = [13e3, 22e3, 35e3];
 
@@ -89,7 +88,7 @@ pub fn luminance_cd_m2(air: &Air, fog: Option<Fog>, sun_altitude_deg: f64) -> f6
 
     // Fog dims that sky, and adds a halo of the beam that it has scattered forward.
     let fog_depth = fog.map_or(0.0, |fog| fog.optical_depth());
-    let softly = |sine: f64| (-(1.0 - FOG_FORWARD) * fog_depth / sine).exp();
+    let softly = |sine: f64| (-(1.0 - DROPLET_ASYMMETRY) * fog_depth / sine).exp();
     let sun_sine = sun.y.max(0.01);
     let halo = (softly(sun_sine) - (-fog_depth / sun_sine).exp()) * Phase::HenyeyGreenstein(0.75).at(cosine);
     let beam = depth_to_space(0.0, sun.y).map(|depth| (-depth).exp());
