@@ -2,6 +2,9 @@
 //!
 //! Shaders declare resources without `@group` or `@binding`. They are numbered here, and the
 //! host binds them by name.
+//!
+//! A kernel's uniforms are joined into one buffer. Mesa 22.3's lavapipe writes past the end of its own
+//! tables when a shader branches on a fourth.
 
 use std::error::Error;
 use std::fmt::Write;
@@ -9,9 +12,12 @@ use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use wesl::syntax::{
-    AddressSpace, Attribute, DeclarationKind, Expression, GlobalDeclaration, LiteralExpression,
+    AddressSpace, Attribute, Declaration, DeclarationKind, Expression, GlobalDeclaration, LiteralExpression,
 };
 use wesl::{ManglerKind, Wesl};
+
+/// A kernel finishes this one, so it keeps a buffer of its own.
+const DEVICE_WRITTEN_UNIFORM: &str = "cloudscape";
 
 fn files_under(folder: &Path) -> std::io::Result<Vec<PathBuf>> {
     let mut files = Vec::new();
@@ -23,6 +29,10 @@ fn files_under(folder: &Path) -> std::io::Result<Vec<PathBuf>> {
     Ok(files)
 }
 
+fn type_of(declaration: &Declaration) -> String {
+    declaration.ty.as_ref().map(ToString::to_string).unwrap_or_default()
+}
+
 /// The Rust expression for one kernel, named by its path without the extension.
 fn link(name: &str) -> Result<String, Box<dyn Error>> {
     let root = format!("package::{}", name.replace('/', "::")).parse()?;
@@ -31,6 +41,22 @@ fn link(name: &str) -> Result<String, Box<dyn Error>> {
         linked.map_err(|error| eprintln!("{error}")).map_err(|()| format!("cannot link {name}"))?.syntax;
     // The linker's order varies from run to run, and drivers cache compiled shaders by their text.
     module.global_declarations.sort_by_cached_key(ToString::to_string);
+
+    let (mut uniforms, mut members) = (Vec::new(), String::new());
+    module.global_declarations.retain_mut(|global| match global.node_mut() {
+        GlobalDeclaration::Declaration(one)
+            if matches!(one.kind, DeclarationKind::Var(Some((AddressSpace::Uniform, _))))
+                && *one.ident.name() != DEVICE_WRITTEN_UNIFORM =>
+        {
+            let name = one.ident.to_string();
+            members += &format!("@align(16) {name}: {},", type_of(one));
+            // Every use shares this identifier.
+            one.ident.rename(format!("uniforms.{name}"));
+            uniforms.push(name);
+            false
+        }
+        _ => true,
+    });
 
     let number = |value: usize| Expression::Literal(LiteralExpression::AbstractInt(value as i64)).into();
     let (mut resources, mut switches, mut workgroup) = (Vec::new(), Vec::new(), [1_u32; 3]);
@@ -41,8 +67,7 @@ fn link(name: &str) -> Result<String, Box<dyn Error>> {
                 DeclarationKind::Var(None | Some((AddressSpace::Uniform | AddressSpace::Storage, _))) => {
                     let place = [Attribute::Group(number(0)), Attribute::Binding(number(resources.len()))];
                     declaration.attributes.extend(place.map(Into::into));
-                    let kind = declaration.ty.as_ref().map(ToString::to_string).unwrap_or_default();
-                    resources.push((declaration.ident.to_string(), kind));
+                    resources.push((declaration.ident.to_string(), type_of(declaration)));
                 }
                 _ => {}
             },
@@ -60,9 +85,16 @@ fn link(name: &str) -> Result<String, Box<dyn Error>> {
             _ => {}
         }
     }
-    let source = module.to_string();
+    let mut source = module.to_string();
+    if !uniforms.is_empty() {
+        let binding = resources.len();
+        write!(
+            source,
+            "struct Uniforms {{{members}}} @group(0) @binding({binding}) var<uniform> uniforms: Uniforms;"
+        )?;
+    }
     Ok(format!(
-        "Kernel {{ name: {name:?}, source: {source:?}, resources: &{resources:?}, switches: &{switches:?}, workgroup: {workgroup:?} }}"
+        "Kernel {{ name: {name:?}, source: {source:?}, resources: &{resources:?}, uniforms: &{uniforms:?}, switches: &{switches:?}, workgroup: {workgroup:?} }}"
     ))
 }
 

@@ -7,10 +7,10 @@ import package::atmosphere::fog::{HAS_FOG, fog_beam, fog_depth_above, fog_extinc
 import package::atmosphere::medium::{air, air_scattering, profile_at, rayleigh_phase, soft_depth};
 import package::atmosphere::path::{path_distance_m, path_speed_m};
 import package::atmosphere::sky::{
-    CLOUD_LAYERS, ROWS_ABOVE_HORIZON, SKY_AZIMUTHS, SKY_ROWS, sky_column_heading, sky_path,
+    HAS_PATH_SLICES, ROWS_ABOVE_HORIZON, SKY_AZIMUTHS, SKY_ROWS, sky_column_heading, sky_path,
     sky_row_altitude_rad,
 };
-import package::base::math::{PI, along_axis, unit_circle};
+import package::base::math::{PI, off_axis, unit_circle};
 import package::base::ray::{height_at, point_at, ray_from};
 import package::base::sampling::cell_share;
 import package::base::spectrum::{LUMINANCE, decay, grey, mean_decay, times, to_rgb};
@@ -30,7 +30,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let viewpoint = world.viewpoints[id.y / SKY_ROWS];
     let row = id.y % SKY_ROWS;
     let altitude = unit_circle(sky_row_altitude_rad(viewpoint, row));
-    let heading = along_axis(sky_column_heading(id.x % SKY_AZIMUTHS), light.heading * vec2f(1.0, -1.0));
+    let heading = off_axis(sky_column_heading(id.x % SKY_AZIMUTHS), light.heading);
     let view = vec3f(altitude.x * heading, altitude.y);
     let ray = ray_from(viewpoint.height_m, view, world.radius_m, 0.0);
     let path = sky_path(ray, row >= ROWS_ABOVE_HORIZON);
@@ -85,10 +85,10 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         diffuse += to_rgb(times(through, airglow_along(ray, path))) * (is_first_light * f32(slice == slices));
         let texel = vec3u(id.xy, slice);
         textureStore(sky_particles_out, texel, particles);
-        if CLOUD_LAYERS > 0u {
+        if HAS_PATH_SLICES {
             textureStore(sky_direct_out, texel, vec4f(direct, 0.0));
         }
-        textureStore(sky_diffuse_out, texel, vec4f(diffuse + direct * f32(CLOUD_LAYERS == 0u), 0.0));
+        textureStore(sky_diffuse_out, texel, vec4f(diffuse + direct * f32(!HAS_PATH_SLICES), 0.0));
         if id.x == 0u {
             textureStore(sky_columns_out, vec2u(slice, id.y), columns);
         }

@@ -18,13 +18,14 @@ struct Path {
     range: f32,
 }
 
-// `detail_m` is the finest change with height that must be followed.
-fn air_path(ray: Ray, meets_ground: bool, detail_m: f32, longest_scale_m: f32) -> Path {
+// `detail_m` is the finest change with height that must be followed. One that `is_short`
+// moves slowest at its start instead.
+fn air_path(ray: Ray, meets_ground: bool, detail_m: f32, longest_scale_m: f32, is_short: bool) -> Path {
     let top_m = crossings_m(ray, AIR_TOP_M);
     let start_m = max(top_m.x, 0.0);
     let end_m = max(select(top_m.y, crossings_m(ray, 0.0).x, meets_ground), start_m + 1e-3 + 1e-6 * start_m);
     let lowest_m = lowest_point_m(ray);
-    let densest_m = clamp(lowest_m, start_m, end_m);
+    let densest_m = select(clamp(lowest_m, start_m, end_m), start_m, is_short);
     let sine = (densest_m - lowest_m) / ray.planet_radius_m;
     let climb_scale_m = detail_m * inverseSqrt(sine * sine + 0.5 * detail_m / ray.planet_radius_m);
     let scale_m = min(min(climb_scale_m, longest_scale_m), end_m - start_m);

@@ -6,19 +6,22 @@
 
 import package::atmosphere::fog::{HAS_FOG, fog_extinction_at};
 import package::atmosphere::medium::{air, particle_phases, soft_depth};
-import package::atmosphere::path::{LONGEST_SCALE_M, Path, air_path};
+import package::atmosphere::path::{LONGEST_SCALE_M, Path, air_path, path_share};
 import package::base::math::{HALF_PI, arcsine, heading_of, square};
 import package::base::ray::Ray;
 import package::base::sampling::{cell_share, clamped, node_coordinate, node_share};
 import package::base::spectrum::{LUMINANCE, Spectrum, decay, grey};
 import package::base::world::{HAS_SECOND_LIGHT, HAS_WATER_VIEWPOINT, Light, Viewpoint, world};
+import package::terrain::grid::{HAS_TERRAIN, terrain};
 
 const SKY_AZIMUTHS = 48u;
 const SKY_ROWS = 176u;
 const ROWS_ABOVE_HORIZON = 120u;
 
-// With no cloud nothing is shaded, and `sky_direct` is folded into `sky_diffuse`.
 override CLOUD_LAYERS: u32;
+// With neither cloud nor terrain, no path is shaded or cut short. The table then holds only whole
+// paths, and `sky_direct` is folded into `sky_diffuse`.
+override HAS_PATH_SLICES: bool;
 
 // Direct light scattered by molecules.
 var sky_direct: texture_3d<f32>;
@@ -36,6 +39,8 @@ struct Sight {
     // For each light.
     azimuths: vec2f,
     phases: mat2x2f,
+    // The share of its path at which it meets something.
+    end: f32,
 }
 
 // Light that the air adds along a part of a ray, were nothing in shadow.
@@ -46,11 +51,13 @@ struct Inscatter {
 }
 
 fn sky_path(ray: Ray, meets_ground: bool) -> Path {
+    // Among hills, most rays end long before their densest air.
+    let is_short = HAS_TERRAIN && world.viewpoints[0].height_m < terrain.top_m;
     if HAS_FOG {
         let free_path_m = 1.0 / (fog_extinction_at(ray.height_m) + 1.0 / LONGEST_SCALE_M);
-        return air_path(ray, meets_ground, min(air.detail_height_m, 0.3 * world.fog_top_m), free_path_m);
+        return air_path(ray, meets_ground, min(air.detail_height_m, 0.3 * world.fog_top_m), free_path_m, is_short);
     }
-    return air_path(ray, meets_ground, air.detail_height_m, LONGEST_SCALE_M);
+    return air_path(ray, meets_ground, air.detail_height_m, LONGEST_SCALE_M, is_short);
 }
 
 fn sky_row_altitude_rad(viewpoint: Viewpoint, row: u32) -> f32 {
@@ -100,7 +107,16 @@ fn sight_along(ray: Ray, is_from_water: bool, meets_ground: bool) -> Sight {
     let heading = heading_of(ray.direction.xy);
     let columns = vec2f(sky_column(heading, world.lights[0]), f32(SKY_AZIMUTHS) + sky_column(heading, world.lights[1]));
     let size = vec2f(f32(SKY_AZIMUTHS), f32(SKY_ROWS)) * select(vec2f(1.0), vec2f(2.0), vec2(HAS_SECOND_LIGHT, HAS_WATER_VIEWPOINT));
-    return Sight(ray, sky_path(ray, meets_ground), (row + 0.5) / size.y, columns / size.x, phases_toward(ray.direction));
+    return Sight(ray, sky_path(ray, meets_ground), (row + 0.5) / size.y, columns / size.x, phases_toward(ray.direction), 1.0);
+}
+
+fn ended_at(sight: Sight, t_m: f32) -> Sight {
+    var ended = sight;
+    if HAS_PATH_SLICES && t_m < sight.path.end_m {
+        ended.end = path_share(sight.path, t_m);
+        ended.path.end_m = t_m;
+    }
+    return ended;
 }
 
 // The table's depth coordinate for a share of the path.
@@ -115,7 +131,7 @@ fn inscatter_of_light(place: vec3f, phases: vec2f) -> Inscatter {
         phase = mix(phase, phases.y, saturate(particles.a / max(dot(particles.rgb, LUMINANCE), 1e-30)));
     }
     var direct = particles.rgb * phase;
-    if CLOUD_LAYERS > 0u {
+    if HAS_PATH_SLICES {
         direct += textureSampleLevel(sky_direct, clamped, place, 0.0).rgb;
     }
     return Inscatter(direct, textureSampleLevel(sky_diffuse, clamped, place, 0.0).rgb);

@@ -40,6 +40,11 @@ fn along_axis(v: vec2f, axis: vec2f) -> vec2f {
     return vec2f(dot(v, axis), v.y * axis.x - v.x * axis.y);
 }
 
+// The inverse, which is also the product of two complex numbers.
+fn off_axis(v: vec2f, axis: vec2f) -> vec2f {
+    return along_axis(v, axis * vec2f(1.0, -1.0));
+}
+
 // A point from 0 to 1 on a ramp that rises over `width`, centred on 0.
 fn edge_coverage(distance: f32, width: f32) -> f32 {
     return saturate(0.5 + distance / max(width, 1e-20));

@@ -5,6 +5,8 @@
 
 import package::base::math::safe_sqrt;
 
+const NO_HIT_M = 1e30;
+
 struct Ray {
     origin_m: vec3f,
     direction: vec3f,

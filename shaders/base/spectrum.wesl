@@ -29,6 +29,10 @@ fn at_least_zero(a: Spectrum) -> Spectrum {
     return Spectrum(max(a[0], vec4f(0.0)), max(a[1], vec4f(0.0)));
 }
 
+fn at_most_one(a: Spectrum) -> Spectrum {
+    return Spectrum(min(a[0], vec4f(1.0)), min(a[1], vec4f(1.0)));
+}
+
 fn exponential(a: Spectrum) -> Spectrum {
     return Spectrum(exp(a[0]), exp(a[1]));
 }
@@ -54,6 +58,11 @@ fn spectral_sum(a: Spectrum, b: Spectrum) -> f32 {
 
 fn to_rgb(light: Spectrum) -> vec3f {
     return vec3f(spectral_sum(light, film_response.red), spectral_sum(light, film_response.green), spectral_sum(light, film_response.blue));
+}
+
+// What a filter does to the colour of white light.
+fn tint_of(through: Spectrum) -> vec3f {
+    return to_rgb(through) / to_rgb(grey(1.0));
 }
 
 fn luminance_of(light: Spectrum) -> f32 {

@@ -1,16 +1,20 @@
 // Puts air, fog and cloud in front of each pixel's surface, and exposes the film.
 
-import package::atmosphere::sky::{phases_toward, sight_along};
+import package::atmosphere::sky::{ended_at, phases_toward, sight_along};
 import package::base::random::pixel_noise;
+import package::base::ray::NO_HIT_M;
 import package::base::sampling::cell_share;
 import package::camera::film::{expose, film_index, is_in_tile, tile};
 import package::camera::rays::{camera, camera_ray, gaze_at, sky_coverage, solid_angle_sr};
 import package::clouds::media::trace_media;
 import package::reference::journeys::{journeys, tracing};
+import package::surface::lobe::HAS_MIRROR_PASS;
+import package::terrain::grid::HAS_TERRAIN;
 
-// By tile pixel: the surface's radiance through clear air, and its distance.
+// From the surface passes.
 var surface_light: texture_2d<f32>;
-var surface_water: texture_2d<f32>;
+var surface_cover: texture_2d<f32>;
+var surface_mirrored: texture_2d<f32>;
 
 // The path tracer has found the light, and this pass gives only the layers and what hides the stars.
 override IS_PATH_TRACED: bool;
@@ -30,6 +34,18 @@ fn mean_phases(pixel: vec2u) -> mat2x2f {
     return sum * (1.0 / total_sr);
 }
 
+// Reflected land is averaged along the row as far as alpha asks, so that each pixel has all four of its rays.
+fn mirrored_at(texel: vec2u) -> vec3f {
+    let own = textureLoad(surface_mirrored, texel, 0);
+    var sum = vec4f(own.rgb, 1.0);
+    for (var step = 0; step < 4 && HAS_TERRAIN; step++) {
+        let offset = array(-2, -1, 1, 2)[step];
+        let near = textureLoad(surface_mirrored, vec2i(clamp(i32(texel.x) + offset, 0, i32(camera.size.x) - 1), i32(texel.y)), 0);
+        sum += vec4f(near.rgb, 1.0) * (min(near.a, own.a) / f32(abs(offset)));
+    }
+    return sum.rgb / sum.a;
+}
+
 @compute @workgroup_size(8, 4)
 fn main(@builtin(global_invocation_id) id: vec3u) {
     let pixel = vec2u(id.x, id.y + select(tile.first_row, tile.first_surface_row, SEES_SURFACE));
@@ -41,25 +57,30 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     var surface = vec4f(0.0);
     var water = 0.0;
     if SEES_SURFACE {
-        sky = sky_coverage(gaze);
         surface = textureLoad(surface_light, id.xy, 0);
-        water = textureLoad(surface_water, id.xy, 0).x;
+        sky = textureLoad(surface_cover, id.xy, 0).x;
+        water = textureLoad(surface_cover, id.xy, 0).y;
+        if HAS_MIRROR_PASS {
+            surface += vec4f(mirrored_at(id.xy), 0.0);
+        }
     }
 
     var radiance = vec3f(0.0);
     var beyond = 0.0;
     var opacity = 0.0;
-    // A pixel on the horizon takes two turns: its sky, then its surface.
+    // A pixel on the skyline takes two turns: its sky, then its surface.
     var meets_ground = sky == 0.0;
     loop {
-        var sight = sight_along(camera_ray(gaze, meets_ground), false, meets_ground);
+        let meets_floor = meets_ground && sky_coverage(gaze) < 1.0;
+        var sight = ended_at(sight_along(camera_ray(gaze, meets_floor), false, meets_floor), select(NO_HIT_M, surface.a, meets_ground));
         if HAS_WIDE_PIXELS {
             sight.phases = mean_phases(pixel);
         }
         let seen = trace_media(sight, pixel_noise(pixel));
         let coverage = select(sky, 1.0 - sky, meets_ground);
         radiance += coverage * (seen.radiance + select(vec3f(0.0), surface.rgb * seen.veiled, meets_ground));
-        beyond += select(seen.through, 0.0, meets_ground);
+        // Discs and stars know where the floor ends, but not what stands on it.
+        beyond += select(seen.through * min(sky / max(sky_coverage(gaze), 1e-6), 1.0), 0.0, meets_ground);
         opacity += coverage * (1.0 - seen.through);
         let is_done = meets_ground || sky == 1.0;
         continuing {

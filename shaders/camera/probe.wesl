@@ -1,14 +1,18 @@
 // The upper half of the sky with its clouds and without its discs, for rough water and light meters.
 // Azimuth runs across it, and the square root of altitude down it.
 
-import package::atmosphere::sky::sight_along;
+import package::atmosphere::sky::{ended_at, sight_along};
 import package::base::math::{HALF_PI, TAU, square, unit_circle};
 import package::base::random::pixel_noise;
-import package::base::ray::ray_from;
+import package::base::ray::{NO_HIT_M, ray_from};
 import package::base::sampling::{cell_share, pass_number};
 import package::base::spectrum::into_gamut;
 import package::base::world::world;
+import package::clouds::march::IS_FOR_ROUGH_WATER;
 import package::clouds::media::trace_media;
+import package::terrain::grid::HAS_TERRAIN;
+import package::terrain::march::march_terrain_m;
+import package::terrain::shade::land_seen;
 
 var probe_out: texture_storage_2d_array<rgba32float, write>;
 
@@ -19,6 +23,15 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let altitude = unit_circle(HALF_PI * square(cell_share(id.y, size.y)));
     let direction = vec3f(altitude.x * unit_circle(TAU * cell_share(id.x, size.x)), altitude.y);
     let ray = ray_from(world.viewpoints[pass_number].height_m, direction, world.radius_m, TAU / f32(size.x));
-    let seen = trace_media(sight_along(ray, is_from_water, false), pixel_noise(id.xy));
-    textureStore(probe_out, id.xy, 0, vec4f(into_gamut(seen.radiance), 0.0));
+    // Water finds the land that it reflects for itself.
+    var land_m = NO_HIT_M;
+    if HAS_TERRAIN && !IS_FOR_ROUGH_WATER {
+        land_m = march_terrain_m(ray, 0.0, NO_HIT_M);
+    }
+    let sight = ended_at(sight_along(ray, is_from_water, false), land_m);
+    var seen = trace_media(sight, pixel_noise(id.xy));
+    if land_m < NO_HIT_M {
+        seen.radiance += land_seen(sight, land_m) * seen.veiled;
+    }
+    textureStore(probe_out, id.xy, 0, vec4f(into_gamut(seen.radiance), seen.through));
 }

@@ -1,5 +1,6 @@
 // From pixels to rays. `src/frame/view.rs` is the inverse.
 
+import package::atmosphere::sky::{Sight, ended_at, sight_along};
 import package::base::math::{HALF_PI, PI, TAU, edge_coverage, unit_circle};
 import package::base::ray::{Ray, ray_from};
 import package::base::world::world;
@@ -65,10 +66,23 @@ fn sky_coverage(gaze: Gaze) -> f32 {
     return edge_coverage(gaze.direction.z - world.viewpoints[0].horizon_sine, abs(gaze.across.z) + abs(gaze.down.z));
 }
 
+fn is_below_horizon(gaze: Gaze) -> bool {
+    return gaze.direction.z < world.viewpoints[0].horizon_sine;
+}
+
+fn ray_along(gaze: Gaze) -> Ray {
+    return ray_from(world.viewpoints[0].height_m, gaze.direction, world.radius_m, length(gaze.down));
+}
+
 // The ray through the middle of a pixel's part above the horizon, or of its part below.
 fn camera_ray(gaze: Gaze, meets_ground: bool) -> Ray {
     let sky = sky_coverage(gaze);
     let shift = 0.5 * (abs(gaze.across.z) + abs(gaze.down.z)) * select(1.0 - sky, -sky, meets_ground);
-    let direction = normalize(gaze.direction + vec3f(0.0, 0.0, shift));
-    return ray_from(world.viewpoints[0].height_m, direction, world.radius_m, length(gaze.down));
+    return ray_along(Gaze(normalize(gaze.direction + vec3f(0.0, 0.0, shift)), gaze.across, gaze.down));
+}
+
+// From the camera to the part of a pixel that is surface.
+fn surface_sight(gaze: Gaze, t_m: f32) -> Sight {
+    let meets_floor = sky_coverage(gaze) < 1.0;
+    return ended_at(sight_along(camera_ray(gaze, meets_floor), false, meets_floor), t_m);
 }

@@ -20,10 +20,10 @@ struct Disc {
     box_end: vec2f,
 }
 
-var<uniform> disc: Disc;
+var<uniform> drawn_disc: Disc;
 
 // Through the air but not the clouds.
-fn disc_radiance(apparent: vec3f) -> vec3f {
+fn disc_radiance(disc: Disc, apparent: vec3f) -> vec3f {
     let direction = true_direction_of(apparent);
     let offset = (direction - disc.true_direction) / disc.radius_rad;
     let facing = safe_sqrt(1.0 - dot(offset, offset));

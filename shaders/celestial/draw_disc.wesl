@@ -4,7 +4,7 @@
 import package::base::sampling::cell_share;
 import package::camera::film::{expose_beyond, is_in_tile};
 import package::camera::rays::{camera, gaze_at, pixel_solid_angle_sr, solid_angle_sr};
-import package::celestial::disc::{disc, disc_radiance};
+import package::celestial::disc::{disc_radiance, drawn_disc};
 
 // Across the whole rectangle there are at least this many samples.
 const DISC_SAMPLES = 48.0;
@@ -12,6 +12,7 @@ const FEWEST_SAMPLES = 4.0;
 
 @compute @workgroup_size(8, 8)
 fn main(@builtin(global_invocation_id) id: vec3u) {
+    let disc = drawn_disc;
     let corner = floor(disc.box_start) + vec2f(id.xy);
     let start = max(corner, disc.box_start);
     let extent = min(corner + 1.0, disc.box_end) - start;
@@ -23,7 +24,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     var lux = vec3f(0.0);
     for (var index = 0u; index < counts.x * counts.y; index++) {
         let gaze = gaze_at(start + extent * vec2f(cell_share(index % counts.x, counts.x), cell_share(index / counts.x, counts.y)));
-        lux += disc_radiance(gaze.direction) * solid_angle_sr(gaze);
+        lux += disc_radiance(disc, gaze.direction) * solid_angle_sr(gaze);
     }
     expose_beyond(pixel, lux * (extent.x * extent.y / (f32(counts.x * counts.y) * pixel_solid_angle_sr(pixel))));
 }

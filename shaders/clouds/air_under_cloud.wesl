@@ -11,6 +11,8 @@ import package::base::spectrum::{LUMINANCE, decay, grey, mean_decay, times, to_r
 import package::base::world::{true_up, world};
 import package::clouds::layer::{NO_LAYER, cloud_layer, cloudscape};
 import package::clouds::shadows::{cloud_gaps, cloud_shadow, key_lux_on_clouds, lowest_gap_at};
+import package::terrain::grid::HAS_TERRAIN;
+import package::terrain::shadows::air_shadow;
 
 // The air below the clouds' tops is cut into up to this many stretches, each with its shadow taps.
 const SHADED_STRETCHES = 5u;
@@ -98,6 +100,9 @@ fn walk_air(sight: Sight, walk: ptr<function, AirWalk>, to_share: f32, noise: f3
             visible = mix(open, mix(passed.x, passed.y, 0.35) / taps, world.key_weight);
             // Much of the diffuse light comes from the air close by, and shares its shadows.
             open = mix(open, passed.y / taps, 0.3 * world.key_weight);
+        }
+        if HAS_TERRAIN {
+            visible *= air_shadow(sight.ray, ends_m, noise);
         }
         radiance += direct * visible + rest * open;
         (*walk).share = end;

@@ -3,7 +3,7 @@
 import package::atmosphere::daylight::skylight_lux;
 import package::atmosphere::diffuse::{FROM_ABOVE_ROW, FROM_BELOW_ROW};
 import package::atmosphere::medium::air;
-import package::atmosphere::path::path_share;
+import package::atmosphere::path::{path_distance_m, path_share};
 import package::atmosphere::sky::{CLOUD_LAYERS, Sight, inscatter_to, transmittance_to};
 import package::base::math::PI;
 import package::base::ray::{footprint_at, height_at, point_at};
@@ -16,6 +16,8 @@ import package::clouds::piece_light::piece_light;
 import package::clouds::shadows::{
     cloud_gaps, cloud_shadow, key_lux_at, key_lux_on_clouds, lowest_gap_at, open_horizon,
 };
+import package::terrain::grid::HAS_TERRAIN;
+import package::terrain::shadows::{air_shadow, shaded_air_m};
 
 const MOST_PIECES = 24u;
 // A piece thinner than this is not worth lighting.
@@ -67,7 +69,28 @@ fn piece_colour(index: u32, sight: Sight, piece: CloudPiece, light: vec3f, share
     return to_rgb(times(beam * light.x + ambient * (1.0 / PI), transmittance_to(sight, share)));
 }
 
+// The light that cloudless air adds, where terrain may shade it.
+fn air_among_hills(sight: Sight, noise: f32) -> vec3f {
+    const STRETCHES = 4u;
+    let shaded_m = shaded_air_m(sight.ray);
+    let shaded = min(vec2f(path_share(sight.path, shaded_m.x), path_share(sight.path, shaded_m.y)), vec2f(sight.end));
+    let whole = inscatter_to(sight, sight.end);
+    var radiance = whole.key_direct + whole.rest;
+    var before = inscatter_to(sight, shaded.x).key_direct;
+    for (var index = 0u; index < STRETCHES && shaded.y > shaded.x; index++) {
+        let ends = mix(shaded.xx, shaded.yy, vec2f(f32(index), f32(index + 1u)) / f32(STRETCHES));
+        let reached = inscatter_to(sight, ends.y).key_direct;
+        let ends_m = vec2f(path_distance_m(sight.path, ends.x), path_distance_m(sight.path, ends.y));
+        radiance -= (reached - before) * (1.0 - air_shadow(sight.ray, ends_m, noise));
+        before = reached;
+    }
+    return radiance;
+}
+
 fn trace_media(sight: Sight, noise: f32) -> Seen {
+    if CLOUD_LAYERS == 0u && HAS_TERRAIN {
+        return Seen(air_among_hills(sight, noise), 1.0, 1.0);
+    }
     if CLOUD_LAYERS == 0u {
         let whole = inscatter_to(sight, 1.0);
         return Seen(whole.key_direct + whole.rest, 1.0, 1.0);
@@ -98,7 +121,7 @@ fn trace_media(sight: Sight, noise: f32) -> Seen {
         if !is_last {
             piece = march_piece(index, sight, next_m[index], -log(seen.through));
         }
-        let share = select(max(path_share(sight.path, piece.t_m), walk.share), 1.0, is_last);
+        let share = select(max(path_share(sight.path, piece.t_m), walk.share), sight.end, is_last);
         if is_last || (piece.depth > FAINTEST_DEPTH && share > walk.share * (1.0 + LEAST_WALK / max(seen.veiled, 1e-3))) {
             seen.radiance += seen.veiled * walk_air(sight, &walk, share, noise);
         }

@@ -7,8 +7,8 @@ import package::atmosphere::medium::{
 };
 import package::atmosphere::path::{Path, path_distance_m, path_share};
 import package::atmosphere::sky::sky_path;
-import package::base::math::{PI, heading_of};
-import package::base::ray::{Ray, crossings_m, height_at, point_at, up_at};
+import package::base::math::{PI, heading_of, off_axis};
+import package::base::ray::{NO_HIT_M, Ray, crossings_m, height_at, point_at, up_at};
 import package::base::spectrum::{Spectrum, decay, grey, over, spectral_sum, times, to_rgb};
 import package::base::world::{HAS_SECOND_LIGHT, Light, true_up, world};
 import package::clouds::beam_light::{ICE_ASYMMETRIES, ICE_LOBE_SHARES, ice_lobes};
@@ -17,10 +17,15 @@ import package::reference::collide::{collide_with_cloud, ray_onward, roll_visibi
 import package::reference::dice::{
     roll, roll_around, roll_gaussian_pair, roll_henyey_greenstein, roll_particles, roll_rayleigh,
 };
-import package::water::patches::{HAS_WATER, find_surface, land};
-import package::water::shade::{
-    above_water, deviation_toward, glitter, reflection, upwelling_per_lux, water_point,
+import package::surface::hit::{Hit, find_surface};
+import package::terrain::grid::{HAS_TERRAIN, terrain};
+import package::terrain::shade::{LandPoint, land_point};
+import package::water::body::{column_under, crest_glow, upwelling_per_lux};
+import package::water::patches::HAS_WATER;
+import package::water::point::{
+    WaterPoint, above_water, on_water, reflection, sideways_deviation, water_point,
 };
+import package::water::shade::glitter;
 
 const AIR_STEPS = 24.0;
 // The march stops when this little of the path is left.
@@ -103,7 +108,7 @@ fn cross_air(walker: ptr<function, Walker>, path: Path, end_m: f32, next: ptr<fu
     // One shadow ray, from a point picked by its share of the light, stands for them all.
     for (var light = 0u; light <= u32(HAS_SECOND_LIGHT); light++) {
         if beams[light].total > 0.0 {
-            (*walker).radiance += to_rgb(beams[light].value) * (beams[light].total * roll_visibility(world.lights[light], ray, beams[light].choice));
+            (*walker).radiance += to_rgb(beams[light].value) * (beams[light].total * roll_visibility(light, ray, beams[light].choice));
         }
     }
     return through;
@@ -140,26 +145,34 @@ struct Rebound {
     weight: Spectrum,
 }
 
-fn rebound_from_surface(ray: Ray) -> Rebound {
-    let hit = find_surface(ray);
+fn rebound_from_surface(ray: Ray, hit: Hit) -> Rebound {
     let up = up_at(ray, hit.t_m);
-    var rebound = Rebound(array<Spectrum, 2>(), roll_around(up, sqrt(roll())), land.albedo);
-    let lit_up = true_up(point_at(ray, hit.t_m));
-    let sines = max(vec2f(dot(lit_up, world.lights[0].direction), dot(lit_up, world.lights[1].direction)), vec2f(0.0));
-    if !HAS_WATER || roll() >= hit.water {
-        rebound.beams = array(land.albedo * (sines.x / PI), land.albedo * (sines.y / PI));
+    var matt = LandPoint(grey(0.0), true_up(point_at(ray, hit.t_m)));
+    var water: WaterPoint;
+    var is_matt = !HAS_WATER || roll() >= hit.water;
+    if is_matt {
+        matt = land_point(ray, hit.t_m, hit.wet.bank);
+    } else {
+        water = water_point(ray, hit);
+        is_matt = roll() < water.foam.cover;
+        matt.albedo = grey(min(water.foam.albedo / max(water.foam.cover, 1e-9), 1.0));
+    }
+    let sines = max(vec2f(dot(matt.normal, world.lights[0].direction), dot(matt.normal, world.lights[1].direction)), vec2f(0.0));
+    var rebound = Rebound(array<Spectrum, 2>(), roll_around(normalize(matt.normal + up - true_up(point_at(ray, hit.t_m))), sqrt(roll())), matt.albedo);
+    if is_matt {
+        rebound.beams = array(matt.albedo * (sines.x / PI), matt.albedo * (sines.y / PI));
         return rebound;
     }
 
-    let water = water_point(ray, hit);
-    let heading = heading_of(water.to_eye.xy);
-    let across = vec2f(-heading.y, heading.x);
-    let spread = roll_gaussian_pair() * vec2f(water.seen.deviation, deviation_toward(vec3f(across, 0.0), water.facets.variance));
-    let mirrored = reflection(water.seen.slope + heading * spread.x + across * spread.y, water.to_eye);
+    let spread = roll_gaussian_pair() * vec2f(water.seen.deviation, sideways_deviation(water));
+    let mirrored = reflection(water, water.seen.slope + off_axis(spread, heading_of(water.to_eye.xy)));
+    let column = column_under(water);
     for (var light = 0u; light <= u32(HAS_SECOND_LIGHT); light++) {
-        rebound.beams[light] = upwelling_per_lux(water, sines[light]) * (sines[light] * (1.0 - mirrored.w)) + grey(glitter(world.lights[light], water));
+        let from_below = upwelling_per_lux(column, sines[light], select(1.0, column.focus, light == 0u)) * sines[light];
+        let glow = crest_glow(column, water, on_water(world.lights[light].direction, up, water.axes.heading));
+        rebound.beams[light] = (from_below + glow) * (1.0 - mirrored.w) + grey(glitter(world.lights[light], water));
     }
-    let diffuse = upwelling_per_lux(water, dot(rebound.direction, up)) * (PI * (1.0 - mirrored.w));
+    let diffuse = upwelling_per_lux(column, dot(rebound.direction, up), 1.0) * (PI * (1.0 - mirrored.w));
     let mirror_chance = mirrored.w / (mirrored.w + mean_of(diffuse));
     rebound.weight = diffuse * (1.0 / max(1.0 - mirror_chance, 1e-9));
     if roll() < mirror_chance {
@@ -172,9 +185,12 @@ fn rebound_from_surface(ray: Ray) -> Rebound {
 fn bounce(walker: ptr<function, Walker>) {
     let ray = (*walker).ray;
     let ground_m = crossings_m(ray, 0.0);
-    let meets_ground = ray.rise < 0.0 && ground_m.y > ground_m.x;
-    let path = sky_path(ray, meets_ground);
-    let collision = collide_with_cloud(ray, path.end_m, false);
+    let meets_floor = ray.rise < 0.0 && ground_m.y > ground_m.x;
+    let path = sky_path(ray, meets_floor);
+    // A path that leaves the land must get clear of it first.
+    let hit = find_surface(ray, select(0.05 * terrain.cell_m, 0.0, (*walker).is_from_camera || !HAS_TERRAIN), meets_floor, (*walker).is_from_camera);
+    let meets_ground = hit.t_m < NO_HIT_M;
+    let collision = collide_with_cloud(ray, min(hit.t_m, path.end_m), false);
     var next: Reservoir;
     let through = cross_air(walker, path, collision.t_m, &next);
 
@@ -188,14 +204,14 @@ fn bounce(walker: ptr<function, Walker>) {
         let phases = array(grey(cloud_phase_for(*walker, layer, world.lights[0])), grey(cloud_phase_for(*walker, layer, world.lights[1])));
         end = Rebound(phases, roll_around(ray.direction, roll_cloud_cosine(layer)), grey(1.0));
     } else if meets_ground {
-        end = rebound_from_surface(ray);
+        end = rebound_from_surface(ray, hit);
     } else {
         (*walker).radiance += to_rgb(times(through, airglow_along(ray, path)));
     }
     for (var light = 0u; light <= u32(HAS_SECOND_LIGHT); light++) {
         let lit = times(times(through, end.beams[light]), unclouded_lux(world.lights[light], ray, collision.t_m));
         if mean_of(lit) > 0.0 {
-            (*walker).radiance += to_rgb(lit) * roll_visibility(world.lights[light], ray, collision.t_m);
+            (*walker).radiance += to_rgb(lit) * roll_visibility(light, ray, collision.t_m);
         }
     }
 

@@ -8,12 +8,14 @@ import package::atmosphere::medium::air;
 import package::atmosphere::sky::CLOUD_LAYERS;
 import package::base::ray::{Ray, height_at, point_at, up_at};
 import package::base::spectrum::{Spectrum, times};
-import package::base::world::{Light, true_up};
+import package::base::world::{Light, true_up, world};
 import package::clouds::beam_light::ICE_LOBE_SHARES;
 import package::clouds::layer::{CloudLayer, NO_LAYER, water_share};
 import package::clouds::march::{NO_CLOUD_M, layer_stretch_m, place_on_ray};
 import package::clouds::shape::{SAFE_SKIP, cloud_fill, cloud_shape, layer_on_ray};
 import package::reference::dice::{roll, roll_depth};
+import package::terrain::grid::HAS_TERRAIN;
+import package::terrain::shadows::ground_shadow;
 
 const MOST_TRACKING_STEPS = 500u;
 
@@ -72,9 +74,14 @@ fn ray_onward(ray: Ray, t_m: f32, direction: vec3f) -> Ray {
     return Ray(point_at(ray, t_m), direction, max(height_at(ray, t_m), 1e-3), rise, ray.planet_radius_m, 0.0, BLURRED_RAD);
 }
 
-// 1 if a light's beam gets through the clouds to a point, and otherwise 0.
-fn roll_visibility(light: Light, ray: Ray, t_m: f32) -> f32 {
-    return f32(collide_with_cloud(ray_onward(ray, t_m, light.direction), 1e7, false).layer == NO_LAYER);
+// On average, the share of a light's beam that gets past the terrain and through the clouds to a point.
+fn roll_visibility(index: u32, ray: Ray, t_m: f32) -> f32 {
+    let toward = ray_onward(ray, t_m, world.lights[index].direction);
+    var passed = f32(collide_with_cloud(toward, 1e7, false).layer == NO_LAYER);
+    if HAS_TERRAIN {
+        passed *= ground_shadow(index, toward.origin_m.xy, toward.height_m);
+    }
+    return passed;
 }
 
 // A light's beam at a point, through air and fog.

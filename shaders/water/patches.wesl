@@ -1,89 +1,208 @@
-// Which surface a ray meets: the land, the sea, or a patch of water with an outline.
+// The patches of water, and which of them a ray meets.
 
-import package::base::math::{edge_coverage, heading_of, square};
+import package::base::math::{heading_of, square};
+import package::base::noise::fractal_at;
 import package::base::ray::{Ray, crossings_m, footprint_at, point_at};
 import package::base::spectrum::Spectrum;
+import package::terrain::cover::land;
+import package::terrain::grid::HAS_TERRAIN;
+import package::water::cascades::CASCADES;
+import package::water::outline::{Branch, NO_ITEM, Stream, nearest_edge, stream_at, water_edges, water_tree};
+
+// One cascade of waves on one patch.
+struct Train {
+    // In tiles: where the camera is, less the flow's drift; and how far a river's slowest lane has moved.
+    origin: vec2f,
+    lane_drift: f32,
+    // Its height here, over that of the waves that were drawn.
+    gain: f32,
+}
 
 struct Patch {
     absorption_per_m: Spectrum,
     backscatter_per_m: Spectrum,
     bed_albedo: Spectrum,
-    // The height of each cascade's waves here, over the open sea's.
-    wave_gains: vec4f,
-    // Along and across the wind: the slope variance of ripples too fine for any cascade.
-    ripple_variance: vec2f,
-    // A circle that is the outline, or that holds the polygon.
+    trains: array<Train, CASCADES>,
+    // Eight waves: their wavenumbers east and north, and their phases beneath the camera.
+    swell_east: mat2x4f,
+    swell_north: mat2x4f,
+    swell_phases: mat2x4f,
+    // As for a train, in metres.
+    foam_origin_m: vec2f,
+    foam_lane_drift_m: f32,
+    // The circle's, or the point that the edges are measured from.
     centre_m: vec2f,
+    // A circle's, or half a river's width.
     radius_m: f32,
-    first_corner: u32,
-    corner_count: u32,
+    half_width_m: f32,
+    // Of its tree of edges, or 0 if it has none.
+    root: u32,
     level_m: f32,
     depth_m: f32,
+    shelf_m: f32,
+    // The width of the bare ground around it, or 0 if it is built.
+    bank_m: f32,
+    scattering_per_m: f32,
+    flow_m_s: f32,
+    swell_deviation_m: f32,
+    whitecap_cover: f32,
+    // The time, as a share of the period of its main waves.
+    surf_turns: f32,
 }
 
-struct Land {
-    albedo: Spectrum,
-    patch_count: u32,
-}
-
-var<uniform> land: Land;
-// In painting order. With no land, the first is the sea.
+// In painting order. A sea comes first.
 var<storage> water_patches: array<Patch>;
-var<storage> water_corners: array<vec2f>;
 
-override HAS_LAND: bool;
 override HAS_WATER: bool;
+override HAS_SEA: bool;
 override HAS_OUTLINES: bool;
+override HAS_RIVERS: bool;
+override HAS_SUNKEN_WATER: bool;
 
 // Water fades in between these depths.
 const SHORE_DEPTHS_M = vec2f(0.003, 0.03);
+// At its banks a river has this share of its speed.
+const BANK_SPEED = 0.03;
 
-struct Hit {
-    t_m: f32,
-    // The share of the ray's footprint that is water, and whose.
-    water: f32,
-    patch_index: u32,
+// The water at a point. Toward its edge, a patch blends into the one that it lies on.
+struct Wet {
+    top: u32,
+    under: u32,
+    top_share: f32,
+    // The share of the footprint that the outlines cover.
+    coverage: f32,
+    depth_m: f32,
+    // Its rise per metre.
+    deepening: vec2f,
+    // On land: from 0 to 1 toward the water.
+    bank: f32,
+    // In a river: its axes, and the flow here over that in mid-stream. Elsewhere the last is 0.
+    stream: Stream,
+    speed_share: f32,
 }
 
-// From a point to the nearest of the shore; then the distance, positive in the water.
-fn to_shore_m(point_m: vec2f, centre_m: vec2f, radius_m: f32, first: u32, count: u32) -> vec3f {
-    let inside_m = radius_m - distance(point_m, centre_m);
-    if count == 0u || inside_m < -radius_m {
-        return vec3f(point_m - centre_m, inside_m);
-    }
-    var nearest_m = vec2f(1e9);
-    var side = -1.0;
-    var a = water_corners[first + count - 1u] - point_m;
-    for (var index = first; index < first + count; index++) {
-        let b = water_corners[index] - point_m;
-        let on_edge_m = mix(a, b, saturate(dot(a, a - b) / max(dot(a - b, a - b), 1e-12)));
-        nearest_m = select(nearest_m, on_edge_m, dot(on_edge_m, on_edge_m) < dot(nearest_m, nearest_m));
-        // Even-odd rule, along the ray due east.
-        side *= select(1.0, -1.0, (a.y > 0.0) != (b.y > 0.0) && (a.x * b.y > a.y * b.x) == (b.y > a.y));
-        a = b;
-    }
-    return vec3f(nearest_m, side * length(nearest_m));
+fn open_water() -> Wet {
+    return Wet(0u, 0u, 1.0, f32(HAS_SEA), water_patches[0].depth_m * f32(HAS_SEA), vec2f(0.0), 0.0, Stream(), 0.0);
 }
 
-fn find_surface(ray: Ray) -> Hit {
-    var hit = Hit(crossings_m(ray, 0.0).x, f32(!HAS_LAND), 0u);
-    if !HAS_OUTLINES {
-        return hit;
-    }
-    let heading = heading_of(ray.direction.xy);
-    for (var index = u32(!HAS_LAND); index < land.patch_count; index++) {
-        let body = water_patches[index];
-        // Water below the ground is seen through the hole that it has dug.
-        let rim_m = crossings_m(ray, max(body.level_m, 0.0)).x;
-        let shore = to_shore_m(point_at(ray, rim_m).xy, body.centre_m, body.radius_m, body.first_corner, body.corner_count);
-        let stretch = square(dot(heading_of(shore.xy), heading)) * (1.0 / square(ray.rise) - 1.0);
-        let width_m = min(footprint_at(ray, rim_m) * sqrt(1.0 + stretch), 2.0 * body.radius_m);
-        let coverage = edge_coverage(shore.z, width_m) * smoothstep(SHORE_DEPTHS_M.x, SHORE_DEPTHS_M.y, body.depth_m) * f32(rim_m > 0.0);
-        if coverage > 0.5 * hit.water {
-            hit.patch_index = index;
-            hit.t_m = crossings_m(ray, body.level_m).x;
+// The share of its depth that a bed has reached a share of the way down its shelf, and how fast that grows.
+fn shelf_profile(share: f32) -> vec2f {
+    let s = saturate(share);
+    return vec2f(s * (0.6 + s * (1.8 - 1.4 * s)), 0.6 + s * (3.6 - 4.2 * s));
+}
+
+// One patch by itself, where a ray passes through a height. Its `top_share` is that of its depth.
+fn patch_at(index: u32, ray: Ray, t_m: f32) -> Wet {
+    let body = &water_patches[index];
+    let point_m = point_at(ray, t_m).xy - (*body).centre_m;
+    let width_m = footprint_at(ray, t_m);
+    var wet = Wet(index, index, 0.0, 0.0, 0.0, vec2f(0.0), 0.0, Stream(), 0.0);
+    var inward = heading_of(-point_m);
+    var inside_m = (*body).radius_m - length(point_m);
+    if (*body).root != 0u {
+        let is_river = (*body).radius_m > 0.0;
+        let reach_m = select((*body).shelf_m, (*body).radius_m, is_river) + 2.0 * (*body).bank_m + width_m / abs(ray.rise);
+        let edge = nearest_edge((*body).root, point_m, reach_m, !is_river);
+        let side = select(-1.0, 1.0, edge.is_enclosed);
+        inward = heading_of(-side * edge.offset_m);
+        inside_m = (*body).radius_m + side * length(edge.offset_m);
+        if HAS_RIVERS && is_river && edge.index != NO_ITEM {
+            wet.stream = stream_at(water_edges[edge.index], point_m);
+            wet.speed_share = mix(1.0, BANK_SPEED, min(pow(length(edge.offset_m) / (*body).radius_m + 1e-6, 4.0), 1.0));
         }
-        hit.water = min(hit.water + coverage, 1.0);
     }
-    return hit;
+    let bank_m = (*body).bank_m;
+    let is_near_shore = bank_m > 0.0 && inside_m < (*body).shelf_m + bank_m && inside_m > -2.0 * bank_m;
+    let cell_m = 2.5 * bank_m + 1e-6;
+    inside_m += 0.11 * bank_m * fractal_at(point_m / cell_m, select(1.0, width_m / cell_m, is_near_shore), 4u, 0.5, index).value;
+
+    // The outline is where the water has half faded in.
+    let fade_m = (SHORE_DEPTHS_M.y - SHORE_DEPTHS_M.x) * (*body).shelf_m / max((*body).depth_m * shelf_profile(0.0).y, 0.1) * f32(!HAS_TERRAIN);
+    let profile = shelf_profile((inside_m + 0.61 * fade_m) / (*body).shelf_m);
+    let stretch = square(dot(inward, heading_of(ray.direction.xy))) * (1.0 / square(ray.rise) - 1.0);
+    let blur_m = 0.5 * fade_m + 0.7 * width_m * sqrt(1.0 + stretch) + 1e-6;
+    // A footprint may reach over the far shore too.
+    let past_far_shore = smoothstep(-blur_m, blur_m, min(inside_m, (*body).half_width_m) - 2.0 * (*body).half_width_m);
+    wet.coverage = (smoothstep(-blur_m, blur_m, inside_m) - past_far_shore) * select(smoothstep(SHORE_DEPTHS_M.x, SHORE_DEPTHS_M.y, (*body).depth_m), 1.0, HAS_TERRAIN);
+    wet.top_share = profile.x;
+    wet.depth_m = (*body).depth_m;
+    wet.deepening = inward * (profile.y / (*body).shelf_m);
+    wet.bank = saturate(1.0 + inside_m / max(bank_m, 1e-6)) * f32(bank_m > 0.0);
+    return wet;
+}
+
+// A patch from `patch_at`, over the water that is already there.
+fn laid_over(under: Wet, own: Wet) -> Wet {
+    var wet = own;
+    let has_under = under.coverage > 0.0 && under.depth_m > 0.0;
+    wet.depth_m = mix(under.depth_m, own.depth_m, own.top_share);
+    wet.deepening = under.deepening * (1.0 - own.top_share) + own.deepening * (own.depth_m - under.depth_m);
+    wet.under = select(own.top, under.top, has_under);
+    // Shallow water has little say in what lies over it.
+    wet.top_share = own.top_share / max(own.top_share + (1.0 - own.top_share) * under.top_share * f32(has_under), 1e-9);
+    wet.coverage = min(own.coverage + under.coverage, 1.0);
+    return wet;
+}
+
+// Whether a ray passes through a branch's box before `end_m`.
+fn meets_branch(ray: Ray, branch: Branch, end_m: f32) -> bool {
+    let top_m = crossings_m(ray, branch.highest_m.z);
+    let bottom_m = crossings_m(ray, branch.lowest_m.z).x;
+    let margin_m = footprint_at(ray, bottom_m);
+    let ends_m = vec2f(top_m.x, bottom_m) + vec2f(-0.7, 0.7) * (margin_m / max(abs(ray.rise), 1e-4));
+    let per_m = 1.0 / select(ray.direction.xy, vec2f(1e-12), abs(ray.direction.xy) < vec2f(1e-12));
+    let to_low_m = (branch.lowest_m.xy - margin_m - land.camera_m - ray.origin_m.xy) * per_m;
+    let to_high_m = (branch.highest_m.xy + margin_m - land.camera_m - ray.origin_m.xy) * per_m;
+    let enters_m = min(to_low_m, to_high_m);
+    let leaves_m = max(to_low_m, to_high_m);
+    let is_reached = top_m.y > top_m.x && top_m.x <= end_m && bottom_m > 0.0;
+    return is_reached && max(max(enters_m.x, enters_m.y), ends_m.x) <= min(min(leaves_m.x, leaves_m.y), ends_m.y);
+}
+
+// The two uppermost patches that a ray meets before `end_m`, over the sea if there is one.
+fn find_patches(ray: Ray, end_m: f32) -> Wet {
+    var upper: Wet;
+    var lower: Wet;
+    var bank = 0.0;
+    let end = water_tree[0].skip;
+    var index = 0u;
+    while index < end {
+        // All the pixels of a group first find their next patch, and then work on it together.
+        var item = NO_ITEM;
+        while index < end && item == NO_ITEM {
+            let branch = water_tree[index];
+            let is_met = meets_branch(ray, branch, end_m);
+            index = select(branch.skip, index + 1u, is_met);
+            item = select(NO_ITEM, branch.item, is_met);
+        }
+        if item != NO_ITEM {
+            let level_m = water_patches[item].level_m;
+            // Water below flat ground is seen through the hole that it has dug.
+            let is_sunk = level_m < 0.0 && !HAS_TERRAIN;
+            var own = patch_at(item, ray, crossings_m(ray, level_m).x);
+            if HAS_SUNKEN_WATER && is_sunk {
+                let rim = patch_at(item, ray, crossings_m(ray, 0.0).x);
+                own.coverage = min(own.coverage, rim.coverage);
+                own.bank = rim.bank;
+            }
+            bank = max(bank, own.bank);
+            if own.coverage > 0.0 && (upper.coverage == 0.0 || item > upper.top) {
+                lower = upper;
+                upper = own;
+            } else if own.coverage > 0.0 && (lower.coverage == 0.0 || item > lower.top) {
+                lower = own;
+            }
+        }
+    }
+    var wet = open_water();
+    wet.top_share = f32(HAS_SEA);
+    if lower.coverage > 0.0 {
+        wet = laid_over(wet, lower);
+        wet.top_share = max(lower.top_share, f32(HAS_SEA));
+    }
+    if upper.coverage > 0.0 {
+        wet = laid_over(wet, upper);
+    }
+    wet.bank = bank;
+    return wet;
 }

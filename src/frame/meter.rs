@@ -4,6 +4,7 @@ use std::sync::OnceLock;
 
 use rayon::prelude::*;
 
+use crate::astro::Body;
 use crate::light::spectrum::SUN_LUX;
 use crate::light::{exposure, glow, refraction, sources};
 use crate::scene::{CloudLayer, Scene};
@@ -26,11 +27,21 @@ pub(super) struct Meter {
     lag_weights: Vec<f64>,
 }
 
+/// Hills hide the brightest of the glow beneath a body. This is about what shows above them.
+fn over_skyline(scene: &Scene, body: &Body) -> f64 {
+    const HALVING_DEG: f64 = 7.0;
+    let heading = body.direction.truncate().normalize_or_zero();
+    let terrain = scene.ground.terrain.as_ref();
+    let skyline_deg =
+        terrain.map_or(0.0, |terrain| terrain.skyline_rad(scene.camera.position_m, heading).to_degrees());
+    1.0 / (1.0 + (skyline_deg / HALVING_DEG).powi(2))
+}
+
 fn read(scene: &Scene, number: u32) -> Reading {
     let heavens = super::heavens(scene, number);
     // From high up the sun sets later, by the horizon's dip.
     let dip_deg =
-        -refraction::horizon_rad(&scene.air, scene.camera.position_m.z - scene.floor_m()).to_degrees();
+        -refraction::horizon_rad(&scene.air, scene.above_floor_m(scene.camera.position_m.z)).to_degrees();
     let sun_altitude_deg = heavens.sun.altitude_deg();
     let seen_sun_deg = (sun_altitude_deg + dip_deg).min(90.0);
     let overhead = || scene.clouds.iter().filter(|layer| layer.top_m > scene.camera.position_m.z);
@@ -38,7 +49,7 @@ fn read(scene: &Scene, number: u32) -> Reading {
     let share_overhead = |layer: &CloudLayer| {
         ((layer.top_m - scene.camera.position_m.z) / (layer.top_m - layer.base_m)).min(1.0)
     };
-    let fog = scene.fog.filter(|fog| fog.top_m > scene.camera.position_m.z);
+    let fog = scene.fog.filter(|fog| fog.top_m > scene.above_floor_m(scene.camera.position_m.z));
     let fog_depth = fog.map_or(0.0, |fog| fog.optical_depth());
     let passed =
         overhead().map(|layer| layer.metered_share.powf(share_overhead(layer).powi(2))).product::<f64>()
@@ -49,10 +60,11 @@ fn read(scene: &Scene, number: u32) -> Reading {
 
     let open_sky: f64 =
         overhead().map(|layer| 1.0 - layer.cover.powi(3) * -(-layer.optical_depth / 4.0).exp_m1()).product();
-    let glow_per_lux =
-        |altitude_deg: f64| glow::luminance_cd_m2(&scene.air, fog, altitude_deg) * open_sky / *SUN_LUX;
-    let glow_cd_m2 = glow_per_lux(seen_sun_deg) * *SUN_LUX
-        + glow_per_lux(heavens.moon.altitude_deg()) * moon_lux * MOON_GLOW_WEIGHT;
+    let glow_per_lux = |altitude_deg: f64, body: &Body| {
+        glow::luminance_cd_m2(&scene.air, fog, altitude_deg) * open_sky * over_skyline(scene, body) / *SUN_LUX
+    };
+    let glow_cd_m2 = glow_per_lux(seen_sun_deg, &heavens.sun) * *SUN_LUX
+        + glow_per_lux(heavens.moon.altitude_deg(), &heavens.moon) * moon_lux * MOON_GLOW_WEIGHT;
     Reading { ev100: exposure::eye_ev100(illuminance_lux, glow_cd_m2), illuminance_lux, sun_altitude_deg }
 }
 

@@ -2,6 +2,7 @@
 
 mod lights;
 mod meter;
+mod sea_state;
 mod stars;
 mod view;
 mod waves;
@@ -11,9 +12,10 @@ use std::sync::Arc;
 use chrono::{DateTime, Utc};
 
 pub use lights::{Light, Lighting};
-pub use stars::{StarImage, star_images};
+pub use sea_state::{PatchWaves, SeaState, SwellWave, random_share, swell_waves};
+pub use stars::{SeenStar, StarImage, star_images, stars_within};
 pub use view::{PixelBox, View};
-pub use waves::{CASCADE_SIZES_M, WAVE_PERIOD_S, WaveSpectrum};
+pub use waves::{CASCADE_SIZES_M, CASCADES, Variances, WAVE_PERIOD_S, WaveSpectrum};
 
 use crate::astro::{Body, Epoch, Heavens, Site};
 use crate::light::refraction::AltitudeMap;
@@ -84,7 +86,7 @@ fn heavens(scene: &Scene, number: u32) -> Heavens {
 impl Timeline {
     /// Aims the camera, by the middle frame's sky where the scene leaves that open.
     pub fn new(scene: Scene) -> Self {
-        let height_m = scene.camera.position_m.z - scene.floor_m();
+        let height_m = scene.above_floor_m(scene.camera.position_m.z);
         let altitudes = Arc::new(AltitudeMap::new(&scene.air, height_m, ALTITUDE_NODES));
         let view =
             View::new(&scene, &heavens(&scene, scene.frame_count().div_ceil(2)), altitudes.horizon_rad);

@@ -69,7 +69,7 @@ impl View {
             projection: camera.projection,
             size,
             axes: DMat3::from_cols(right, forward, right.cross(forward)),
-            position_m: camera.position_m - DVec3::Z * scene.floor_m(),
+            position_m: camera.position_m.with_z(scene.above_floor_m(camera.position_m.z)),
             focal_length_px,
         }
     }
@@ -123,17 +123,18 @@ impl View {
         from.cmplt(to).all().then_some(PixelBox { from, to })
     }
 
-    /// Above this row, every pixel looks wholly above the horizontal.
-    pub fn first_row_looking_down(&self) -> u32 {
+    /// Above this row, every pixel looks wholly above an altitude of 0 or more.
+    pub fn first_row_below(&self, altitude_rad: f64) -> u32 {
         let [right, forward, up] = [0, 1, 2].map(|axis| self.axes.col(axis).z);
         let half = self.size.as_dvec2() / 2.0;
         let looks_down = |row: &u32| match self.projection {
             Projection::Perspective => {
-                let at_middle = forward * self.focal_length_px + up * (half.y - f64::from(*row) - 0.5);
-                at_middle - right.abs() * half.x < 2.0
+                let end = DVec3::new(half.x, self.focal_length_px, half.y - f64::from(*row) - 0.5);
+                end.dot(DVec3::new(-right.abs(), forward, up)) < 2.0 + altitude_rad.sin() * end.length()
             }
             Projection::Equirect => {
-                (f64::from(*row) + 2.0 - half.y) / half.y * FRAC_PI_2 > -up.clamp(-1.0, 1.0).acos()
+                (f64::from(*row) + 2.0 - half.y) / half.y * FRAC_PI_2
+                    > -up.clamp(-1.0, 1.0).acos() - altitude_rad
             }
         };
         (0..self.size.y).find(looks_down).unwrap_or(self.size.y)

@@ -4,17 +4,30 @@ use std::f64::consts::{PI, TAU};
 
 use glam::DVec2;
 
+/// How many tiles of waves there are.
+pub const CASCADES: usize = 5;
 /// The side of each square tile of waves. No two share a simple ratio, so their sum does not repeat.
-pub const CASCADE_SIZES_M: [f64; 4] = [757.0, 127.0, 21.3, 3.57];
+pub const CASCADE_SIZES_M: [f64; CASCADES] = [757.0, 127.0, 21.3, 3.57, 0.599];
 /// Frequencies are rounded so that the waves repeat after this long, and phases stay exact.
 pub const WAVE_PERIOD_S: f64 = 65_536.0;
 /// A tile holds waves from this many to a side up to where the next tile starts.
 const FEWEST_WAVES: f64 = 7.0;
 const MOST_WAVES: f64 = 64.0;
-const GRAVITY_M_S2: f64 = 9.81;
+pub(super) const GRAVITY_M_S2: f64 = 9.81;
+/// Lighter airs raise no waves of their own. What is left of earlier ones has this wind's shape.
+const LIGHTEST_M_S: f64 = 1.5;
 /// The slowest waves, where surface tension takes over from gravity.
 const SLOWEST_RAD_M: f64 = 370.0;
 const SLOWEST_M_S: f64 = 0.23;
+
+/// Of the waves within one cascade.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Variances {
+    /// Of their height.
+    pub height_m2: f64,
+    /// Of their slope, along and across the wind together.
+    pub slope: f64,
+}
 
 /// The waves that a wind raises over a fetch.
 #[derive(Clone, Copy, Debug)]
@@ -27,7 +40,7 @@ pub struct WaveSpectrum {
 impl WaveSpectrum {
     /// `fetch_m` may be infinite.
     pub fn new(wind_m_s: f64, fetch_m: f64) -> Self {
-        let wind_m_s = wind_m_s.max(0.1);
+        let wind_m_s = wind_m_s.max(LIGHTEST_M_S);
         let fetch = GRAVITY_M_S2 * fetch_m / (wind_m_s * wind_m_s);
         Self { wind_m_s, youth: (0.84 * (fetch / 22_000.0).powf(0.4).tanh().powf(-0.75)).min(5.0) }
     }
@@ -41,7 +54,7 @@ impl WaveSpectrum {
     pub fn band_rad_m(cascade: usize) -> (f64, f64) {
         let start =
             |cascade: usize| TAU / CASCADE_SIZES_M[cascade] * if cascade == 0 { 0.5 } else { FEWEST_WAVES };
-        let is_last = cascade + 1 == CASCADE_SIZES_M.len();
+        let is_last = cascade + 1 == CASCADES;
         (
             start(cascade),
             if is_last { TAU / CASCADE_SIZES_M[cascade] * MOST_WAVES } else { start(cascade + 1) },
@@ -76,15 +89,17 @@ impl WaveSpectrum {
         curvature / k.powi(4) * (1.0 + spread * (2.0 * heading.x * heading.x - 1.0)) * downwind / (2.0 * PI)
     }
 
-    /// The variance of height, in m², and of slope within a cascade.
-    pub fn variances(&self, cascade: usize) -> (f64, f64) {
+    /// By cascade.
+    pub fn variances(&self) -> [Variances; CASCADES] {
         const STEPS: u32 = 48;
-        let (from, to) = Self::band_rad_m(cascade);
-        let log_step = (to / from).ln() / f64::from(STEPS);
-        let wavenumbers = (0..STEPS).map(|step| from * ((f64::from(step) + 0.5) * log_step).exp());
-        wavenumbers.fold((0.0, 0.0), |(height, slope), k| {
-            let part = self.curvature(k).0 * log_step;
-            (height + part / (k * k), slope + part)
+        std::array::from_fn(|cascade| {
+            let (from, to) = Self::band_rad_m(cascade);
+            let log_step = (to / from).ln() / f64::from(STEPS);
+            let wavenumbers = (0..STEPS).map(|step| from * ((f64::from(step) + 0.5) * log_step).exp());
+            wavenumbers.fold(Variances::default(), |sum, k| {
+                let part = self.curvature(k).0 * log_step;
+                Variances { height_m2: sum.height_m2 + part / (k * k), slope: sum.slope + part }
+            })
         })
     }
 }
@@ -94,10 +109,8 @@ mod tests {
     use super::*;
 
     fn significant_height_m(wind_m_s: f64, fetch_m: f64) -> f64 {
-        4.0 * (0..4)
-            .map(|cascade| WaveSpectrum::new(wind_m_s, fetch_m).variances(cascade).0)
-            .sum::<f64>()
-            .sqrt()
+        let variances = WaveSpectrum::new(wind_m_s, fetch_m).variances();
+        4.0 * variances.iter().map(|cascade| cascade.height_m2).sum::<f64>().sqrt()
     }
 
     #[test]

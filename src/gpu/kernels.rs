@@ -9,6 +9,8 @@ pub(super) struct Kernel {
     pub source: &'static str,
     /// The name and WGSL type of each resource, in binding order.
     pub resources: &'static [(&'static str, &'static str)],
+    /// The names of its uniforms, which share one buffer that is bound after the resources.
+    pub uniforms: &'static [&'static str],
     /// Its `override` constants.
     pub switches: &'static [&'static str],
     pub workgroup: [u32; 3],

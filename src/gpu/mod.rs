@@ -6,6 +6,7 @@ mod kernels;
 mod readback;
 mod resources;
 mod timings;
+mod uniforms;
 mod workspace;
 
 pub use adapter::{AdapterChoice, Gpu, GpuError, adapters};

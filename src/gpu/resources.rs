@@ -11,7 +11,7 @@ use wgpu::{
 
 use super::Gpu;
 
-/// Enough for any uniform struct.
+/// Enough for any struct.
 const STAND_IN_BYTES: u64 = 4096;
 const BUFFER_USES: BufferUsages = BufferUsages::STORAGE
     .union(BufferUsages::UNIFORM)
@@ -52,6 +52,10 @@ impl Shape {
 
     pub fn scalar(self) -> Self {
         Self { format: TextureFormat::R32Float, ..self }
+    }
+
+    pub fn pair(self) -> Self {
+        Self { format: TextureFormat::Rg32Float, ..self }
     }
 
     /// With up to this many mip levels.

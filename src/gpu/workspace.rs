@@ -11,6 +11,7 @@ use super::kernels::Kernel;
 use super::readback::Pool;
 use super::resources::{Resource, Shape, samplers};
 use super::timings::{QUERY_PAIRS, Stopwatch};
+use super::uniforms::Uniforms;
 use super::{Gpu, GpuError, Readback, Timings};
 
 /// A device with its resources and compiled kernels.
@@ -24,7 +25,7 @@ pub(crate) struct Workspace {
     unused: Vec<&'static str>,
     switches: HashMap<&'static str, u32>,
     pipelines: HashMap<(&'static str, Vec<u32>), wgpu::ComputePipeline>,
-    pass_numbers: HashMap<u32, Resource>,
+    uniforms: Uniforms,
     encoder: wgpu::CommandEncoder,
     pool: Pool,
     stopwatch: Option<Stopwatch>,
@@ -38,7 +39,7 @@ impl Workspace {
             unused: Vec::new(),
             switches: HashMap::new(),
             pipelines: HashMap::new(),
-            pass_numbers: HashMap::new(),
+            uniforms: Uniforms::new(&gpu),
             encoder: gpu.device.create_command_encoder(&Default::default()),
             pool: Pool::default(),
             stopwatch: None,
@@ -57,11 +58,15 @@ impl Workspace {
         self.unused.push(prefix);
     }
 
-    /// Puts a value in a new buffer, so that kernels recorded earlier keep the old one.
+    /// Sets a uniform, or fills a new storage buffer. Kernels recorded earlier keep the old value.
     pub fn set<Value: ShaderType + WriteInto + ?Sized>(&mut self, name: &'static str, value: &Value) {
         let mut bytes = encase::StorageBuffer::new(Vec::new());
         bytes.write(value).expect("a vector has room for any value");
-        self.set_bytes(name, bytes.as_ref());
+        if Uniforms::is_one(name) {
+            self.uniforms.set(name, bytes.into_inner())
+        } else {
+            self.set_bytes(name, bytes.as_ref())
+        }
     }
 
     pub fn set_bytes(&mut self, name: &'static str, bytes: &[u8]) {
@@ -84,12 +89,18 @@ impl Workspace {
 
     pub fn set_texture(&mut self, name: &'static str, shape: Shape, bytes: &[u8]) {
         self.resources.insert(name, Resource::texture(&self.gpu, shape));
-        let (texture, _) = self.texture_named(name);
+        self.write_level(name, 0, bytes);
+    }
+
+    /// The write comes before all that has been recorded but not submitted.
+    pub fn write_level(&mut self, name: &str, mip_level: u32, bytes: &[u8]) {
+        let (texture, mut shape) = self.texture_named(name);
+        shape.size = shape.level_size(mip_level);
         self.gpu.queue.write_texture(
-            texture.as_image_copy(),
+            wgpu::TexelCopyTextureInfo { mip_level, ..texture.as_image_copy() },
             bytes,
             shape.layout(shape.row_bytes()),
-            texture.size(),
+            texture.size().mip_level_size(mip_level, texture.dimension()),
         );
     }
 
@@ -133,11 +144,7 @@ impl Workspace {
 
     /// As [`Self::run`], with `pass_number` set for a kernel that is run several times over.
     pub fn run_pass(&mut self, name: &str, threads: impl Into<UVec3>, number: u32) {
-        let buffer = self
-            .pass_numbers
-            .entry(number)
-            .or_insert_with(|| Resource::filled(&self.gpu, &number.to_le_bytes()));
-        self.resources.insert("pass_number", buffer.clone());
+        self.set("pass_number", &number);
         self.run(name, threads);
     }
 
@@ -156,19 +163,22 @@ impl Workspace {
                 self.resources.insert(stored(name), Resource::stand_in(&self.gpu, wgsl_type));
             }
         }
-        let entry = |(binding, &(name, _))| wgpu::BindGroupEntry {
-            binding,
-            resource: self.resources[stored(name)].binding(),
-        };
-        let bindings = self.gpu.device.create_bind_group(&wgpu::BindGroupDescriptor {
-            label: Some(kernel.name),
-            layout: &pipeline.get_bind_group_layout(0),
-            entries: &(0..).zip(kernel.resources).map(entry).collect::<Vec<_>>(),
-        });
         if self.stopwatch.as_ref().is_some_and(|stopwatch| stopwatch.unread.len() == QUERY_PAIRS as usize) {
             // A failed device also fails the next readback, which reports it.
             _ = self.timings();
         }
+        if self.uniforms.is_full() {
+            self.submit();
+        }
+        let resources = kernel.resources.iter().map(|&(name, _)| self.resources[stored(name)].binding());
+        let entries = (0..).zip(resources.chain(self.uniforms.bind(kernel)));
+        let bindings = self.gpu.device.create_bind_group(&wgpu::BindGroupDescriptor {
+            label: Some(kernel.name),
+            layout: &pipeline.get_bind_group_layout(0),
+            entries: &entries
+                .map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource })
+                .collect::<Vec<_>>(),
+        });
         let timestamp_writes = self.stopwatch.as_mut().map(|stopwatch| stopwatch.around(kernel.name));
         let mut pass =
             self.encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: None, timestamp_writes });
@@ -196,6 +206,7 @@ impl Workspace {
     pub fn submit(&mut self) -> Option<wgpu::SubmissionIndex> {
         let recorded =
             std::mem::replace(&mut self.encoder, self.gpu.device.create_command_encoder(&Default::default()));
+        self.uniforms.flush(&self.gpu);
         self.gpu.queue.submit([recorded.finish()])
     }
 

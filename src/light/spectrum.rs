@@ -89,11 +89,15 @@ impl Spectrum {
         })
     }
 
-    /// A reflectance that multiplies the colour of sunlight by `rgb`, as far as one in 0..1 can.
-    pub fn from_albedo(rgb: DVec3) -> Self {
+    /// A reflectance that multiplies the colour of sunlight by `rgb`. It is linear, and may leave 0..1.
+    pub fn from_reflectance(rgb: DVec3) -> Self {
         let [red, green, blue] = DVec3::AXES.map(|axis| Self::from_bands(axis).rgb());
-        let bands = DMat3::from_cols(red, green, blue).inverse() * (rgb * Self::flat(1.0).rgb());
-        Self::from_bands(bands).map(|value| value.clamp(0.0, 1.0))
+        Self::from_bands(DMat3::from_cols(red, green, blue).inverse() * (rgb * Self::flat(1.0).rgb()))
+    }
+
+    /// Likewise, as far as a reflectance in 0..1 can.
+    pub fn from_albedo(rgb: DVec3) -> Self {
+        Self::from_reflectance(rgb).map(|value| value.clamp(0.0, 1.0))
     }
 
     /// A black body's light, at luminance 1.

@@ -47,8 +47,13 @@ impl Clarity {
 
 /// Cox and Munk's (1954) slope variance along and across the wind, fading to a mirror in a calm.
 pub fn slope_variance(wind_m_s: f64) -> [f64; 2] {
-    let ruffled = table::smoothstep(0.0, 1.0, wind_m_s);
+    let ruffled = table::smoothstep(0.0, 1.0, wind_m_s).powi(2);
     [0.003_16 * wind_m_s * ruffled, (0.003 + 0.001_92 * wind_m_s) * ruffled]
+}
+
+/// Monahan and O'Muircheartaigh's (1980) share of the sea that is white, from a gentle breeze up.
+pub fn whitecap_cover(wind_m_s: f64) -> f64 {
+    (3.84e-6 * wind_m_s.powf(3.41)).min(0.7) * table::smoothstep(4.0, 5.0, wind_m_s)
 }
 
 #[cfg(test)]

@@ -151,9 +151,10 @@ fn make_diffuse_table(workspace: &mut Workspace, air: &Air) {
 }
 
 /// `blocks` counts the lights and the viewpoints.
-pub(super) fn make_sky_table(workspace: &mut Workspace, blocks: UVec2, has_clouds: bool) {
+pub(super) fn make_sky_table(workspace: &mut Workspace, blocks: UVec2, has_slices: bool) {
+    workspace.switch("HAS_PATH_SLICES", has_slices);
     let size = blocks * UVec2::new(shader_constant("SKY_AZIMUTHS"), shader_constant("SKY_ROWS"));
-    let slices = 1 + if has_clouds { SKY_SLICES } else { 1 };
+    let slices = 1 + if has_slices { SKY_SLICES } else { 1 };
     for name in ["sky_direct", "sky_particles", "sky_diffuse"] {
         workspace.texture(name, Shape::flat(size.x, size.y).deep(slices));
     }

@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use glam::{Mat3, UVec2};
 
+use super::surface::Surface;
 use crate::frame::View;
-use crate::gpu::{Shape, Workspace, shader_struct};
+use crate::gpu::{Workspace, shader_struct};
 use crate::scene::Projection;
 
 /// Tiles start on multiples of this, so that no cell of stars or glare lies across two.
@@ -38,9 +39,9 @@ impl Tile {
         Self { first_row: rows.start, rows: rows.len() as u32, ..Default::default() }
     }
 
-    pub fn for_sample(rows: &Range<u32>, view: &View, index: usize, count: usize) -> Self {
+    pub fn for_sample(rows: &Range<u32>, first_surface_row: u32, index: usize, count: usize) -> Self {
         Self {
-            first_surface_row: view.first_row_looking_down().clamp(rows.start, rows.end),
+            first_surface_row: first_surface_row.clamp(rows.start, rows.end),
             weight: 1.0 / count as f32,
             keep: f32::from(index > 0),
             sample_index: index as u32,
@@ -83,18 +84,15 @@ pub(super) fn load_film(workspace: &mut Workspace, width: u32, rows: &Range<u32>
 }
 
 /// The surface and media passes.
-pub(super) fn expose(workspace: &mut Workspace, view: &View, tile: &Tile) {
+pub(super) fn expose(workspace: &mut Workspace, view: &View, tile: &Tile, surface: &Surface) {
     let sky_rows = tile.first_surface_row - tile.first_row;
     if sky_rows > 0 {
         workspace.switch("SEES_SURFACE", false);
         workspace.run("camera/media", [view.size.x, sky_rows, 1]);
     }
     if sky_rows < tile.rows {
-        let shape = Shape::flat(view.size.x, tile.rows - sky_rows);
-        workspace.texture("surface_light", shape);
-        workspace.texture("surface_water", shape.scalar());
-        workspace.run("camera/surface", shape.size);
+        surface.shade(workspace, view.size.x, tile.rows - sky_rows);
         workspace.switch("SEES_SURFACE", true);
-        workspace.run("camera/media", shape.size);
+        workspace.run("camera/media", [view.size.x, tile.rows - sky_rows, 1]);
     }
 }

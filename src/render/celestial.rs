@@ -7,8 +7,8 @@ use std::ops::Range;
 use glam::{DVec2, DVec3, IVec2, UVec4, Vec2, Vec3};
 
 use super::world::{Packed, pack};
-use crate::frame::{Light, StarImage, TimeSample, star_images};
-use crate::gpu::{Shape, Workspace, shader_struct};
+use crate::frame::{Light, Lighting, SeenStar, StarImage, TimeSample, star_images, stars_within};
+use crate::gpu::{Shape, Workspace, shader_constant, shader_struct};
 use crate::light::sources;
 use crate::light::spectrum::Spectrum;
 use crate::scene::Scene;
@@ -35,6 +35,14 @@ shader_struct!(
         true_sine: f32,
         apparent_sine: f32,
         lux: Packed,
+    }
+);
+shader_struct!(
+    struct MirroredStar {
+        direction: Vec3,
+        true_sine: f32,
+        lux: Packed,
+        reach_rad: f32,
     }
 );
 
@@ -83,6 +91,48 @@ pub(super) fn set_bends(workspace: &mut Workspace, sample: &TimeSample) {
     );
 }
 
+/// The discs of the lights, for calm water.
+pub(super) fn set_mirrored_discs(workspace: &mut Workspace, sample: &TimeSample) {
+    let Lighting { sun, active, .. } = &sample.lighting;
+    let disc =
+        |light: &Light| if light.apparent == sun.apparent { Disc::sun(sample) } else { Disc::moon(sample) };
+    workspace.set("water_discs", &[0, active.len() - 1].map(|index| disc(&active[index])));
+}
+
+/// Lists each star in the cells of the sky from which water may smear it visibly.
+pub(super) fn set_mirrored_stars(workspace: &mut Workspace, scene: &Scene, sample: &TimeSample) {
+    /// A star spread over more than this times the root of its lux is lost in the darkest sky.
+    const REACH_RAD: f64 = 200.0;
+    const WIDEST_RAD: f64 = 0.3;
+    let side = shader_constant("STAR_GRID") as usize;
+    let mut cells: Vec<Vec<u32>> = vec![Vec::new(); side * side];
+    let mut stars = vec![MirroredStar::default()];
+    for star in stars_within(scene, sample, DVec3::Z, PI / 2.0) {
+        let reach_rad =
+            (REACH_RAD * star.lux.luminance().sqrt()).max(3.0 / sample.view.focal_length_px).min(WIDEST_RAD);
+        // The stereographic plane has this many units to the radian.
+        let scale = 1.0 / (1.0 + star.apparent.z.max(0.0));
+        let [first, last] = [-reach_rad, reach_rad].map(|reach_rad| {
+            let place = 0.5 + 0.5 * (star.apparent.truncate() + reach_rad) * scale;
+            (place * side as f64).to_array().map(|cell| (cell as usize).min(side - 1))
+        });
+        for row in first[1]..=last[1] {
+            cells[row * side..][first[0]..=last[0]].iter_mut().for_each(|cell| cell.push(stars.len() as u32));
+        }
+        stars.push(MirroredStar {
+            direction: star.apparent.as_vec3(),
+            true_sine: star.true_sine as f32,
+            lux: pack(star.lux),
+            reach_rad: reach_rad as f32,
+        });
+    }
+    let mut lists = vec![cells.len() as u32 + 1];
+    cells.iter().enumerate().for_each(|(index, cell)| lists.push(lists[index] + cell.len() as u32));
+    lists.extend(cells.into_iter().flatten());
+    workspace.set_bytes("water_star_lists", bytemuck::cast_slice(&lists));
+    workspace.set("water_stars", &stars);
+}
+
 /// Adds everything beyond the air to a tile.
 pub(super) fn draw(workspace: &mut Workspace, scene: &Scene, sample: &TimeSample, rows: &Range<u32>) {
     if scene.sky.sun_disc {
@@ -108,7 +158,8 @@ fn draw_disc(workspace: &mut Workspace, sample: &TimeSample, light: &Light, disc
     let Some(area) = sample.view.bound(&rim).filter(|_| is_up) else { return };
     let (first, end) = area.pixels();
     if first.y < rows.end as i32 && end.y > rows.start as i32 {
-        workspace.set("disc", &Disc { box_start: area.from.as_vec2(), box_end: area.to.as_vec2(), ..disc });
+        workspace
+            .set("drawn_disc", &Disc { box_start: area.from.as_vec2(), box_end: area.to.as_vec2(), ..disc });
         workspace.run("celestial/draw_disc", (end - first).as_uvec2().extend(1));
     }
 }
@@ -117,7 +168,7 @@ fn draw_stars(workspace: &mut Workspace, sample: &TimeSample, images: &[StarImag
     let (view, side) = (&sample.view, STAR_CELL_PX);
     let size = view.size.as_dvec2();
     let mut by_cell: BTreeMap<[i32; 2], Vec<Star>> = BTreeMap::new();
-    let mut file = |image: &StarImage, pixel: DVec2| {
+    let mut file = |image: &SeenStar, pixel: DVec2| {
         let first = (pixel.floor().as_ivec2() - 1).max(IVec2::new(0, rows.start as i32));
         let last = (pixel.floor().as_ivec2() + 1).min(IVec2::new(view.size.x as i32, rows.end as i32) - 1);
         if first.cmpgt(last).any() {
@@ -126,7 +177,7 @@ fn draw_stars(workspace: &mut Workspace, sample: &TimeSample, images: &[StarImag
         let star = Star {
             pixel: pixel.as_vec2(),
             true_sine: image.true_sine as f32,
-            apparent_sine: image.apparent_sine as f32,
+            apparent_sine: image.apparent.z as f32,
             lux: pack(image.lux),
         };
         for y in first.y / side..=last.y / side {
@@ -135,13 +186,13 @@ fn draw_stars(workspace: &mut Workspace, sample: &TimeSample, images: &[StarImag
             }
         }
     };
-    for image in images {
-        file(image, image.pixel);
+    for (image, pixel) in images {
+        file(image, *pixel);
         if view.wraps() {
             // What spills over a panorama's seam comes in at the other side, and over a pole folds back.
-            for y in [image.pixel.y, -image.pixel.y, 2.0 * size.y - image.pixel.y] {
-                let copies = [-size.x, 0.0, size.x].map(|shift| DVec2::new(image.pixel.x + shift, y));
-                copies.into_iter().filter(|&copy| copy != image.pixel).for_each(|copy| file(image, copy));
+            for y in [pixel.y, -pixel.y, 2.0 * size.y - pixel.y] {
+                let copies = [-size.x, 0.0, size.x].map(|shift| DVec2::new(pixel.x + shift, y));
+                copies.into_iter().filter(|&copy| copy != *pixel).for_each(|copy| file(image, copy));
             }
         }
     }

@@ -115,7 +115,7 @@ impl CloudLayer {
             camera_tiles: in_tiles(sample.view.position_m.truncate()).as_vec2(),
             offset: (start - in_tiles(drift_m)).fract_gl().as_vec2(),
             softness_m: DVec2::from(form.softness_m).min(DVec2::splat(0.6 * thickness_m)).as_vec2(),
-            base_m: (layer.base_m - scene.floor_m()) as f32,
+            base_m: scene.above_floor_m(layer.base_m) as f32,
             thickness_m: thickness_m as f32,
             cells: (form.tile_m / form.spacing_m) as f32,
             map_slope_per_m: form.map_slope_per_m() as f32,

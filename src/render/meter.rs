@@ -64,7 +64,7 @@ pub(super) fn measure(workspace: &mut Workspace, sample: &TimeSample) -> Pending
     workspace.buffer("lamp_parts", bytes);
     let discs = [(sample.lighting.sun, Disc::sun(sample)), (sample.lighting.moon, Disc::moon(sample))].map(
         |(light, disc)| {
-            workspace.set("disc", &disc);
+            workspace.set("drawn_disc", &disc);
             workspace.run("celestial/measure_disc", [side, side, 1]);
             (light, workspace.read("lamp_parts", bytes))
         },

@@ -9,9 +9,11 @@ mod celestial;
 mod cloud_kinds;
 mod clouds;
 mod display;
+mod land;
 mod meter;
 mod picture;
 mod reference;
+mod surface;
 #[cfg(test)]
 mod tests;
 mod water;
@@ -36,7 +38,9 @@ pub struct Renderer {
     cache: DiskCache,
     atmosphere: atmosphere::Tables,
     billows: clouds::Billows,
+    land: land::Landscape,
     water: water::Water,
+    surface: surface::Surface,
     tile_pixels: u32,
 }
 
@@ -44,8 +48,11 @@ impl Renderer {
     /// Compiles nothing yet: a scene pays only for the kernels that it needs.
     pub fn new(gpu: Gpu) -> Self {
         let mut workspace = Workspace::new(gpu);
-        for feature in ["cloud", "water", "sea", "surface", "film_layers", "journeys", "tracing"] {
+        for feature in ["cloud", "water", "terrain", "surface", "film_layers", "journeys"] {
             workspace.do_without(feature);
+        }
+        for set_unused in [land::set_unused, reference::set_unused, water::set_unused] {
+            set_unused(&mut workspace);
         }
         world::set_film_response(&mut workspace);
         Self {
@@ -53,7 +60,9 @@ impl Renderer {
             cache: DiskCache::for_user(),
             atmosphere: Default::default(),
             billows: Default::default(),
+            land: Default::default(),
             water: Default::default(),
+            surface: Default::default(),
             tile_pixels: TILE_PIXELS,
         }
     }
@@ -129,10 +138,12 @@ impl Renderer {
             self.billows.load(workspace, &self.cache)?;
             clouds::solve(workspace, scene, sample);
         }
-        atmosphere::make_sky_table(workspace, table_size, !scene.clouds.is_empty());
+        let terrain_rad = self.land.prepare(workspace, scene, sample);
+        atmosphere::make_sky_table(workspace, table_size, !scene.clouds.is_empty() || terrain_rad.is_some());
         camera::set(workspace, &sample.view);
         celestial::set_bends(workspace, sample);
-        self.water.prepare(workspace, scene, sample);
+        let water = self.water.prepare(workspace, scene, sample);
+        self.surface = surface::Surface::new(workspace, scene.output.quality, terrain_rad, water);
         Ok(())
     }
 
@@ -148,14 +159,15 @@ impl Renderer {
             if frame.samples.len() > 1 && (index > 0 || !is_first_tile) {
                 self.prepare(scene, sample)?;
             }
-            let tile = Tile::for_sample(rows, &sample.view, index, frame.samples.len());
+            let tile =
+                Tile::for_sample(rows, self.surface.first_row(&sample.view), index, frame.samples.len());
             let is_path_traced = scene.output.quality == Quality::Reference;
             self.workspace.set("tile", &tile);
             self.workspace.switch("IS_PATH_TRACED", is_path_traced);
             if is_path_traced {
                 reference::trace(&mut self.workspace, scene, &tile)?;
             }
-            camera::expose(&mut self.workspace, &sample.view, &tile);
+            camera::expose(&mut self.workspace, &sample.view, &tile, &self.surface);
             celestial::draw(&mut self.workspace, scene, sample, rows);
         }
         Ok(())

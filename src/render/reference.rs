@@ -29,6 +29,11 @@ shader_struct!(
     }
 );
 
+/// Gives the uniforms that only switched-off code names a value of the right size.
+pub(super) fn set_unused(workspace: &mut Workspace) {
+    workspace.set("tracing", &Tracing::default());
+}
+
 /// Traces all the paths of a tile, for the media pass to put on the film in place of its own light.
 pub(super) fn trace(workspace: &mut Workspace, scene: &Scene, tile: &Tile) -> Result<(), GpuError> {
     let width = scene.output.size.x;

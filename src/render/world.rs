@@ -11,7 +11,7 @@ use crate::light::spectrum::{FILM, Spectrum};
 use crate::light::{refraction, sources};
 use crate::scene::Scene;
 
-/// From higher than this, the camera's sky is not the one that the water reflects.
+/// From this far above it, the camera's sky is not the one that the water reflects.
 const SHARED_SKY_M: f64 = 10.0;
 
 pub(super) type Packed = [Vec4; 2];
@@ -89,10 +89,12 @@ impl Viewpoint {
 pub(super) fn set(workspace: &mut Workspace, scene: &Scene, sample: &TimeSample) -> UVec2 {
     let (height_m, active) = (sample.view.position_m.z, &sample.lighting.active);
     let radius_m = refraction::effective_radius_m(&scene.air, height_m);
-    let has_water_viewpoint = !scene.water.is_empty() && height_m > SHARED_SKY_M;
+    let levels_m = scene.water.iter().map(|patch| scene.above_floor_m(patch.level_m).max(0.0));
+    let water_m = levels_m.filter(|&level_m| level_m <= height_m).reduce(f64::max).unwrap_or(height_m);
+    let has_water_viewpoint = height_m - water_m > SHARED_SKY_M;
     let world = World {
         lights: [0, active.len() - 1].map(|index| Light::new(&active[index])),
-        viewpoints: [height_m, if has_water_viewpoint { 0.0 } else { height_m }]
+        viewpoints: [height_m, if has_water_viewpoint { water_m } else { height_m }]
             .map(|height_m| Viewpoint::new(height_m, radius_m)),
         airglow_cd_m2: pack(sources::airglow_cd_m2() * f64::from(scene.sky.airglow)),
         radius_m: radius_m as f32,

@@ -3,8 +3,9 @@
 use glam::DVec3;
 use serde::Deserialize;
 
+use super::ground::Ground;
 use super::values::{Checked, Numbers, Section, choice};
-use super::water::{self, Patch, REACH_M};
+use super::water::{Patch, REACH_M};
 
 const EYE_HEIGHT_M: f64 = 2.0;
 const LOWEST_M: f64 = 0.01;
@@ -47,12 +48,12 @@ pub(super) struct Written {
 }
 
 impl Written {
-    pub fn resolve(&self, water: &[Patch]) -> Checked<Camera> {
+    pub fn resolve(&self, ground: &Ground, water: &[Patch]) -> Checked<Camera> {
         let section = Section::new("camera");
         let projection = self.projection.unwrap_or(Projection::Perspective);
         Ok(Camera {
             projection,
-            position_m: self.position_m(&section, water)?,
+            position_m: self.position_m(&section, ground, water)?,
             azimuth_deg: section.turn_deg("azimuth_deg", self.azimuth_deg)?,
             altitude_deg: section.optional("altitude_deg", self.altitude_deg, -90.0..=90.0)?,
             roll_deg: section.turn_deg("roll_deg", self.roll_deg)?.unwrap_or(0.0),
@@ -60,18 +61,17 @@ impl Written {
         })
     }
 
-    fn position_m(&self, section: &Section, water: &[Patch]) -> Checked<DVec3> {
+    fn position_m(&self, section: &Section, ground: &Ground, water: &[Patch]) -> Checked<DVec3> {
         let given_m = self.position_m.map(|position| DVec3::from(position.0));
         let place_m = given_m.unwrap_or_default().truncate();
         section.numbers("position_m", Numbers(place_m.into()), -REACH_M..=REACH_M)?;
-        let floor_m = water::sea(water).map_or(0.0, |sea| sea.level_m);
         let beneath = water.iter().filter(|patch| patch.outline.contains(place_m));
-        let surface_m = beneath.map(|patch| patch.level_m).fold(floor_m, f64::max);
+        let surface_m = beneath.map(|patch| patch.level_m).fold(ground.height_m(place_m), f64::max);
         let height_m = given_m.map_or(surface_m + EYE_HEIGHT_M, |position_m| position_m.z);
         if height_m < surface_m {
             return Err(section.problem(
                 "position_m",
-                format!("the camera is under the ground or water, at {surface_m} m"),
+                format!("the camera is under the ground or water, which is at {surface_m:.2} m here"),
             ));
         }
         section.within("position_m", height_m, surface_m..=HIGHEST_M)?;

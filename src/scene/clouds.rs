@@ -2,6 +2,7 @@
 
 use serde::Deserialize;
 
+use super::ground::Ground;
 use super::sky::Wind;
 use super::values::{Checked, Problem, Section, choice};
 use crate::light::exposure;
@@ -60,6 +61,10 @@ impl CloudLayer {
         Self { kind, cover, base_m, top_m, optical_depth, variation: 1.0, wind, metered_share: 1.0 }
     }
 
+    fn lifted(self, by_m: f64) -> Self {
+        Self { base_m: self.base_m + by_m, top_m: self.top_m + by_m, ..self }
+    }
+
     /// Cumulus that flattens and thins into a deck as it closes.
     fn for_cover(cover: f64, wind: Wind) -> Self {
         let cumulus = Self::typical(CloudKind::Cumulus, wind);
@@ -90,17 +95,23 @@ pub(super) struct Written {
 }
 
 impl Written {
-    fn resolve(&self, section: &Section, cloud_cover: Option<f64>, wind: Wind) -> Checked<CloudLayer> {
-        let typical = CloudLayer::typical(self.kind, wind);
+    fn resolve(
+        &self,
+        section: &Section,
+        cloud_cover: Option<f64>,
+        wind: Wind,
+        floor_m: f64,
+    ) -> Checked<CloudLayer> {
+        let typical = CloudLayer::typical(self.kind, wind).lifted(floor_m);
         let thickness_m = typical.top_m - typical.base_m;
-        let top_m = section.optional("top_m", self.top_m, THINNEST_M..=HIGHEST_M)?;
+        let top_m = section.optional("top_m", self.top_m, floor_m + THINNEST_M..=HIGHEST_M)?;
         let usual_base_m = match top_m {
             Some(top_m) if top_m < typical.base_m + thickness_m / 4.0 => {
-                (top_m - thickness_m).max((top_m - THINNEST_M) / 2.0)
+                (top_m - thickness_m).max((floor_m + top_m - THINNEST_M) / 2.0)
             }
             _ => typical.base_m,
         };
-        let base_m = section.number("base_m", self.base_m, usual_base_m, 0.0..=HIGHEST_M - THINNEST_M)?;
+        let base_m = section.number("base_m", self.base_m, usual_base_m, floor_m..=HIGHEST_M - THINNEST_M)?;
         let top_m = top_m.unwrap_or((base_m + thickness_m).min(HIGHEST_M));
         if top_m < base_m + THINNEST_M {
             return Err(section.problem(
@@ -125,7 +136,14 @@ impl Written {
 }
 
 /// The layers that hold any cloud, from the lowest up.
-pub(super) fn resolve(written: &[Written], cloud_cover: Option<f64>, wind: Wind) -> Checked<Vec<CloudLayer>> {
+pub(super) fn resolve(
+    written: &[Written],
+    cloud_cover: Option<f64>,
+    wind: Wind,
+    ground: &Ground,
+) -> Checked<Vec<CloudLayer>> {
+    // A heightmap may lie wholly above the height that layers are measured from.
+    let floor_m = if ground.terrain.is_some() { ground.floor_m.max(0.0) } else { 0.0 };
     if written.len() > MAX_LAYERS {
         return Err(Problem::new(
             format!("clouds.{}", MAX_LAYERS + 1),
@@ -140,10 +158,12 @@ pub(super) fn resolve(written: &[Written], cloud_cover: Option<f64>, wind: Wind)
     }
     let mut layers = (1..)
         .zip(written)
-        .map(|(place, layer)| layer.resolve(&Section::new(format!("clouds.{place}")), cloud_cover, wind))
+        .map(|(place, layer)| {
+            layer.resolve(&Section::new(format!("clouds.{place}")), cloud_cover, wind, floor_m)
+        })
         .collect::<Checked<Vec<_>>>()?;
     if written.is_empty() {
-        layers.extend(cloud_cover.map(|cover| CloudLayer::for_cover(cover, wind)));
+        layers.extend(cloud_cover.map(|cover| CloudLayer::for_cover(cover, wind).lifted(floor_m)));
     }
     layers.retain(|layer| layer.cover > 0.0);
     layers.sort_by(|a, b| (a.base_m + a.top_m).total_cmp(&(b.base_m + b.top_m)));

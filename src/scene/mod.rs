@@ -5,10 +5,13 @@ mod camera;
 mod clouds;
 mod date;
 mod document;
+mod ground;
 mod location;
+mod outline;
 mod output;
 mod sequence;
 mod sky;
+mod terrain;
 mod values;
 mod water;
 
@@ -23,16 +26,19 @@ pub use camera::{Camera, Exposure, Projection};
 pub use clouds::{CloudKind, CloudLayer, MAX_LAYERS};
 pub use date::local_day;
 pub use document::{SceneError, Setting};
+pub use ground::{Finish, Ground};
+pub use outline::Outline;
 pub use output::{ExrPrecision, ExrScale, Layer, Output, Quality};
 pub use sequence::Sequence;
 pub use sky::{Sky, Wind};
-pub use water::{Outline, Patch};
+pub use terrain::{Grid, Terrain};
+pub use water::{Patch, Swell};
 
 use crate::astro::{self, Site};
 use crate::light::air::{Air, Fog};
 use crate::light::spectrum::Spectrum;
 use document::Document;
-use values::{Checked, Colour, Section};
+use values::Checked;
 
 /// What a sea reflects of daylight, averaged over all directions.
 const SEA_ALBEDO: f64 = 0.06;
@@ -60,8 +66,8 @@ pub struct Scene {
     pub clouds: Vec<CloudLayer>,
     /// Which sources shine.
     pub sky: Sky,
-    /// Of the land.
-    pub ground_albedo: Spectrum,
+    /// The land.
+    pub ground: Ground,
     /// Later patches lie over earlier ones. A sea, if there is one, comes first.
     pub water: Vec<Patch>,
     /// Where the picture is taken from.
@@ -93,7 +99,7 @@ struct Written {
     #[serde(default)]
     sky: sky::Written,
     #[serde(default)]
-    ground: WrittenGround,
+    ground: ground::Written,
     #[serde(default)]
     water: Vec<water::Written>,
     #[serde(default)]
@@ -103,12 +109,6 @@ struct Written {
     sequence: Option<sequence::Written>,
     #[serde(default)]
     output: output::Written,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(deny_unknown_fields)]
-struct WrittenGround {
-    albedo: Option<Colour>,
 }
 
 impl Scene {
@@ -137,9 +137,14 @@ impl Scene {
         astro::seconds_after(self.date, f64::from(frame - 1) * interval_s)
     }
 
-    /// The height of the surface that reaches the horizon: the sea's level, or else the ground.
-    pub fn floor_m(&self) -> f64 {
-        water::sea(&self.water).map_or(0.0, |sea| sea.level_m)
+    /// The water that reaches the horizon.
+    pub fn sea(&self) -> Option<&Patch> {
+        water::sea(&self.water)
+    }
+
+    /// A height of the scene, as measured from the surface that reaches the horizon.
+    pub fn above_floor_m(&self, height_m: f64) -> f64 {
+        height_m - self.ground.floor_m
     }
 }
 
@@ -149,16 +154,16 @@ impl Written {
         let (site, timezone) = self.location.resolve()?;
         let date = self.date.resolve("date", &site, timezone)?;
         let wind = self.weather.wind()?;
-        let water = water::resolve(&self.water)?;
-        let ground_albedo = Section::new("ground").albedo("albedo", self.ground.albedo, 0.1)?;
-        let far_albedo = water::sea(&water).map_or(ground_albedo, |_| Spectrum::flat(SEA_ALBEDO));
+        let water = water::resolve(&self.water, wind, self.ground.heightmap.is_some())?;
+        let ground = self.ground.resolve(folder, &site, &water)?;
+        let far_albedo = water::sea(&water).map_or(ground.albedo, |_| Spectrum::flat(SEA_ALBEDO));
         let (air, fog) = self.atmosphere.resolve(
-            site.elevation_m,
+            site.elevation_m + ground.floor_m,
             far_albedo,
             self.weather.visibility_m()?,
             &mut notes,
         )?;
-        let camera = self.camera.resolve(&water)?;
+        let camera = self.camera.resolve(&ground, &water)?;
         Ok(Scene {
             date,
             timezone,
@@ -168,9 +173,9 @@ impl Written {
             air,
             fog,
             wind,
-            clouds: clouds::resolve(&self.clouds, self.weather.cloud_cover()?, wind)?,
+            clouds: clouds::resolve(&self.clouds, self.weather.cloud_cover()?, wind, &ground)?,
             sky: self.sky.resolve(&mut notes),
-            ground_albedo,
+            ground,
             water,
             exposure: self.exposure.resolve()?,
             sequence: self.sequence.map(|written| written.resolve(date, &site, timezone)).transpose()?,

@@ -72,6 +72,13 @@ pub(super) enum Colour {
     Rgb(Numbers<3>),
 }
 
+impl Colour {
+    /// An albedo given as one number is a test card, and stays even.
+    pub fn wants_texture(albedo: Option<Self>) -> bool {
+        !matches!(albedo, Some(Self::Grey(_)))
+    }
+}
+
 /// A list of exactly `N` numbers.
 #[derive(Clone, Copy, Deserialize)]
 #[serde(try_from = "Vec<f64>")]

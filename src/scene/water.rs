@@ -3,73 +3,97 @@
 use glam::DVec2;
 use serde::Deserialize;
 
+use super::outline::Outline;
+use super::sky::Wind;
 use super::values::{Checked, Colour, Numbers, Problem, Section, choice};
 use crate::light::spectrum::Spectrum;
 use crate::light::water::Clarity;
 
 const MAX_PATCHES: usize = 1024;
-/// Of all polygons together. With the patches, it keeps a pixel's loops within what drivers allow.
+/// Of all polygons and paths together.
 const MAX_CORNERS: usize = 16_384;
 /// How far from the origin anything can be placed.
 pub(super) const REACH_M: f64 = 100_000.0;
+const FASTEST_M_S: f64 = 20.0;
+const USUAL_FLOW_M_S: f64 = 0.8;
 
-choice!(Kind { Ocean = "ocean", Lake = "lake", Pool = "pool" });
+choice!(Kind { Ocean = "ocean", Lake = "lake", River = "river", Pool = "pool" });
 choice!(Jerlov { I = "I", Ia = "IA", Ib = "IB", Ii = "II", Iii = "III", C1 = "1C", C3 = "3C", C5 = "5C", C7 = "7C", C9 = "9C" });
 
-/// The shore of a patch, in metres east and north.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Outline {
-    /// No shore: the water reaches the horizon.
-    Unbounded,
-    /// Its centre and radius.
-    Circle(DVec2, f64),
-    /// Its corners, in either order.
-    Polygon(Vec<DVec2>),
+/// What a kind of water is like, unless the scene says otherwise.
+struct Typical {
+    depth_m: f64,
+    clarity: Jerlov,
+    bed_albedo: f64,
+    /// The colour of a natural bed, at luminance 1.
+    bed_tint: [f64; 3],
+    fetch_m: f64,
+    /// Of its bed, from the shore out.
+    slope: f64,
 }
 
-impl Outline {
-    fn edges(corners: &[DVec2]) -> impl Iterator<Item = (DVec2, DVec2)> {
-        corners.iter().copied().zip(corners.iter().copied().cycle().skip(1))
-    }
-
-    fn area_m2(&self) -> f64 {
-        match self {
-            Self::Unbounded => f64::INFINITY,
-            Self::Circle(_, radius_m) => std::f64::consts::PI * radius_m * radius_m,
-            Self::Polygon(corners) => {
-                Self::edges(corners).map(|(a, b)| a.perp_dot(b)).sum::<f64>().abs() / 2.0
-            }
-        }
-    }
-
-    pub(super) fn contains(&self, point_m: DVec2) -> bool {
-        match self {
-            Self::Unbounded => true,
-            Self::Circle(centre_m, radius_m) => centre_m.distance(point_m) < *radius_m,
-            Self::Polygon(corners) => {
-                let turn_rad: f64 =
-                    Self::edges(corners).map(|(a, b)| (a - point_m).angle_to(b - point_m)).sum();
-                (turn_rad / std::f64::consts::TAU).round() % 2.0 != 0.0
-            }
-        }
+impl Kind {
+    fn typical(self) -> Typical {
+        let (sand, silt, tile) = ([1.14, 0.99, 0.72], [1.22, 0.98, 0.58], [1.0; 3]);
+        let (depth_m, clarity, bed_albedo, bed_tint, fetch_m, slope) = match self {
+            Self::Ocean => (30.0, Jerlov::Ii, 0.3, sand, f64::INFINITY, 0.04),
+            Self::Lake => (8.0, Jerlov::C5, 0.15, silt, 2000.0, 0.12),
+            Self::River => (1.5, Jerlov::C7, 0.15, silt, 60.0, 0.25),
+            Self::Pool => (1.8, Jerlov::I, 0.7, tile, 20.0, 50.0),
+        };
+        Typical { depth_m, clarity, bed_albedo, bed_tint, fetch_m, slope }
     }
 }
 
-/// A body of water with a flat bed.
+/// Long waves from a far storm.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Swell {
+    /// The significant height: four standard deviations of the surface.
+    pub height_m: f64,
+    /// Of its main waves.
+    pub period_s: f64,
+    /// The azimuth that it comes from.
+    pub from_deg: f64,
+}
+
+/// A body of water.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Patch {
     /// Its shore.
     pub outline: Outline,
     /// The height of its surface.
     pub level_m: f64,
-    /// From the surface to the bed.
+    /// From the surface to the bed, where no heightmap gives that.
     pub depth_m: f64,
+    /// How far from the shore the bed reaches that depth.
+    pub shelf_m: f64,
     /// Its optics.
     pub clarity: Clarity,
-    /// Of the bed.
+    /// The bed's mean.
     pub bed_albedo: Spectrum,
+    /// Whether the bed is mottled and the shore a little uneven.
+    pub is_natural: bool,
     /// How far the wind blows over it, which limits its waves.
     pub fetch_m: f64,
+    /// East and north. In a river, the first is the speed in mid-stream, along its path.
+    pub flow_m_s: DVec2,
+    /// On top of the wind's waves.
+    pub swell: Option<Swell>,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(untagged, expecting = "expected [east, north], or one number for a river")]
+enum Flow {
+    Downstream(f64),
+    Even(Numbers<2>),
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct WrittenSwell {
+    height_m: Option<f64>,
+    period_s: Option<f64>,
+    from_deg: Option<f64>,
 }
 
 #[derive(Deserialize)]
@@ -80,22 +104,64 @@ pub(super) struct Written {
     radius_m: Option<f64>,
     size_m: Option<Numbers<2>>,
     polygon_m: Option<Vec<Numbers<2>>>,
+    path_m: Option<Vec<Numbers<2>>>,
+    width_m: Option<f64>,
     level_m: Option<f64>,
     depth_m: Option<f64>,
+    shelf_m: Option<f64>,
     clarity: Option<Jerlov>,
     absorption_per_m: Option<Colour>,
     scattering_per_m: Option<Colour>,
     bed_albedo: Option<Colour>,
+    fetch_m: Option<f64>,
+    flow_m_s: Option<Flow>,
+    swell: Option<WrittenSwell>,
+}
+
+impl WrittenSwell {
+    fn resolve(&self, section: &Section, wind: Wind) -> Checked<Swell> {
+        /// In m/s²: a wave in deep water breaks when it is a seventh as high as it is long.
+        const STEEPEST: f64 = 9.81 / std::f64::consts::TAU / 7.0;
+        let period_s = section.number("swell.period_s", self.period_s, 11.0, 1.0..=30.0)?;
+        let height_m = section.number("swell.height_m", self.height_m, 1.5, 0.0..=30.0)?;
+        if height_m > STEEPEST * period_s * period_s {
+            return Err(section
+                .problem("swell", format!("waves of {period_s} s break before they are {height_m} m high")));
+        }
+        Ok(Swell {
+            height_m,
+            period_s,
+            from_deg: section.turn_deg("swell.from_deg", self.from_deg)?.unwrap_or(wind.from_deg),
+        })
+    }
 }
 
 impl Written {
-    fn resolve(&self, section: &Section) -> Checked<Patch> {
-        let (depth_m, jerlov, bed_albedo, fetch_m) = match self.kind.unwrap_or(Kind::Ocean) {
-            Kind::Ocean => (30.0, Jerlov::Ii, 0.3, f64::INFINITY),
-            Kind::Lake => (8.0, Jerlov::C5, 0.15, 2000.0),
-            Kind::Pool => (1.8, Jerlov::I, 0.7, 20.0),
-        };
-        let mut clarity = Clarity::jerlov(self.clarity.unwrap_or(jerlov).word());
+    fn resolve(&self, section: &Section, wind: Wind, levels_m: f64) -> Checked<Patch> {
+        let kind = self.kind.unwrap_or(if self.path_m.is_some() { Kind::River } else { Kind::Ocean });
+        let typical = kind.typical();
+        let outline = self.outline(section)?;
+        let depth_m = section.number("depth_m", self.depth_m, typical.depth_m, 0.0..=11_000.0)?;
+        let shelf_m = (depth_m / typical.slope).min(0.6 * outline.half_width_m());
+        let bed_albedo = Colour::Rgb(Numbers(typical.bed_tint.map(|tint| tint * typical.bed_albedo)));
+        Ok(Patch {
+            level_m: section.number("level_m", self.level_m, 0.0, -levels_m..=levels_m)?,
+            depth_m,
+            shelf_m: section.optional("shelf_m", self.shelf_m, 0.0..=REACH_M)?.unwrap_or(shelf_m).max(1e-3),
+            clarity: self.clarity(section, typical.clarity)?,
+            bed_albedo: section.albedo("bed_albedo", self.bed_albedo.or(Some(bed_albedo)), 0.0)?,
+            is_natural: kind != Kind::Pool && Colour::wants_texture(self.bed_albedo),
+            fetch_m: section
+                .optional("fetch_m", self.fetch_m, 1.0..=1e7)?
+                .unwrap_or(typical.fetch_m.min(outline.area_m2().sqrt())),
+            flow_m_s: self.flow_m_s(section)?,
+            swell: self.swell.as_ref().map(|swell| swell.resolve(section, wind)).transpose()?,
+            outline,
+        })
+    }
+
+    fn clarity(&self, section: &Section, usual: Jerlov) -> Checked<Clarity> {
+        let mut clarity = Clarity::jerlov(self.clarity.unwrap_or(usual).word());
         for (key, given, spectrum) in [
             ("absorption_per_m", self.absorption_per_m, &mut clarity.absorption_per_m),
             ("scattering_per_m", self.scattering_per_m, &mut clarity.scattering_per_m),
@@ -106,26 +172,41 @@ impl Written {
         }
         let is_all_by_hand = self.absorption_per_m.is_some() && self.scattering_per_m.is_some();
         section.at_most_one(&[("clarity", self.clarity.is_some()), ("absorption_per_m", is_all_by_hand)])?;
-        let outline = self.outline(section)?;
-        Ok(Patch {
-            level_m: section.number("level_m", self.level_m, 0.0, -500.0..=500.0)?,
-            depth_m: section.number("depth_m", self.depth_m, depth_m, 0.0..=11_000.0)?,
-            clarity,
-            bed_albedo: section.albedo("bed_albedo", self.bed_albedo, bed_albedo)?,
-            fetch_m: fetch_m.min(outline.area_m2().sqrt()),
-            outline,
-        })
+        Ok(clarity)
+    }
+
+    fn flow_m_s(&self, section: &Section) -> Checked<DVec2> {
+        let flow_m_s = match (self.flow_m_s, self.path_m.is_some()) {
+            (None, false) => [0.0; 2],
+            (None, true) => [USUAL_FLOW_M_S, 0.0],
+            (Some(Flow::Downstream(speed_m_s)), true) => [speed_m_s, 0.0],
+            (Some(Flow::Even(flow_m_s)), false) => flow_m_s.0,
+            (Some(_), true) => {
+                return Err(section.problem("flow_m_s", "a river takes one number, along its path"));
+            }
+            (Some(_), false) => {
+                return Err(section.problem("flow_m_s", "with no `path_m` it must be [east, north]"));
+            }
+        };
+        section.numbers("flow_m_s", Numbers(flow_m_s), -FASTEST_M_S..=FASTEST_M_S).map(DVec2::from)
     }
 
     fn outline(&self, section: &Section) -> Checked<Outline> {
-        let polygon = ("polygon_m", self.polygon_m.is_some());
-        section.at_most_one(&[
-            ("radius_m", self.radius_m.is_some()),
-            ("size_m", self.size_m.is_some()),
-            polygon,
-        ])?;
-        section.at_most_one(&[("center_m", self.center_m.is_some()), polygon])?;
+        let (polygon, path) = (("polygon_m", self.polygon_m.is_some()), ("path_m", self.path_m.is_some()));
+        let (circle, rectangle) = (("radius_m", self.radius_m.is_some()), ("size_m", self.size_m.is_some()));
+        section.at_most_one(&[circle, rectangle, polygon, path])?;
+        section.at_most_one(&[("center_m", self.center_m.is_some()), polygon, path])?;
+        if self.path_m.is_some() != self.width_m.is_some() {
+            return Err(section
+                .problem(if path.1 { "path_m" } else { "width_m" }, "`path_m` and `width_m` go together"));
+        }
         let point = |key, point| section.numbers(key, point, -REACH_M..=REACH_M).map(DVec2::from);
+        let points = |key, written: &[Numbers<2>]| {
+            let mut points: Vec<DVec2> =
+                written.iter().map(|&one| point(key, one)).collect::<Checked<_>>()?;
+            points.dedup_by(|next, last| next.distance(*last) < 0.01);
+            Ok(points)
+        };
         let centre_m = point("center_m", self.center_m.unwrap_or(Numbers([0.0; 2])))?;
         if let Some(radius_m) = self.radius_m {
             return Ok(Outline::Circle(centre_m, section.within("radius_m", radius_m, 0.01..=REACH_M)?));
@@ -137,11 +218,16 @@ impl Written {
                 corners.map(|corner| centre_m + half_m * DVec2::from(corner)).into(),
             ));
         }
+        if let (Some(path_m), Some(width_m)) = (&self.path_m, self.width_m) {
+            let path_m = points("path_m", path_m)?;
+            if path_m.len() < 2 {
+                return Err(section.problem("path_m", "it needs at least two different points"));
+            }
+            return Ok(Outline::river(&path_m, section.within("width_m", width_m, 0.01..=REACH_M)?));
+        }
         match &self.polygon_m {
             Some(corners) => {
-                let corners =
-                    corners.iter().map(|&corner| point("polygon_m", corner)).collect::<Checked<_>>()?;
-                let outline = Outline::Polygon(corners);
+                let outline = Outline::Polygon(points("polygon_m", corners)?);
                 let problem =
                     || section.problem("polygon_m", "it needs at least three points that enclose an area");
                 Some(outline).filter(|outline| outline.area_m2() > 0.0).ok_or_else(problem)
@@ -161,17 +247,20 @@ pub(super) fn sea(patches: &[Patch]) -> Option<&Patch> {
 
 /// The patches in painting order, which their order in the file does not affect:
 /// the sea, then from low to high and from large to small.
-pub(super) fn resolve(written: &[Written]) -> Checked<Vec<Patch>> {
-    let corners: usize = written.iter().filter_map(|patch| patch.polygon_m.as_ref()).map(Vec::len).sum();
-    if written.len() > MAX_PATCHES || corners > MAX_CORNERS {
+pub(super) fn resolve(written: &[Written], wind: Wind, has_heightmap: bool) -> Checked<Vec<Patch>> {
+    let lists = written.iter().flat_map(|patch| [&patch.polygon_m, &patch.path_m]).flatten();
+    if written.len() > MAX_PATCHES || lists.map(Vec::len).sum::<usize>() > MAX_CORNERS {
         return Err(Problem::new(
             "water",
-            format!("a scene can have {MAX_PATCHES} patches and {MAX_CORNERS} polygon points at most"),
+            format!(
+                "a scene can have {MAX_PATCHES} patches and {MAX_CORNERS} points of polygons and paths at most"
+            ),
         ));
     }
+    let levels_m = if has_heightmap { 12_000.0 } else { 500.0 };
     let (mut patches, mut has_sea) = (Vec::new(), false);
     for (place, patch) in (1..).zip(written) {
-        let patch = patch.resolve(&Section::new(format!("water.{place}")))?;
+        let patch = patch.resolve(&Section::new(format!("water.{place}")), wind, levels_m)?;
         if patch.outline == Outline::Unbounded && std::mem::replace(&mut has_sea, true) {
             return Err(Problem::new(
                 format!("water.{place}"),

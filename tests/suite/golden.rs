@@ -25,8 +25,11 @@ pub fn pixels(path: &Path) -> Vec<u8> {
 #[test]
 fn every_scene_looks_as_its_golden_does() {
     let root = Path::new(env!("CARGO_MANIFEST_DIR"));
-    let scenes: Vec<PathBuf> =
-        fs::read_dir(root.join("scenes")).unwrap().map(|entry| entry.unwrap().path()).collect();
+    let scenes: Vec<PathBuf> = fs::read_dir(root.join("scenes"))
+        .unwrap()
+        .map(|entry| entry.unwrap().path())
+        .filter(|path| path.extension().is_some_and(|ending| ending == "toml"))
+        .collect();
     assert!(!scenes.is_empty());
     let mut changed = Vec::new();
     for scene in scenes {

@@ -38,7 +38,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let view = vec3f(altitude.x * unit_circle(PI * cell_share(azimuth, DIFFUSE_AZIMUTHS)), altitude.y);
     let ray = ray_from(start_m, view, EARTH_RADIUS_M, 0.0);
     let meets_ground = row >= GATHER_SKY_ROWS;
-    let path = air_path(ray, meets_ground, 2.0 * air.detail_height_m + 0.1 * start_m, 1e5);
+    let path = air_path(ray, meets_ground, 2.0 * air.detail_height_m + 0.1 * start_m, 1e5, false);
     let phases = vec2f(rayleigh_phase(dot(view, light)), blunt_phase(dot(view, light)));
 
     let steps = select(14u, 48u, IS_FIRST_ORDER);

@@ -1,0 +1,71 @@
+// Smooth random fields on the plane, filtered to a footprint.
+
+import package::base::random::hash_cell;
+
+// The lattice repeats after this many cells, so that a drifting field can be wrapped.
+const NOISE_CELLS = 1024u;
+// Each octave is the one before, turned and shrunk by a matrix of whole numbers, which keeps that period.
+const NEXT_OCTAVE = mat2x2f(2.0, 1.0, -1.0, 2.0);
+const OCTAVE_SHRINK = 2.236068;
+
+// Two independent fields of variance 1, and the first one's slope per cell.
+fn noise_at(place: vec2f, salt: u32) -> vec4f {
+    const NODE_WEIGHT = 0.4;
+    const DEVIATIONS = vec2f(0.2523, 0.4522);
+    let f = fract(place);
+    let cell = bitcast<vec2u>(vec2i(floor(place)));
+    let eased = f * f * f * (f * (6.0 * f - 15.0) + 10.0);
+    let easing = 30.0 * f * f * (f * (f - 2.0) + 1.0);
+    var sum = vec4f(0.0);
+    for (var corner = 0u; corner < 4u; corner++) {
+        let step = vec2u(corner & 1u, corner >> 1u);
+        let drawn = unpack4x8snorm(hash_cell(vec3u((cell + step) % NOISE_CELLS, 0u), salt));
+        let value = NODE_WEIGHT * drawn.x + dot(drawn.zw, f - vec2f(step));
+        let side = 2.0 * vec2f(step) - 1.0;
+        let weights = 0.5 + side * (eased - 0.5);
+        sum += vec4f(value, drawn.y, drawn.zw) * (weights.x * weights.y) + vec4f(0.0, 0.0, side * easing * weights.yx * value);
+    }
+    return sum / DEVIATIONS.xyxx;
+}
+
+struct Fractal {
+    // Two independent fields, and one that is highest along a net of thin lines. Each has variance 1,
+    // less what the footprint has averaged out.
+    value: f32,
+    other: f32,
+    net: f32,
+    lost_variance: f32,
+    // Of `value`, per largest cell.
+    slope: vec2f,
+}
+
+// `place` and `footprint` are in cells of the largest octave. Each next one is `falloff` times as strong.
+fn fractal_at(place: vec2f, footprint: f32, octaves: u32, falloff: f32, salt: u32) -> Fractal {
+    // Of the noise's absolute value.
+    const FOLDED_MEAN = 0.817;
+    const FOLDED_DEVIATION = 0.577;
+    // Far from the origin, f32 cannot place the finest octaves.
+    var width = max(footprint, 1e-6 * (abs(place.x) + abs(place.y)));
+    var field = Fractal(0.0, 0.0, 0.0, 1.0, vec2f(0.0));
+    var strength = sqrt((1.0 - falloff * falloff) / (1.0 - pow(falloff, 2.0 * f32(octaves))));
+    var onto = mat2x2f(1.0, 0.0, 0.0, 1.0);
+    for (var octave = 0u; octave < octaves && width < 1.0; octave++) {
+        let kept = strength * (1.0 - smoothstep(0.25, 1.0, width));
+        let noise = noise_at(onto * place + 0.37 * f32(octave), salt + octave);
+        field.value += kept * noise.x;
+        field.other += kept * noise.y;
+        field.net += kept * (FOLDED_MEAN - abs(noise.x)) / FOLDED_DEVIATION;
+        field.slope += kept * (noise.zw * onto);
+        field.lost_variance -= kept * kept;
+        onto = NEXT_OCTAVE * onto;
+        width *= OCTAVE_SHRINK;
+        strength *= falloff;
+    }
+    field.lost_variance = max(field.lost_variance, 0.0);
+    return field;
+}
+
+// A factor whose mean is 1 at any footprint, and whose logarithm has this deviation.
+fn mottle(value: f32, field: Fractal, deviation: f32) -> f32 {
+    return exp(deviation * (value - 0.5 * deviation * (1.0 - field.lost_variance)));
+}

@@ -1,0 +1,82 @@
+// Which surface a ray meets: the land, the sea, or a patch of water with an outline.
+
+import package::base::ray::{NO_HIT_M, Ray, crossings_m, footprint_at, height_at, point_at};
+import package::base::world::world;
+import package::terrain::grid::{HAS_TERRAIN, terrain_height_m, terrain_slope};
+import package::terrain::march::march_terrain_m;
+import package::water::cascades::is_river;
+import package::water::march_waves::{HAS_CRESTS, march_waves_m, swelling_of};
+import package::water::patches::{
+    HAS_OUTLINES, HAS_SEA, HAS_WATER, SHORE_DEPTHS_M, Wet, find_patches, open_water, water_patches,
+};
+
+// Whether anything stands above the floor: terrain or waves.
+override HAS_RELIEF: bool;
+
+struct Hit {
+    // NO_HIT_M for the sky.
+    t_m: f32,
+    // The share of the ray's footprint that is water.
+    water: f32,
+    wet: Wet,
+}
+
+// Nothing is looked for nearer than `near_m`. Rays close to the horizon are told whether they meet the floor.
+// One that does not see crests meets water at its mean level.
+fn find_surface(ray: Ray, near_m: f32, meets_floor: bool, sees_crests: bool) -> Hit {
+    var t_m = select(NO_HIT_M, crossings_m(ray, 0.0).x, meets_floor);
+    var wet = open_water();
+    if HAS_TERRAIN {
+        let land_m = march_terrain_m(ray, near_m, t_m);
+        wet.coverage *= f32(land_m == NO_HIT_M);
+        t_m = min(t_m, land_m);
+    }
+    if !HAS_WATER {
+        return Hit(t_m, 0.0, wet);
+    }
+    if HAS_OUTLINES {
+        let patches = find_patches(ray, select(NO_HIT_M, t_m * 1.00001, HAS_TERRAIN));
+        if patches.top != 0u || !HAS_SEA {
+            wet = patches;
+        }
+        if wet.coverage > 0.0 && (wet.top != 0u || !HAS_SEA) {
+            t_m = crossings_m(ray, water_patches[wet.top].level_m).x;
+        }
+    }
+
+    var level_m = water_patches[wet.top].level_m;
+    let is_sea = HAS_SEA && wet.top == 0u;
+    if HAS_CRESTS && sees_crests && (is_sea || wet.coverage > 0.0) && !is_river(wet) {
+        let is_wet = wet.coverage > 0.0;
+        let wave_m = march_waves_m(ray, wet, near_m, select(t_m, NO_HIT_M, is_wet));
+        if wave_m < NO_HIT_M {
+            t_m = wave_m;
+            level_m = height_at(ray, t_m);
+            wet.coverage = max(wet.coverage, f32(is_sea));
+        }
+    }
+    if !HAS_TERRAIN || t_m == NO_HIT_M {
+        return Hit(t_m, wet.coverage, wet);
+    }
+
+    let point_m = point_at(ray, t_m).xy;
+    let ground_m = terrain_height_m(point_m);
+    wet.depth_m = max(level_m - ground_m, 0.0);
+    wet.deepening = -terrain_slope(point_m, footprint_at(ray, t_m));
+    wet.bank = shore_nearness(ray, t_m, ground_m, wet);
+    return Hit(t_m, wet.coverage * smoothstep(SHORE_DEPTHS_M.x, SHORE_DEPTHS_M.y, wet.depth_m), wet);
+}
+
+// On a heightmap, the bank is the ground that stands little above the water.
+fn shore_nearness(ray: Ray, t_m: f32, ground_m: f32, wet: Wet) -> f32 {
+    var nearest = wet;
+    if HAS_OUTLINES && wet.coverage == 0.0 {
+        nearest = find_patches(ray_from_above(point_at(ray, t_m).xy, ground_m, footprint_at(ray, t_m)), NO_HIT_M);
+    }
+    let bank_m = 0.25 + 1.2 * swelling_of(nearest).crest_m;
+    return saturate(1.0 - (ground_m - water_patches[nearest.top].level_m) / bank_m) * f32(HAS_SEA || nearest.coverage > 0.0);
+}
+
+fn ray_from_above(point_m: vec2f, height_m: f32, width_m: f32) -> Ray {
+    return Ray(vec3f(point_m, height_m), vec3f(0.0, 0.0, -1.0), height_m, -1.0, world.radius_m, width_m, 0.0);
+}

@@ -1,0 +1,127 @@
+// Finds and shades the land or water behind each pixel, with several samples where it has an edge.
+
+import package::atmosphere::path::path_share;
+import package::atmosphere::sky::{HAS_PATH_SLICES, sight_along, transmittance_to};
+import package::base::ray::{NO_HIT_M, Ray};
+import package::base::sampling::cell_share;
+import package::base::spectrum::{times, tint_of, to_rgb};
+import package::camera::film::{is_in_tile, tile};
+import package::camera::rays::{Gaze, camera_ray, gaze_at, is_below_horizon, ray_along, sky_coverage};
+import package::surface::corners::{corner_index, surface_corners};
+import package::surface::hit::{HAS_RELIEF, Hit, find_surface};
+import package::surface::light::surface_light_at;
+import package::surface::lobe::{HAS_MIRROR_PASS, Lobe, pack_lobe};
+import package::terrain::grid::HAS_TERRAIN;
+import package::terrain::shade::{land_point, shade_land};
+import package::water::patches::{HAS_SEA, HAS_WATER};
+import package::water::point::{reflection, sideways_deviation, water_point};
+import package::water::shade::shade_water;
+
+// As the camera would see it through clear air; then the distance.
+var surface_light_out: texture_storage_2d<rgba32float, write>;
+// The pixel's share of sky, and the rest's share of water.
+var surface_cover_out: texture_storage_2d<rg32float, write>;
+// For the mirror pass: the reflected sky with its reflectance, and a `Lobe`.
+var surface_sheen_out: texture_storage_2d<rgba32float, write>;
+var surface_lobe_out: texture_storage_2d<rgba32float, write>;
+
+override EDGE_SAMPLES: u32;
+
+struct Plan {
+    samples: u32,
+    near_m: f32,
+}
+
+fn plan_samples(texel: vec2u, gaze: Gaze) -> Plan {
+    let sees_floor = sky_coverage(gaze) < 1.0;
+    if !HAS_RELIEF {
+        return Plan(u32(sees_floor), 0.0);
+    }
+    let top = corner_index(texel);
+    let bottom = corner_index(texel + vec2u(0u, 1u));
+    let corners_m = vec4f(surface_corners[top], surface_corners[top + 1u], surface_corners[bottom], surface_corners[bottom + 1u]);
+    let sorted = mat2x2f(min(abs(corners_m.xy), abs(corners_m.zw)), max(abs(corners_m.xy), abs(corners_m.zw)));
+    let nearest_m = min(sorted[0].x, sorted[0].y);
+    let depth_m = max(sorted[1].x, sorted[1].y) - nearest_m;
+    if nearest_m == NO_HIT_M {
+        return Plan(0u, 0.0);
+    }
+    let width_m = nearest_m * length(gaze.down);
+    // Land is seen less aslant than water, and its edges show more.
+    let most_depth_m = width_m * select(90.0, 16.0, HAS_TERRAIN && any(corners_m > vec4f(0.0)));
+    let has_edge = depth_m > most_depth_m || (any(corners_m < vec4f(0.0)) && any(corners_m > vec4f(0.0)));
+    let samples = select(select(1u, EDGE_SAMPLES, has_edge), 2u * EDGE_SAMPLES, depth_m > 0.5 * NO_HIT_M);
+    return Plan(samples, max(nearest_m - 0.25 * min(depth_m, most_depth_m) - 2.0 * width_m, 0.0));
+}
+
+// Sums over a pixel's samples.
+struct Shaded {
+    radiance: vec3f,
+    t_m: f32,
+    water: f32,
+    sheen: vec4f,
+    lobe: Lobe,
+}
+
+fn shade_sample(ray: Ray, hit: Hit, meets_floor: bool, sum: ptr<function, Shaded>) {
+    let light = surface_light_at(ray, hit.t_m);
+    let sight = sight_along(ray, false, meets_floor);
+    let through = transmittance_to(sight, select(1.0, path_share(sight.path, hit.t_m), HAS_PATH_SLICES));
+    (*sum).t_m += hit.t_m;
+    if (HAS_TERRAIN || !HAS_SEA) && hit.water < 1.0 {
+        (*sum).radiance += to_rgb(times(through, shade_land(land_point(ray, hit.t_m, hit.wet.bank), light))) * (1.0 - hit.water);
+    }
+    if HAS_WATER && hit.water > 0.0 {
+        let water = water_point(ray, hit);
+        let lit = shade_water(water, light);
+        (*sum).radiance += to_rgb(times(through, lit.radiance)) * hit.water;
+        // Reflected sky has no spectrum left, so the air dims it as it would white.
+        (*sum).sheen += lit.sky * vec4f(tint_of(through), 1.0) * hit.water;
+        if (*sum).water == 0.0 {
+            (*sum).lobe = Lobe(reflection(water, water.seen.slope).xyz, vec2f(water.seen.deviation, sideways_deviation(water)), hit.t_m);
+        }
+        (*sum).water += hit.water;
+    }
+}
+
+@compute @workgroup_size(8, 8)
+fn main(@builtin(global_invocation_id) id: vec3u) {
+    let pixel = vec2u(id.x, id.y + tile.first_surface_row);
+    if !is_in_tile(pixel) {
+        return;
+    }
+    let gaze = gaze_at(vec2f(pixel) + 0.5);
+    let plan = plan_samples(id.xy, gaze);
+    var sum: Shaded;
+    var hits = 0u;
+    var index = 0u;
+    var is_done = plan.samples == 0u;
+    while !is_done {
+        // Evenly spaced down the pixel, as most edges lie level.
+        let within = vec2f(fract(0.5 + 0.618034 * f32(index)), cell_share(index, plan.samples));
+        let own = gaze_at(vec2f(pixel) + within);
+        var ray = ray_along(own);
+        if !HAS_RELIEF {
+            ray = camera_ray(gaze, true);
+        }
+        let meets_floor = !HAS_RELIEF || is_below_horizon(own);
+        let hit = find_surface(ray, plan.near_m, meets_floor, true);
+        if hit.t_m < NO_HIT_M {
+            shade_sample(ray, hit, meets_floor, &sum);
+            hits++;
+        }
+        index++;
+        is_done = index == plan.samples;
+    }
+
+    let share = 1.0 / f32(max(hits, 1u));
+    let sky = select(sky_coverage(gaze), 1.0 - f32(hits) / f32(max(plan.samples, 1u)), HAS_RELIEF);
+    if HAS_MIRROR_PASS {
+        textureStore(surface_sheen_out, id.xy, sum.sheen * share);
+        textureStore(surface_lobe_out, id.xy, pack_lobe(sum.lobe));
+    } else {
+        sum.radiance += sum.sheen.rgb;
+    }
+    textureStore(surface_light_out, id.xy, vec4f(sum.radiance, sum.t_m) * share);
+    textureStore(surface_cover_out, id.xy, vec4f(sky, sum.water * share, 0.0, 0.0));
+}

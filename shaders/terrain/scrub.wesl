@@ -1,0 +1,91 @@
+// Low bushes on flat ground. They are only painted on it, but as if they stood up, with their shadows.
+
+import package::base::math::{heading_of, off_axis};
+import package::base::noise::{fractal_at, mottle, noise_at};
+import package::base::random::{hash_cell, scramble, unit_float};
+import package::base::ray::Ray;
+import package::base::world::world;
+import package::terrain::cover::land;
+
+// A square this wide may hold one.
+const BUSH_CELL_M = 5.0;
+const WIDEST_BUSH_M = 1.5;
+// Height over radius.
+const BUSH_SQUASH = 0.72;
+const STAND_M = 110.0;
+
+struct Bush {
+    // How much of the footprint it fills.
+    cover: f32,
+    // Where on it the ray falls, in radii: to the left, and up.
+    place: vec2f,
+    radius_m: f32,
+    bits: u32,
+}
+
+// The chance that a square holds a bush.
+fn stand_density(noise: f32) -> f32 {
+    return 0.012 + 0.7 * smoothstep(0.5, 2.0, noise);
+}
+
+// The outermost bush on a line that leaves the ground in a direction.
+fn bush_toward(point_m: vec2f, direction: vec3f, width_m: f32, most_cells: u32) -> Bush {
+    let start = (point_m + land.camera_m) / BUSH_CELL_M;
+    let line = normalize(direction * vec3f(1.0, 1.0, 1.0 / BUSH_SQUASH));
+    let heading = heading_of(line.xy);
+    let left = vec3f(-heading.y, heading.x, 0.0);
+    let per_cell = 1.0 / max(abs(heading), vec2f(1e-6));
+    let reach = 1.5 * WIDEST_BUSH_M * length(line.xy) / (max(line.z, 1e-4) * BUSH_CELL_M);
+    var cell = floor(start);
+    var exits = abs(step(vec2f(0.0), heading) - fract(start)) * per_cell;
+    var entry = 0.0;
+    var found: Bush;
+    for (var count = 0u; count < most_cells && entry <= reach; count++) {
+        let bits = hash_cell(vec3u(bitcast<vec2u>(vec2i(cell)), 0u), land.seed);
+        let drawn = unpack4x8unorm(bits);
+        let radius_m = WIDEST_BUSH_M * (0.3 + 0.7 * drawn.z * drawn.z);
+        let centre = cell + 0.5 + (drawn.xy - 0.5) * (1.0 - 2.6 * radius_m / BUSH_CELL_M);
+        let to_centre = vec3f((centre - start) * (BUSH_CELL_M / radius_m), 0.2);
+        let place = -vec2f(dot(to_centre, left), dot(to_centre, cross(line, left)));
+        let is_near = dot(place, place) < 1.7 && dot(to_centre, line) > -0.7;
+        // The camera's usual place is kept clear.
+        if is_near && length(cell) > 2.5 && drawn.w < stand_density(noise_at(cell * (BUSH_CELL_M / STAND_M), land.seed + 40u).x) {
+            let blur = width_m / radius_m + 0.01;
+            let cover = smoothstep(-blur, blur, 0.95 - length(place) + 0.13 * fractal_at(2.2 * place, 2.2 * blur, 4u, 0.7, bits).value);
+            if cover > 0.5 * found.cover {
+                found = Bush(max(cover, found.cover), place, radius_m, bits);
+            }
+        }
+        let crossing = vec2f(vec2(exits.x <= exits.y, exits.x > exits.y));
+        entry = min(exits.x, exits.y);
+        cell += crossing * sign(heading);
+        exits += crossing * per_cell;
+    }
+    return found;
+}
+
+struct Scrub {
+    cover: f32,
+    // Of the leaves, against their usual brightness.
+    brightness: f32,
+    slope: vec2f,
+    // What the bushes leave of the light on the ground.
+    light: f32,
+}
+
+// `view` is the ray as it meets the ground.
+fn scrub_at(view: Ray) -> Scrub {
+    const SEEN_CELLS = 20u;
+    let resolved = 1.0 - smoothstep(0.5, 1.5, view.width_m);
+    let bush = bush_toward(view.origin_m.xy, -view.direction, view.width_m, select(0u, SEEN_CELLS, resolved > 0.0));
+    let shade = bush_toward(view.origin_m.xy, world.lights[0].direction, view.width_m + 0.15, select(0u, 3u, resolved > 0.0)).cover;
+    let leaves = fractal_at(3.0 * bush.place, select(1.0, 3.0 * view.width_m / bush.radius_m, bush.cover > 0.0), 5u, 0.9, bush.bits);
+    let brightness = mottle(leaves.value, leaves, 0.6) * (0.75 + 0.5 * max(bush.place.y, -0.4)) * (0.7 + 0.8 * unit_float(scramble(bush.bits)));
+    let slope = -off_axis(vec2f(0.8 * length(view.direction.xy) - bush.place.y, 1.2 * bush.place.x), heading_of(-view.direction.xy));
+
+    // From afar, the share of rays that meet a bush on their way down.
+    let stand = fractal_at((view.origin_m.xy + land.camera_m) / STAND_M, view.width_m / STAND_M, 1u, 0.5, land.seed + 40u);
+    let density = mix(stand_density(stand.value), 0.11, stand.lost_variance);
+    let far_cover = 1.0 - exp(-density * min(0.08 + 0.03 / max(-view.direction.z, 1e-4), 0.25 * f32(SEEN_CELLS)));
+    return Scrub(mix(far_cover, bush.cover, resolved), mix(0.8, brightness, resolved), slope * resolved, 1.0 - 0.6 * shade * resolved);
+}

@@ -1,0 +1,120 @@
+// The light that comes up out of the water: from the bed, and from the water itself.
+
+import package::atmosphere::medium::henyey_greenstein;
+import package::base::math::{PI, heading_of, off_axis, square};
+import package::base::noise::{fractal_at, mottle};
+import package::base::spectrum::{Spectrum, at_most_one, decay, grey, mean_decay, over, times};
+import package::base::world::world;
+import package::terrain::cover::{land, where_positive};
+import package::water::caustics::{HAS_CAUSTICS, caustics_at};
+import package::water::march_waves::swelling_of;
+import package::water::optics::{WATER_INDEX, fresnel, refracted_cosine};
+import package::water::patches::{HAS_OUTLINES, water_patches};
+import package::water::point::{WaterPoint, on_water};
+
+// Off where all the water is too deep for its bed to show any detail.
+override HAS_SHALLOWS: bool;
+
+// An even sky enters the water much as a beam from this altitude, 30 degrees, does.
+const DIFFUSE_SINE = 0.5;
+// The share of diffuse light from below that the surface sends back down.
+const INTERNAL_REFLECTANCE = 0.475;
+// What the bubbles under fresh foam add to the backscatter.
+const BUBBLES_PER_M = 0.05;
+
+// The water under a point, along the bent ray of view.
+struct Column {
+    absorption_per_m: Spectrum,
+    backscatter_per_m: Spectrum,
+    bed_albedo: Spectrum,
+    depth_m: f32,
+    // The view's path through the water, over the depth.
+    view_slant: f32,
+    // The key light's beam on the bed, over its mean.
+    focus: f32,
+}
+
+fn between(under: Spectrum, top: Spectrum, share: f32) -> Spectrum {
+    return under + (top - under) * share;
+}
+
+// Sand, with darker patches of weed and stone. Its mean is 1.
+fn bed_pattern(point_m: vec2f, blur_m: f32, depth_m: f32) -> f32 {
+    const PATCH_M = 23.0;
+    const PEBBLE_M = 0.5;
+    let place_m = point_m + land.camera_m;
+    let patches = fractal_at(place_m / PATCH_M, blur_m / PATCH_M, 6u, 0.72, land.seed + 24u);
+    let pebbles = fractal_at(place_m / PEBBLE_M, blur_m / PEBBLE_M, 4u, 0.95, land.seed + 32u);
+    // Little grows where the waves scour.
+    let weed = smoothstep(0.2, 1.2, depth_m) * (where_positive(patches.value - 1.0, patches.lost_variance, 0.15) - 0.16);
+    return (1.0 - 0.85 * weed) * mottle(patches.other, patches, 0.1) * mottle(-pebbles.net, pebbles, 0.14);
+}
+
+fn column_under(water: WaterPoint) -> Column {
+    let wet = water.wet;
+    let top = &water_patches[wet.top];
+    let under = &water_patches[wet.under];
+    let normal = normalize(vec3f(-water.seen.slope, 1.0));
+    var column = Column(
+        (*top).absorption_per_m, (*top).backscatter_per_m, (*top).bed_albedo,
+        wet.depth_m, 1.0 / refracted_cosine(dot(normal, water.to_eye)), 1.0,
+    );
+    if HAS_OUTLINES {
+        column.absorption_per_m = between((*under).absorption_per_m, column.absorption_per_m, wet.top_share);
+        column.backscatter_per_m = between((*under).backscatter_per_m, column.backscatter_per_m, wet.top_share);
+        column.bed_albedo = between((*under).bed_albedo, column.bed_albedo, wet.top_share);
+    }
+    column.backscatter_per_m += grey(BUBBLES_PER_M * water.foam.bubbles);
+    if !HAS_SHALLOWS {
+        return column;
+    }
+
+    let bent = refract(-water.to_eye, normal, 1.0 / WATER_INDEX);
+    let run = bent.xy / max(-bent.z, 0.2);
+    column.view_slant = length(vec3f(run, 1.0));
+    column.depth_m /= clamp(1.0 - dot(wet.deepening, off_axis(run, water.axes.heading)), 0.7, 2.0);
+    let view_m = column.depth_m * column.view_slant;
+    // Unresolved slopes blur the bed, and so does light that the water turns aside.
+    let blur_m = water.footprint_m + 0.3 * view_m * water.seen.deviation;
+    let scattering_per_m = mix((*under).scattering_per_m, (*top).scattering_per_m, wet.top_share);
+    let contrast = exp(-0.4 * scattering_per_m * view_m);
+    let natural = mix(f32((*under).bank_m > 0.0), f32((*top).bank_m > 0.0), wet.top_share);
+    let bed_m = water.point_m.xy + off_axis(run, water.axes.heading) * column.depth_m;
+    column.bed_albedo = at_most_one(column.bed_albedo * mix(1.0, bed_pattern(bed_m, blur_m, column.depth_m), natural * sqrt(contrast)));
+    if HAS_CAUSTICS {
+        let light = world.lights[0];
+        let beam = refract(-on_water(light.direction, water.up, water.axes.heading), vec3f(0.0, 0.0, 1.0), 1.0 / WATER_INDEX);
+        let path_m = column.depth_m / -beam.z;
+        let entry_m = water.axes.place_m + run * column.depth_m - beam.xy * path_m;
+        column.focus = mix(1.0, caustics_at(wet, entry_m, path_m, blur_m + path_m * light.radius_rad), contrast * exp(-0.4 * scattering_per_m * path_m));
+    }
+    return column;
+}
+
+// The radiance from below, before the surface takes its share, per lux on the level from an altitude
+// with this sine. `focus` brightens the bed.
+fn upwelling_per_lux(column: Column, sine: f32, focus: f32) -> Spectrum {
+    let loss_per_m = column.absorption_per_m + column.backscatter_per_m;
+    let depth = loss_per_m * (column.depth_m * (1.0 / refracted_cosine(sine) + column.view_slant));
+    let from_water = times(column.backscatter_per_m, mean_decay(depth)) * (0.7 * column.depth_m * column.view_slant);
+    let from_bed = times(column.bed_albedo, decay(depth));
+    // Light that the surface turns back crosses the water slantwise, and meets the bed again.
+    let returned = times(column.bed_albedo, decay(loss_per_m * (4.0 * column.depth_m))) * INTERNAL_REFLECTANCE;
+    let reflectance = over(from_bed + from_water, grey(1.0) - returned) + from_bed * (focus - 1.0);
+    return reflectance * ((1.0 - fresnel(sine)) / (PI * WATER_INDEX * WATER_INDEX));
+}
+
+// Light that enters the back of a crest and is scattered on through its face, per lux of beam.
+fn crest_glow(column: Column, water: WaterPoint, to_light: vec3f) -> Spectrum {
+    // The path through a wave, in crest heights.
+    const THICKNESS = 1.6;
+    let crest_m = swelling_of(water.wet).crest_m;
+    let height = saturate(0.25 + 0.6 * water.facets.height_m / crest_m + 0.12 * water.facets.crests.y);
+    let path_m = THICKNESS * min(crest_m, 2.5) * (1.5 - height);
+    let facing = saturate(-4.0 * dot(water.facets.slope, heading_of(water.to_eye.xy)));
+    let scattering_per_m = water_patches[water.wet.top].scattering_per_m + water.foam.bubbles;
+    let phase = henyey_greenstein(dot(-water.to_eye, to_light), 0.45);
+    // Most of what is scattered turns too little to climb to the eye.
+    let turned = 0.3 * (1.0 - exp(-scattering_per_m * path_m));
+    return decay(column.absorption_per_m * (2.0 * path_m)) * (turned * phase * height * height * facing / square(WATER_INDEX));
+}

@@ -1,0 +1,142 @@
+//! The waves on each patch of water.
+
+use std::f64::consts::TAU;
+
+use glam::DVec2;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use super::waves::{CASCADES, GRAVITY_M_S2, Variances, WaveSpectrum};
+use crate::astro;
+use crate::light::water::{slope_variance, whitecap_cover};
+use crate::scene::{Outline, Patch, Swell};
+use crate::table::smoothstep;
+
+/// By cascade, the slope variance that a river's eddies raise at 1 m/s. It grows as the square of the speed.
+const EDDY_SLOPES: [f64; CASCADES] = [0.0, 0.000_06, 0.001_2, 0.000_7, 0.000_08];
+const FASTEST_EDDIES_M_S: f64 = 3.5;
+/// With a river in the scene, waves are drawn for at least this wind, so that those cascades have some.
+const EDDY_WIND_M_S: f64 = 5.0;
+/// The cascades whose waves keep the height that their spectrum gives them.
+const LONG_CASCADES: usize = 2;
+/// The cascades hold at most this share of the slope variance. The rest is in finer ripples.
+const MOST_RESOLVED: f64 = 0.93;
+
+/// One set of waves is drawn, for the strongest wind and the longest fetch. Each patch takes some of each cascade.
+pub struct SeaState {
+    /// The waves that are drawn.
+    pub drawn: WaveSpectrum,
+    /// Theirs, by cascade.
+    pub variances: [Variances; CASCADES],
+    /// Along and across the wind: the slope variance of ripples too fine for any cascade.
+    pub ripple_variance: DVec2,
+    /// In the order of the patches.
+    pub patches: Vec<PatchWaves>,
+}
+
+/// The wind's waves on one patch.
+pub struct PatchWaves {
+    /// The height of each cascade's waves, over that of the drawn ones.
+    pub gains: [f64; CASCADES],
+    /// The share of it that is white.
+    pub whitecap_cover: f64,
+}
+
+impl SeaState {
+    /// For at least one patch.
+    pub fn new(patches: &[Patch], wind_m_s: f64) -> Self {
+        let eddies_m_s = |patch: &Patch| match patch.outline {
+            Outline::River(..) => patch.flow_m_s.length().min(FASTEST_EDDIES_M_S),
+            _ => 0.0,
+        };
+        let drawn = if patches.iter().any(|patch| eddies_m_s(patch) > 0.0) {
+            WaveSpectrum::new(wind_m_s.max(EDDY_WIND_M_S), f64::INFINITY)
+        } else {
+            WaveSpectrum::new(wind_m_s, patches.iter().map(|patch| patch.fetch_m).fold(0.0, f64::max))
+        };
+        let variances = drawn.variances();
+        let open = WaveSpectrum::new(wind_m_s, f64::INFINITY).variances().map(|cascade| cascade.slope);
+        let (budgeted, ripple_variance) = budget(open, wind_m_s);
+        let waves = |patch: &Patch| {
+            let own = WaveSpectrum::new(wind_m_s, patch.fetch_m).variances();
+            let grown = |cascade: usize| own[cascade].slope / open[cascade].max(1e-12);
+            let gain = |cascade: usize| {
+                // A young sea's longest waves are steeper than a grown one's.
+                let most = if cascade < LONG_CASCADES { f64::INFINITY } else { 1.0 };
+                let slope = budgeted[cascade] * grown(cascade).min(most)
+                    + EDDY_SLOPES[cascade] * eddies_m_s(patch).powi(2);
+                (slope / variances[cascade].slope.max(1e-12)).sqrt()
+            };
+            // Whitecaps need waves of some metres to break.
+            let whitecap_cover = whitecap_cover(wind_m_s) * smoothstep(0.01, 0.8, grown(1));
+            PatchWaves { gains: std::array::from_fn(gain), whitecap_cover }
+        };
+        Self { drawn, variances, ripple_variance, patches: patches.iter().map(waves).collect() }
+    }
+
+    /// Whether any water is ruffled at all.
+    pub fn has_waves(&self) -> bool {
+        self.patches.iter().any(|patch| patch.gains != [0.0; CASCADES])
+    }
+}
+
+/// The open sea's slope variance in each cascade, and in the ripples. Together they are Cox and Munk's.
+/// The long waves keep their height, and the short ones make up the difference.
+fn budget(mut slopes: [f64; CASCADES], wind_m_s: f64) -> ([f64; CASCADES], DVec2) {
+    let total = DVec2::from(slope_variance(wind_m_s));
+    let mut left = MOST_RESOLVED * total.element_sum();
+    let (long, short) = slopes.split_at_mut(LONG_CASCADES);
+    for (group, most) in [(long, 1.0), (short, 2.0)] {
+        let kept = (left / group.iter().sum::<f64>().max(1e-12)).clamp(0.0, most);
+        group.iter_mut().for_each(|slope| *slope *= kept);
+        left -= group.iter().sum::<f64>();
+    }
+    (slopes, total * (1.0 - slopes.iter().sum::<f64>() / total.element_sum().max(1e-12)))
+}
+
+/// From 0 to 1, and unrelated for each seed and index.
+pub fn random_share(seed: u64, index: u32) -> f64 {
+    xxh3_64_with_seed(&index.to_le_bytes(), seed) as f64 / u64::MAX as f64
+}
+
+/// One of the plain waves that a swell is made of.
+#[derive(Clone, Copy)]
+pub struct SwellWave {
+    /// East and north.
+    pub wavenumber_rad_m: DVec2,
+    frequency_rad_s: f64,
+    start_rad: f64,
+}
+
+impl SwellWave {
+    /// It is a whole number of turns on a crest.
+    pub fn phase_rad(&self, point_m: DVec2, seconds: f64) -> f64 {
+        self.start_rad + self.wavenumber_rad_m.dot(point_m) - self.frequency_rad_s * seconds
+    }
+}
+
+/// Eight waves of equal height, close enough in period and heading to come in groups with long crests.
+pub fn swell_waves(swell: &Swell, depth_m: f64, seed: u64) -> [SwellWave; 8] {
+    /// Offsets in frequency, as a share of it, and in heading, in degrees.
+    const SPREAD: [(f64, f64); 8] = [
+        (0.0, 1.0),
+        (-0.118, -5.0),
+        (-0.071, 9.0),
+        (-0.029, -13.0),
+        (0.017, 15.0),
+        (0.041, -7.5),
+        (0.067, 4.0),
+        (0.107, -3.0),
+    ];
+    std::array::from_fn(|index| {
+        let (faster, turn_deg) = SPREAD[index];
+        let frequency_rad_s = TAU / swell.period_s * (1.0 + faster);
+        let deep_rad_m = frequency_rad_s.powi(2) / GRAVITY_M_S2;
+        // Fenton and McKee's (1990) inverse of the dispersion relation, good to 1.5%.
+        let wavenumber_rad_m = deep_rad_m / (deep_rad_m * depth_m.max(1.0)).powf(0.75).tanh().powf(2.0 / 3.0);
+        SwellWave {
+            wavenumber_rad_m: -astro::direction(0.0, swell.from_deg + turn_deg).truncate() * wavenumber_rad_m,
+            frequency_rad_s,
+            start_rad: TAU * random_share(seed, u32::MAX - index as u32),
+        }
+    })
+}

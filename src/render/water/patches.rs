@@ -1,0 +1,119 @@
+//! Each patch as the shaders have it.
+
+use std::f64::consts::TAU;
+
+use glam::{DVec2, Vec2};
+
+use super::outlines::{bank_m, centre_and_radius_m};
+use crate::frame::{CASCADE_SIZES_M, CASCADES, PatchWaves, SeaState, TimeSample, swell_waves};
+use crate::gpu::{Workspace, shader_constant, shader_struct};
+use crate::light::spectrum::Spectrum;
+use crate::render::world::{Packed, pack};
+use crate::scene::{self, Outline, Scene};
+
+/// Between the waves that break on a shore with no swell.
+const WIND_SURF_PERIOD_S: f64 = 4.5;
+
+shader_struct!(
+    pub(super) struct Train {
+        origin: Vec2,
+        lane_drift: f32,
+        gain: f32,
+    }
+);
+shader_struct!(
+    pub(super) struct Patch {
+        absorption_per_m: Packed,
+        backscatter_per_m: Packed,
+        bed_albedo: Packed,
+        trains: [Train; CASCADES],
+        swell_east: Packed,
+        swell_north: Packed,
+        swell_phases: Packed,
+        foam_origin_m: Vec2,
+        foam_lane_drift_m: f32,
+        centre_m: Vec2,
+        radius_m: f32,
+        half_width_m: f32,
+        root: u32,
+        level_m: f32,
+        depth_m: f32,
+        shelf_m: f32,
+        bank_m: f32,
+        scattering_per_m: f32,
+        flow_m_s: f32,
+        swell_deviation_m: f32,
+        whitecap_cover: f32,
+        surf_turns: f32,
+    }
+);
+
+/// The nearest to zero of the values that are a whole number of periods from this one.
+pub(super) fn wrapped(value: DVec2, period: f64) -> Vec2 {
+    (value - (value / period).round() * period).as_vec2()
+}
+
+impl Patch {
+    /// All that depends on neither the time nor the camera.
+    pub fn at_rest(patch: &scene::Patch, waves: &PatchWaves, root: u32) -> Self {
+        Self {
+            absorption_per_m: pack(patch.clarity.absorption_per_m),
+            backscatter_per_m: pack(patch.clarity.backscatter_per_m()),
+            bed_albedo: pack(patch.bed_albedo),
+            trains: waves.gains.map(|gain| Train { gain: gain as f32, ..Default::default() }),
+            radius_m: centre_and_radius_m(&patch.outline).1 as f32,
+            half_width_m: patch.outline.half_width_m().min(1e9) as f32,
+            root,
+            level_m: patch.level_m as f32,
+            depth_m: patch.depth_m as f32,
+            shelf_m: patch.shelf_m as f32,
+            bank_m: bank_m(patch) as f32,
+            scattering_per_m: patch.clarity.scattering_per_m.luminance() as f32,
+            flow_m_s: patch.flow_m_s.length() as f32,
+            swell_deviation_m: patch.swell.map_or(0.0, |swell| swell.height_m / 4.0) as f32,
+            whitecap_cover: waves.whitecap_cover as f32,
+            ..Default::default()
+        }
+    }
+
+    /// The height that the shaders let its waves reach.
+    pub fn crest_m(&self, state: &SeaState) -> f64 {
+        let each = self.trains.iter().zip(state.variances);
+        let wind_m2: f64 = each.map(|(train, drawn)| f64::from(train.gain).powi(2) * drawn.height_m2).sum();
+        f64::from(shader_constant("HIGHEST_CREST"))
+            * (wind_m2 + f64::from(self.swell_deviation_m).powi(2)).sqrt()
+    }
+}
+
+/// Moves the patches to where they are at an instant, as seen from the camera.
+pub(super) fn set(workspace: &mut Workspace, scene: &Scene, sample: &TimeSample, at_rest: &[Patch]) {
+    let [warp_tiles, lanes, lace_m, noise_cells] =
+        ["WARP_TILES", "LANES", "LACE_M", "NOISE_CELLS"].map(|name| f64::from(shader_constant(name)));
+    let (camera_m, downwind) = (sample.view.position_m.truncate(), scene.wind.heading());
+    let moved = |(patch, &rest): (&scene::Patch, &Patch)| {
+        let (mut moved, drift_m) = (rest, patch.flow_m_s * sample.seconds());
+        let (in_water_m, lane_drift_m) = match patch.outline {
+            Outline::River(..) => (DVec2::ZERO, drift_m / lanes),
+            _ => (camera_m - drift_m, DVec2::ZERO),
+        };
+        let origin_m = DVec2::new(downwind.dot(in_water_m), downwind.perp_dot(in_water_m));
+        for (train, size_m) in moved.trains.iter_mut().zip(CASCADE_SIZES_M) {
+            train.origin = wrapped(origin_m / size_m, warp_tiles);
+            train.lane_drift = wrapped(lane_drift_m / size_m, warp_tiles).x;
+        }
+        moved.foam_origin_m = wrapped(origin_m, lace_m * noise_cells);
+        moved.foam_lane_drift_m = wrapped(lane_drift_m, lace_m * noise_cells).x;
+        moved.centre_m = (centre_and_radius_m(&patch.outline).0 - camera_m).as_vec2();
+        let period_s = patch.swell.map_or(WIND_SURF_PERIOD_S, |swell| swell.period_s);
+        moved.surf_turns = (sample.seconds() / period_s).rem_euclid(1.0) as f32;
+        if let Some(swell) = &patch.swell {
+            let waves = swell_waves(swell, patch.depth_m, scene.seed);
+            let phases = waves.map(|wave| wave.phase_rad(in_water_m, sample.seconds()).rem_euclid(TAU));
+            moved.swell_east = pack(Spectrum(waves.map(|wave| wave.wavenumber_rad_m.x)));
+            moved.swell_north = pack(Spectrum(waves.map(|wave| wave.wavenumber_rad_m.y)));
+            moved.swell_phases = pack(Spectrum(phases));
+        }
+        moved
+    };
+    workspace.set("water_patches", &scene.water.iter().zip(at_rest).map(moved).collect::<Vec<_>>());
+}

@@ -1,0 +1,137 @@
+//! `[ground]`: the colour and the shape of the land.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use glam::DVec2;
+use serde::Deserialize;
+
+use super::terrain::{Stated, Terrain};
+use super::values::{Checked, Colour, Numbers, Section};
+use super::water::{self, Patch, REACH_M};
+use crate::astro::Site;
+use crate::light::spectrum::Spectrum;
+use crate::table;
+
+const USUAL_ALBEDO: f64 = 0.1;
+/// Roughly where snow lies all year, above the sea, by degrees of latitude.
+const SNOW_LINES_M: [(f64, f64); 6] =
+    [(0.0, 4800.0), (28.0, 5400.0), (46.0, 2900.0), (61.0, 1600.0), (70.0, 1000.0), (82.0, 200.0)];
+
+/// How the land is coloured.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Finish {
+    /// One albedo everywhere.
+    Even,
+    /// Mottled and rough, around one albedo.
+    Mottled,
+    /// Grass, forest, rock and snow, by slope and height.
+    Natural,
+}
+
+/// The land.
+#[derive(Clone, Debug)]
+pub struct Ground {
+    /// Its mean.
+    pub albedo: Spectrum,
+    /// How it varies.
+    pub finish: Finish,
+    /// Snow lies above this height, and forest ends some way below it.
+    pub snow_line_m: f64,
+    /// Absent where it is flat.
+    pub terrain: Option<Arc<Terrain>>,
+    /// The height of the surface that reaches the horizon: the sea, or else the lowest land.
+    pub floor_m: f64,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Written {
+    albedo: Option<Colour>,
+    texture: Option<bool>,
+    snow_line_m: Option<f64>,
+    pub heightmap: Option<PathBuf>,
+    size_m: Option<Numbers<2>>,
+    center_m: Option<Numbers<2>>,
+    height_range_m: Option<Numbers<2>>,
+}
+
+impl Written {
+    pub fn resolve(&self, folder: &Path, site: &Site, water: &[Patch]) -> Checked<Ground> {
+        let section = Section::new("ground");
+        let finish = match (self.texture.unwrap_or(Colour::wants_texture(self.albedo)), self.albedo) {
+            (false, _) => Finish::Even,
+            (true, Some(_)) => Finish::Mottled,
+            (true, None) => Finish::Natural,
+        };
+        if self.snow_line_m.is_some() && (finish != Finish::Natural || self.heightmap.is_none()) {
+            return Err(
+                section.problem("snow_line_m", "it needs a `heightmap`, with texture and no `albedo`")
+            );
+        }
+        let usual_snow_m = table::interpolate(&SNOW_LINES_M, site.latitude_deg.abs(), |&row| row);
+        let sea = water::sea(water);
+        let terrain = self.terrain(&section, folder, site, sea.map(|sea| sea.level_m - sea.depth_m))?;
+        let lowest_m = terrain.as_ref().map_or(0.0, |terrain| terrain.range_m[0]);
+        Ok(Ground {
+            albedo: section.albedo("albedo", self.albedo, USUAL_ALBEDO)?,
+            finish,
+            snow_line_m: section.number(
+                "snow_line_m",
+                self.snow_line_m,
+                usual_snow_m - site.elevation_m,
+                -2e4..=2e4,
+            )?,
+            terrain: terrain.map(Arc::new),
+            floor_m: sea.map_or(lowest_m, |sea| sea.level_m),
+        })
+    }
+
+    fn terrain(
+        &self,
+        section: &Section,
+        folder: &Path,
+        site: &Site,
+        sea_bed_m: Option<f64>,
+    ) -> Checked<Option<Terrain>> {
+        let is_png =
+            |path: &&PathBuf| path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("png"));
+        let is_png = self.heightmap.as_ref().filter(is_png).is_some();
+        let stated =
+            [("size_m", self.size_m), ("height_range_m", self.height_range_m), ("center_m", self.center_m)];
+        if let Some((key, _)) = stated.into_iter().find(|(_, value)| value.is_some() && !is_png) {
+            return Err(section.problem(key, "it is for a PNG `heightmap`; a GeoTIFF is placed by its tags"));
+        }
+        let Some(path) = &self.heightmap else { return Ok(None) };
+        let path = folder.join(path);
+        let terrain = if is_png {
+            Terrain::from_png(&path, &self.stated(section)?)
+        } else {
+            Terrain::from_geotiff(&path, site, sea_bed_m)
+        };
+        terrain
+            .map(Some)
+            .map_err(|cause| section.problem("heightmap", format!("cannot use {}: {cause}", path.display())))
+    }
+
+    fn stated(&self, section: &Section) -> Checked<Stated> {
+        let (Some(size_m), Some(range_m)) = (self.size_m, self.height_range_m) else {
+            let needs =
+                "a PNG needs `size_m = [width, height]` and `height_range_m = [black, white]` beside it";
+            return Err(section.problem("heightmap", needs));
+        };
+        let centre_m = self.center_m.unwrap_or(Numbers([0.0; 2]));
+        Ok(Stated {
+            centre_m: section.numbers("center_m", centre_m, -REACH_M..=REACH_M)?.into(),
+            size_m: DVec2::from(section.numbers("size_m", size_m, 0.1..=4.0 * REACH_M)?),
+            range_m: section.numbers("height_range_m", range_m, -12_000.0..=12_000.0)?,
+        })
+    }
+}
+
+impl Ground {
+    /// The land's height at a point. Beyond a grid it is taken to be the floor's.
+    pub fn height_m(&self, point_m: DVec2) -> f64 {
+        self.terrain.as_ref().and_then(|terrain| terrain.height_m(point_m)).unwrap_or(self.floor_m)
+    }
+}
