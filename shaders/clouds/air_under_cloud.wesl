@@ -12,7 +12,7 @@ import package::base::world::{true_up, world};
 import package::clouds::layer::{NO_LAYER, cloud_layer, cloudscape};
 import package::clouds::shadows::{cloud_gaps, cloud_shadow, key_lux_on_clouds, lowest_gap_at};
 import package::terrain::grid::HAS_TERRAIN;
-import package::terrain::shadows::air_shadow;
+import package::terrain::shadows::{DIFFUSE_LOST_IN_SHADOW, air_shadow};
 
 // The air below the clouds' tops is cut into up to this many stretches, each with its shadow taps.
 const SHADED_STRETCHES = 5u;
@@ -102,7 +102,9 @@ fn walk_air(sight: Sight, walk: ptr<function, AirWalk>, to_share: f32, noise: f3
             open = mix(open, passed.y / taps, 0.3 * world.key_weight);
         }
         if HAS_TERRAIN {
-            visible *= air_shadow(sight.ray, ends_m, noise);
+            let lit = air_shadow(sight.ray, ends_m, noise);
+            visible *= lit;
+            open *= 1.0 - DIFFUSE_LOST_IN_SHADOW * (1.0 - lit);
         }
         radiance += direct * visible + rest * open;
         (*walk).share = end;

@@ -27,7 +27,7 @@ fn place_on_ray(layer: CloudLayer, ray: Ray, t_m: f32) -> vec3f {
 
 fn least_step_m(layer: CloudLayer, ray: Ray, t_m: f32) -> f32 {
     let footprint_m = min(min(max(footprint_at(ray, t_m), 0.00015 * t_m), 0.006 * t_m), 0.15 * layer.longest_skip_m);
-    return f32(STEP_FOOTPRINTS) * select(1.0, 2.5, IS_FOR_ROUGH_WATER) * max(2.0 * footprint_m, 0.2 * layer.softness_m.y + 2.0);
+    return f32(STEP_FOOTPRINTS) * select(1.0, 3.5, IS_FOR_ROUGH_WATER) * max(2.0 * footprint_m, 0.2 * layer.softness_m.y + 2.0);
 }
 
 // Edges are blurred to a footprint, but never so much that clouds fatten.

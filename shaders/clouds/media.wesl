@@ -11,13 +11,15 @@ import package::base::spectrum::{at_least_zero, luminance_of, times, to_rgb};
 import package::base::world::{true_up, world};
 import package::clouds::air_under_cloud::{start_air_walk, walk_air};
 import package::clouds::layer::{cloud_layer, layer_index};
-import package::clouds::march::{CloudPiece, NO_CLOUD_M, OPAQUE_DEPTH, find_cloud_m, march_piece};
+import package::clouds::march::{
+    CloudPiece, IS_FOR_ROUGH_WATER, NO_CLOUD_M, OPAQUE_DEPTH, find_cloud_m, march_piece,
+};
 import package::clouds::piece_light::piece_light;
 import package::clouds::shadows::{
     cloud_gaps, cloud_shadow, key_lux_at, key_lux_on_clouds, lowest_gap_at, open_horizon,
 };
 import package::terrain::grid::HAS_TERRAIN;
-import package::terrain::shadows::{air_shadow, shaded_air_m};
+import package::terrain::shadows::{DIFFUSE_LOST_IN_SHADOW, air_shadow, shaded_air_m};
 
 const MOST_PIECES = 24u;
 // A piece thinner than this is not worth lighting.
@@ -76,12 +78,12 @@ fn air_among_hills(sight: Sight, noise: f32) -> vec3f {
     let shaded = min(vec2f(path_share(sight.path, shaded_m.x), path_share(sight.path, shaded_m.y)), vec2f(sight.end));
     let whole = inscatter_to(sight, sight.end);
     var radiance = whole.key_direct + whole.rest;
-    var before = inscatter_to(sight, shaded.x).key_direct;
+    var before = inscatter_to(sight, shaded.x);
     for (var index = 0u; index < STRETCHES && shaded.y > shaded.x; index++) {
         let ends = mix(shaded.xx, shaded.yy, vec2f(f32(index), f32(index + 1u)) / f32(STRETCHES));
-        let reached = inscatter_to(sight, ends.y).key_direct;
+        let reached = inscatter_to(sight, ends.y);
         let ends_m = vec2f(path_distance_m(sight.path, ends.x), path_distance_m(sight.path, ends.y));
-        radiance -= (reached - before) * (1.0 - air_shadow(sight.ray, ends_m, noise));
+        radiance -= (reached.key_direct - before.key_direct + DIFFUSE_LOST_IN_SHADOW * (reached.rest - before.rest)) * (1.0 - air_shadow(sight.ray, ends_m, noise));
         before = reached;
     }
     return radiance;
@@ -116,7 +118,7 @@ fn trace_media(sight: Sight, noise: f32) -> Seen {
         }
 
         // The last turn meets no cloud, and takes the rest of the air.
-        let is_last = next_m[index] == NO_CLOUD_M || count == MOST_PIECES;
+        let is_last = next_m[index] == NO_CLOUD_M || count == select(MOST_PIECES, MOST_PIECES / 3u, IS_FOR_ROUGH_WATER);
         var piece: CloudPiece;
         if !is_last {
             piece = march_piece(index, sight, next_m[index], -log(seen.through));

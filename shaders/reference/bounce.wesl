@@ -17,7 +17,7 @@ import package::reference::collide::{collide_with_cloud, ray_onward, roll_visibi
 import package::reference::dice::{
     roll, roll_around, roll_gaussian_pair, roll_henyey_greenstein, roll_particles, roll_rayleigh,
 };
-import package::surface::hit::{Hit, find_surface};
+import package::surface::hit::{Hit, Lead, find_surface};
 import package::terrain::grid::{HAS_TERRAIN, terrain};
 import package::terrain::shade::{LandPoint, land_point};
 import package::water::body::{column_under, crest_glow, upwelling_per_lux};
@@ -138,6 +138,13 @@ fn roll_cloud_cosine(layer: CloudLayer) -> f32 {
     return mix(roll_particles().y, roll_henyey_greenstein(select(ICE_ASYMMETRIES.z, ICE_ASYMMETRIES.y, is_forward)), layer.ice);
 }
 
+// The blur of a later bounce suits clouds and waves, but would smooth hills away.
+fn thinned(ray: Ray) -> Ray {
+    var thin = ray;
+    thin.spread_rad = min(ray.spread_rad, 0.003);
+    return thin;
+}
+
 // What a surface sends back along the ray: per lux of each light's beam, and from one other direction.
 struct Rebound {
     beams: array<Spectrum, 2>,
@@ -151,7 +158,7 @@ fn rebound_from_surface(ray: Ray, hit: Hit) -> Rebound {
     var water: WaterPoint;
     var is_matt = !HAS_WATER || roll() >= hit.water;
     if is_matt {
-        matt = land_point(ray, hit.t_m, hit.wet.bank);
+        matt = land_point(thinned(ray), hit.t_m, hit.wet.bank);
     } else {
         water = water_point(ray, hit);
         is_matt = roll() < water.foam.cover;
@@ -188,7 +195,8 @@ fn bounce(walker: ptr<function, Walker>) {
     let meets_floor = ray.rise < 0.0 && ground_m.y > ground_m.x;
     let path = sky_path(ray, meets_floor);
     // A path that leaves the land must get clear of it first.
-    let hit = find_surface(ray, select(0.05 * terrain.cell_m, 0.0, (*walker).is_from_camera || !HAS_TERRAIN), meets_floor, (*walker).is_from_camera);
+    let near_m = select(0.05 * terrain.cell_m, 0.0, (*walker).is_from_camera || !HAS_TERRAIN);
+    let hit = find_surface(thinned(ray), Lead(near_m, false, false, meets_floor, (*walker).is_from_camera));
     let meets_ground = hit.t_m < NO_HIT_M;
     let collision = collide_with_cloud(ray, min(hit.t_m, path.end_m), false);
     var next: Reservoir;

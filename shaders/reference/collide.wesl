@@ -79,7 +79,7 @@ fn roll_visibility(index: u32, ray: Ray, t_m: f32) -> f32 {
     let toward = ray_onward(ray, t_m, world.lights[index].direction);
     var passed = f32(collide_with_cloud(toward, 1e7, false).layer == NO_LAYER);
     if HAS_TERRAIN {
-        passed *= ground_shadow(index, toward.origin_m.xy, toward.height_m);
+        passed *= ground_shadow(index, toward.origin_m.xy, toward.height_m, 0.0);
     }
     return passed;
 }

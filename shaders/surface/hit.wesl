@@ -21,13 +21,25 @@ struct Hit {
     wet: Wet,
 }
 
-// Nothing is looked for nearer than `near_m`. Rays close to the horizon are told whether they meet the floor.
-// One that does not see crests meets water at its mean level.
-fn find_surface(ray: Ray, near_m: f32, meets_floor: bool, sees_crests: bool) -> Hit {
-    var t_m = select(NO_HIT_M, crossings_m(ray, 0.0).x, meets_floor);
+// What is known of a ray before it is marched.
+struct Lead {
+    // It meets nothing nearer.
+    near_m: f32,
+    // It meets the surface just there: and among terrain, whether that is water.
+    is_exact: bool,
+    is_water: bool,
+    // Close to the horizon, only the caller knows.
+    meets_floor: bool,
+    // One that does not see crests meets water at its mean level.
+    sees_crests: bool,
+}
+
+fn find_surface(ray: Ray, lead: Lead) -> Hit {
+    var t_m = select(NO_HIT_M, crossings_m(ray, 0.0).x, lead.meets_floor);
     var wet = open_water();
     if HAS_TERRAIN {
-        let land_m = march_terrain_m(ray, near_m, t_m);
+        let marched_m = march_terrain_m(ray, lead.near_m, select(t_m, 0.0, lead.is_exact));
+        let land_m = select(marched_m, lead.near_m, lead.is_exact && !lead.is_water);
         wet.coverage *= f32(land_m == NO_HIT_M);
         t_m = min(t_m, land_m);
     }
@@ -46,9 +58,10 @@ fn find_surface(ray: Ray, near_m: f32, meets_floor: bool, sees_crests: bool) -> 
 
     var level_m = water_patches[wet.top].level_m;
     let is_sea = HAS_SEA && wet.top == 0u;
-    if HAS_CRESTS && sees_crests && (is_sea || wet.coverage > 0.0) && !is_river(wet) {
+    if HAS_CRESTS && lead.sees_crests && (is_sea || wet.coverage > 0.0) && !is_river(wet) {
         let is_wet = wet.coverage > 0.0;
-        let wave_m = march_waves_m(ray, wet, near_m, select(t_m, NO_HIT_M, is_wet));
+        let marched_m = march_waves_m(ray, wet, lead.near_m, select(select(t_m, NO_HIT_M, is_wet), 0.0, lead.is_exact));
+        let wave_m = select(marched_m, lead.near_m, lead.is_exact && (lead.is_water || !HAS_TERRAIN));
         if wave_m < NO_HIT_M {
             t_m = wave_m;
             level_m = height_at(ray, t_m);

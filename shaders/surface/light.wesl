@@ -36,7 +36,7 @@ fn level_lux(light: SurfaceLight) -> Spectrum {
 }
 
 // `visible` is what cloud passes, sharply and softly. Fog turns some of the beam into diffuse light.
-fn sunbeam_at(index: u32, point_m: vec3f, height_m: f32, visible: vec2f, diffuse_lux: ptr<function, Spectrum>) -> Sunbeam {
+fn sunbeam_at(index: u32, point_m: vec3f, height_m: f32, footprint_m: f32, visible: vec2f, diffuse_lux: ptr<function, Spectrum>) -> Sunbeam {
     let light = world.lights[index];
     let up = true_up(point_m);
     let beam = beam_at(light, height_m, up);
@@ -47,7 +47,7 @@ fn sunbeam_at(index: u32, point_m: vec3f, height_m: f32, visible: vec2f, diffuse
         *diffuse_lux += soft_lux * fog_illuminance(height_m, sine).x;
     }
     if HAS_TERRAIN {
-        passed *= ground_shadow(index, point_m.xy, height_m);
+        passed *= ground_shadow(index, point_m.xy, height_m, footprint_m);
     }
     return Sunbeam(soft_lux * passed.y, times(light.lux, sharp_beam(beam)) * (visible.x * passed.x), sine);
 }
@@ -77,9 +77,9 @@ fn surface_light_at(ray: Ray, t_m: f32) -> SurfaceLight {
     if HAS_FOG {
         diffuse_lux = diffuse_lux * fog_illuminance(height_m, 1.0).y;
     }
-    light.key = sunbeam_at(0u, point_m, height_m, key_visible, &diffuse_lux);
+    light.key = sunbeam_at(0u, point_m, height_m, footprint_at(ray, t_m), key_visible, &diffuse_lux);
     if HAS_SECOND_LIGHT {
-        light.second = sunbeam_at(1u, point_m, height_m, second_visible, &diffuse_lux);
+        light.second = sunbeam_at(1u, point_m, height_m, footprint_at(ray, t_m), second_visible, &diffuse_lux);
     }
     light.diffuse_lux = diffuse_lux;
     if HAS_TERRAIN {

@@ -4,7 +4,7 @@ import package::base::ray::NO_HIT_M;
 import package::camera::film::tile;
 import package::camera::rays::{camera, gaze_at, is_below_horizon, ray_along};
 import package::surface::corners::{corner_index, surface_corners};
-import package::surface::hit::find_surface;
+import package::surface::hit::{Lead, find_surface};
 import package::terrain::grid::HAS_TERRAIN;
 
 @compute @workgroup_size(8, 8)
@@ -14,6 +14,6 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     let gaze = gaze_at(vec2f(corner));
-    let hit = find_surface(ray_along(gaze), 0.0, is_below_horizon(gaze), true);
+    let hit = find_surface(ray_along(gaze), Lead(0.0, false, false, is_below_horizon(gaze), true));
     surface_corners[corner_index(id.xy)] = select(hit.t_m, -hit.t_m, HAS_TERRAIN && hit.water > 0.5 && hit.t_m < NO_HIT_M);
 }

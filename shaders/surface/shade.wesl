@@ -2,13 +2,13 @@
 
 import package::atmosphere::path::path_share;
 import package::atmosphere::sky::{HAS_PATH_SLICES, sight_along, transmittance_to};
+import package::base::random::unit_float;
 import package::base::ray::{NO_HIT_M, Ray};
-import package::base::sampling::cell_share;
 import package::base::spectrum::{times, tint_of, to_rgb};
 import package::camera::film::{is_in_tile, tile};
 import package::camera::rays::{Gaze, camera_ray, gaze_at, is_below_horizon, ray_along, sky_coverage};
 import package::surface::corners::{corner_index, surface_corners};
-import package::surface::hit::{HAS_RELIEF, Hit, find_surface};
+import package::surface::hit::{HAS_RELIEF, Hit, Lead, find_surface};
 import package::surface::light::surface_light_at;
 import package::surface::lobe::{HAS_MIRROR_PASS, Lobe, pack_lobe};
 import package::terrain::grid::HAS_TERRAIN;
@@ -26,16 +26,17 @@ var surface_sheen_out: texture_storage_2d<rgba32float, write>;
 var surface_lobe_out: texture_storage_2d<rgba32float, write>;
 
 override EDGE_SAMPLES: u32;
+const SKYLINE_SAMPLES = 8u;
 
 struct Plan {
     samples: u32,
-    near_m: f32,
+    lead: Lead,
 }
 
 fn plan_samples(texel: vec2u, gaze: Gaze) -> Plan {
     let sees_floor = sky_coverage(gaze) < 1.0;
     if !HAS_RELIEF {
-        return Plan(u32(sees_floor), 0.0);
+        return Plan(u32(sees_floor), Lead(0.0, false, false, true, true));
     }
     let top = corner_index(texel);
     let bottom = corner_index(texel + vec2u(0u, 1u));
@@ -44,14 +45,19 @@ fn plan_samples(texel: vec2u, gaze: Gaze) -> Plan {
     let nearest_m = min(sorted[0].x, sorted[0].y);
     let depth_m = max(sorted[1].x, sorted[1].y) - nearest_m;
     if nearest_m == NO_HIT_M {
-        return Plan(0u, 0.0);
+        return Plan();
     }
     let width_m = nearest_m * length(gaze.down);
     // Land is seen less aslant than water, and its edges show more.
     let most_depth_m = width_m * select(90.0, 16.0, HAS_TERRAIN && any(corners_m > vec4f(0.0)));
     let has_edge = depth_m > most_depth_m || (any(corners_m < vec4f(0.0)) && any(corners_m > vec4f(0.0)));
-    let samples = select(select(1u, EDGE_SAMPLES, has_edge), 2u * EDGE_SAMPLES, depth_m > 0.5 * NO_HIT_M);
-    return Plan(samples, max(nearest_m - 0.25 * min(depth_m, most_depth_m) - 2.0 * width_m, 0.0));
+    if !has_edge {
+        // The inverse of the distance is linear across a plane.
+        return Plan(1u, Lead(4.0 / dot(vec4f(1.0), 1.0 / abs(corners_m)), true, corners_m.x < 0.0, false, true));
+    }
+    let near_m = max(nearest_m - 0.25 * min(depth_m, most_depth_m) - 2.0 * width_m, 0.0);
+    let is_skyline = depth_m > 0.5 * NO_HIT_M;
+    return Plan(select(EDGE_SAMPLES, SKYLINE_SAMPLES, is_skyline), Lead(near_m, false, false, false, true));
 }
 
 // Sums over a pixel's samples.
@@ -94,27 +100,32 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let plan = plan_samples(id.xy, gaze);
     var sum: Shaded;
     var hits = 0u;
+    var shaded = 0u;
     var index = 0u;
     var is_done = plan.samples == 0u;
     while !is_done {
-        // Evenly spaced down the pixel, as most edges lie level.
-        let within = vec2f(fract(0.5 + 0.618034 * f32(index)), cell_share(index, plan.samples));
+        // Evenly spaced down the pixel, as most edges lie level, and so are the first few.
+        let first = 0.5 / f32(plan.samples) + 0.25 * f32(plan.samples == SKYLINE_SAMPLES);
+        let within = fract(vec2f(0.5 + 0.618034 * f32(index), first + unit_float(reverseBits(index))));
         let own = gaze_at(vec2f(pixel) + within);
         var ray = ray_along(own);
         if !HAS_RELIEF {
             ray = camera_ray(gaze, true);
         }
-        let meets_floor = !HAS_RELIEF || is_below_horizon(own);
-        let hit = find_surface(ray, plan.near_m, meets_floor, true);
-        if hit.t_m < NO_HIT_M {
-            shade_sample(ray, hit, meets_floor, &sum);
-            hits++;
+        var lead = plan.lead;
+        lead.meets_floor |= is_below_horizon(own);
+        let hit = find_surface(ray, lead);
+        hits += u32(hit.t_m < NO_HIT_M);
+        // The outline needs every sample, and the colour fewer.
+        if hit.t_m < NO_HIT_M && shaded < EDGE_SAMPLES {
+            shade_sample(ray, hit, lead.meets_floor, &sum);
+            shaded++;
         }
         index++;
         is_done = index == plan.samples;
     }
 
-    let share = 1.0 / f32(max(hits, 1u));
+    let share = 1.0 / f32(max(shaded, 1u));
     let sky = select(sky_coverage(gaze), 1.0 - f32(hits) / f32(max(plan.samples, 1u)), HAS_RELIEF);
     if HAS_MIRROR_PASS {
         textureStore(surface_sheen_out, id.xy, sum.sheen * share);

@@ -10,6 +10,9 @@ import package::terrain::shade_map::{beam_gradient, over_plane_m, shade_focus_m,
 var terrain_shade: texture_2d_array<f32>;
 var terrain_openness: texture_2d<f32>;
 
+// Air that hills hide from the key light also loses the brightest part of the sky.
+const DIFFUSE_LOST_IN_SHADOW = 0.45;
+
 // The share of a disc that is seen over an edge, `apart_m` away and `under_m` below the beam.
 fn past_edge(light: Light, under_m: f32, apart_m: f32) -> f32 {
     let penumbra_m = 1e-3 + apart_m * light.radius_rad / max(dot(light.direction.xy, light.direction.xy), 1e-3);
@@ -27,12 +30,12 @@ fn terrain_shadow(index: u32, point_m: vec2f, height_m: f32) -> f32 {
 }
 
 // Likewise on the ground. The map is too coarse for the land close by, which is tried directly.
-fn ground_shadow(index: u32, point_m: vec2f, height_m: f32) -> f32 {
+fn ground_shadow(index: u32, point_m: vec2f, height_m: f32, footprint_m: f32) -> f32 {
     const NEAR_TAPS = 4u;
     let light = world.lights[index];
     let clear_of_map_m = 3.0 * shade_texel_m(point_m - shade_focus_m().xy, textureDimensions(terrain_shade).x);
     // The grid's flat cells stray from the curve that it is shaded as.
-    let start_m = height_m + 0.02 * terrain.cell_m;
+    let start_m = height_m + 0.02 * terrain.cell_m + 0.3 * footprint_m;
     var lit = terrain_shadow(index, point_m + light.heading * clear_of_map_m, start_m + clear_of_map_m * beam_gradient(light));
     for (var tap = 1u; tap <= NEAR_TAPS; tap++) {
         let apart_m = clear_of_map_m * f32(tap) / f32(NEAR_TAPS + 1u);

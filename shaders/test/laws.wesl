@@ -1,9 +1,11 @@
 // Evaluates small functions of the shipped shaders for unit tests: `pass_number` picks which.
 
 import package::atmosphere::medium::{blunt_phase, particle_phases, rayleigh_phase};
+import package::base::gaussian::{normal_quantile, normal_share};
 import package::base::math::safe_sqrt;
 import package::base::sampling::pass_number;
 import package::display::tone::tone_map;
+import package::water::foam::white_water;
 import package::water::optics::{fresnel, refracted_cosine};
 
 var<storage, read_write> test_values: array<vec4f>;
@@ -18,6 +20,9 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         }
         case 1u: {
             output = vec4f(rayleigh_phase(input.x), blunt_phase(input.x), particle_phases(safe_sqrt(2.0 - 2.0 * input.x)));
+        }
+        case 3u: {
+            output = vec4f(white_water(input.x, input.y), normal_share(input.z), normal_quantile(input.w), 0.0);
         }
         default: {
             output = vec4f(tone_map(input.rgb, 1.0, input.a), 0.0);

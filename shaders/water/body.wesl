@@ -5,7 +5,7 @@ import package::base::math::{PI, heading_of, off_axis, square};
 import package::base::noise::{fractal_at, mottle};
 import package::base::spectrum::{Spectrum, at_most_one, decay, grey, mean_decay, over, times};
 import package::base::world::world;
-import package::terrain::cover::{land, where_positive};
+import package::terrain::cover::{albedo_from, land, where_positive};
 import package::water::caustics::{HAS_CAUSTICS, caustics_at};
 import package::water::march_waves::swelling_of;
 import package::water::optics::{WATER_INDEX, fresnel, refracted_cosine};
@@ -14,6 +14,7 @@ import package::water::point::{WaterPoint, on_water};
 
 // Off where all the water is too deep for its bed to show any detail.
 override HAS_SHALLOWS: bool;
+override HAS_PER_COLOUR_WATER: bool;
 
 // An even sky enters the water much as a beam from this altitude, 30 degrees, does.
 const DIFFUSE_SINE = 0.5;
@@ -32,6 +33,14 @@ struct Column {
     view_slant: f32,
     // The key light's beam on the bed, over its mean.
     focus: f32,
+    is_per_colour: bool,
+}
+
+fn spectrum_in(column: Column, filter_spectrum: Spectrum) -> Spectrum {
+    if HAS_PER_COLOUR_WATER && column.is_per_colour {
+        return albedo_from(filter_spectrum[0].rgb);
+    }
+    return filter_spectrum;
 }
 
 fn between(under: Spectrum, top: Spectrum, share: f32) -> Spectrum {
@@ -57,12 +66,15 @@ fn column_under(water: WaterPoint) -> Column {
     let normal = normalize(vec3f(-water.seen.slope, 1.0));
     var column = Column(
         (*top).absorption_per_m, (*top).backscatter_per_m, (*top).bed_albedo,
-        wet.depth_m, 1.0 / refracted_cosine(dot(normal, water.to_eye)), 1.0,
+        wet.depth_m, 1.0 / refracted_cosine(dot(normal, water.to_eye)), 1.0, (*top).is_per_colour == 1u,
     );
     if HAS_OUTLINES {
-        column.absorption_per_m = between((*under).absorption_per_m, column.absorption_per_m, wet.top_share);
-        column.backscatter_per_m = between((*under).backscatter_per_m, column.backscatter_per_m, wet.top_share);
-        column.bed_albedo = between((*under).bed_albedo, column.bed_albedo, wet.top_share);
+        // Colours and spectra cannot be blended.
+        let share = select(step(0.5, wet.top_share), wet.top_share, (*top).is_per_colour == (*under).is_per_colour);
+        column.is_per_colour = select((*under).is_per_colour, (*top).is_per_colour, share > 0.0) == 1u;
+        column.absorption_per_m = between((*under).absorption_per_m, column.absorption_per_m, share);
+        column.backscatter_per_m = between((*under).backscatter_per_m, column.backscatter_per_m, share);
+        column.bed_albedo = between((*under).bed_albedo, column.bed_albedo, share);
     }
     column.backscatter_per_m += grey(BUBBLES_PER_M * water.foam.bubbles);
     if !HAS_SHALLOWS {
@@ -101,7 +113,7 @@ fn upwelling_per_lux(column: Column, sine: f32, focus: f32) -> Spectrum {
     // Light that the surface turns back crosses the water slantwise, and meets the bed again.
     let returned = times(column.bed_albedo, decay(loss_per_m * (4.0 * column.depth_m))) * INTERNAL_REFLECTANCE;
     let reflectance = over(from_bed + from_water, grey(1.0) - returned) + from_bed * (focus - 1.0);
-    return reflectance * ((1.0 - fresnel(sine)) / (PI * WATER_INDEX * WATER_INDEX));
+    return spectrum_in(column, reflectance) * ((1.0 - fresnel(sine)) / (PI * WATER_INDEX * WATER_INDEX));
 }
 
 // Light that enters the back of a crest and is scattered on through its face, per lux of beam.
@@ -116,5 +128,5 @@ fn crest_glow(column: Column, water: WaterPoint, to_light: vec3f) -> Spectrum {
     let phase = henyey_greenstein(dot(-water.to_eye, to_light), 0.45);
     // Most of what is scattered turns too little to climb to the eye.
     let turned = 0.3 * (1.0 - exp(-scattering_per_m * path_m));
-    return decay(column.absorption_per_m * (2.0 * path_m)) * (turned * phase * height * height * facing / square(WATER_INDEX));
+    return spectrum_in(column, decay(column.absorption_per_m * (2.0 * path_m))) * (turned * phase * height * height * facing / square(WATER_INDEX));
 }

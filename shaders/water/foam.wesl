@@ -86,7 +86,8 @@ fn breakers_at(wet: Wet, axes: Stream, facets: Facets, footprint_m: f32) -> vec4
     let own_lost = max(here.zw - here.xy * here.xy, vec2f(0.0)) / variance;
 
     let streak_place = (axes.place_m + along_axis(land.camera_m, sea.downwind)) / STREAK_M;
-    let streaks = fractal_at(streak_place, 0.5 * footprint_m / STREAK_M.y, 3u, 0.8, land.seed);
+    // In a moderate wind they matter only where waves are close to breaking.
+    let streaks = fractal_at(streak_place, select(1.0, 0.5 * footprint_m / STREAK_M.y, sea.streakiness > 0.0 || max(own.x, own.y) > 1.0), 3u, 0.8, land.seed);
     // With no long waves, their share goes to noise of their size.
     let ridden = smoothstep(0.3, 1.5, sea.cascades[0].height_deviation_m / sea.cascades[BREAKING_CASCADE].height_deviation_m);
     let long = dot(unit_circle(HALF_PI * ridden), vec2f(facets.gust, facets.crests.x));

@@ -48,6 +48,8 @@ struct Patch {
     whitecap_cover: f32,
     // The time, as a share of the period of its main waves.
     surf_turns: f32,
+    // 1 if its three spectra hold red, green and blue instead.
+    is_per_colour: u32,
 }
 
 // In painting order. A sea comes first.

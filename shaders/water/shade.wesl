@@ -10,13 +10,16 @@ import package::surface::light::{SurfaceLight, level_lux};
 import package::water::body::{DIFFUSE_SINE, column_under, crest_glow, upwelling_per_lux};
 import package::water::cascades::HAS_WAVES;
 import package::water::facets::deviation_toward;
-import package::water::optics::{fresnel, hidden_area};
+import package::water::optics::{facing_moments, fresnel, hidden_area};
 import package::water::point::{WaterPoint, on_water, reflection};
 
 var water_probe: texture_2d_array<f32>;
 
 // Whether any water is calm enough to need its reflections traced.
 override HAS_CALM_WATER: bool;
+
+// The rms slope of the lumps in foam.
+const FOAM_SLOPE = 0.15;
 
 struct WaterLight {
     radiance: Spectrum,
@@ -89,8 +92,8 @@ fn shade_water(water: WaterPoint, light: SurfaceLight) -> WaterLight {
     if HAS_SECOND_LIGHT {
         radiance += light.second.sharp_lux * (glitter(world.lights[1], water) * (1.0 - disc_sharpness(world.lights[1], water.seen.deviation)));
     }
-    // Foam is rough, so a low beam still catches it.
-    let facing = max(dot(normalize(vec3f(-water.facets.slope, 1.0)), to_key), 0.0);
-    let on_foam = light.key.soft_lux * mix(facing, 0.25 + 0.75 * light.key.sine, 0.4 * (1.0 - light.key.sine)) + other_lux;
+    // Foam is matt and lumpy, so a beam that grazes the water still catches some of it.
+    let tilt = dot(normalize(vec3f(-water.facets.slope, 1.0)), to_key) / FOAM_SLOPE;
+    let on_foam = light.key.soft_lux * (FOAM_SLOPE * (facing_moments(abs(tilt)).x + min(tilt, 0.0))) + other_lux;
     return WaterLight(radiance * (1.0 - water.foam.cover) + on_foam * (water.foam.albedo / PI), sky * (1.0 - water.foam.cover));
 }

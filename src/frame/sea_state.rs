@@ -83,9 +83,11 @@ impl SeaState {
 /// The long waves keep their height, and the short ones make up the difference.
 fn budget(mut slopes: [f64; CASCADES], wind_m_s: f64) -> ([f64; CASCADES], DVec2) {
     let total = DVec2::from(slope_variance(wind_m_s));
+    // In a strong wind, waves of some metres are saturated at a curvature near 0.008, not the spectrum's 0.005.
+    slopes[1..3].iter_mut().for_each(|slope| *slope *= 1.0 + 0.7 * smoothstep(5.0, 14.0, wind_m_s));
     let mut left = MOST_RESOLVED * total.element_sum();
     let (long, short) = slopes.split_at_mut(LONG_CASCADES);
-    for (group, most) in [(long, 1.0), (short, 2.0)] {
+    for (group, most) in [(long, 1.0), (short, 1.5)] {
         let kept = (left / group.iter().sum::<f64>().max(1e-12)).clamp(0.0, most);
         group.iter_mut().for_each(|slope| *slope *= kept);
         left -= group.iter().sum::<f64>();

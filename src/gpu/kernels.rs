@@ -1,5 +1,8 @@
 //! The compute kernels that `build.rs` links from `shaders/`.
 
+use std::collections::HashMap;
+use std::sync::LazyLock;
+
 use super::Gpu;
 
 /// A linked compute shader with one entry point.
@@ -49,11 +52,14 @@ impl Kernel {
 
 /// The value of a whole-number `const` in the shaders, so that a table's size is written once.
 pub(crate) fn shader_constant(name: &str) -> u32 {
-    let declaration = format!("const {name} = ");
-    let value = KERNELS.iter().find_map(|kernel| kernel.source.split_once(&declaration)?.1.split_once(';'));
-    value
-        .and_then(|(digits, _)| digits.trim_end_matches('u').parse().ok())
-        .unwrap_or_else(|| panic!("no constant {name}"))
+    static CONSTANTS: LazyLock<HashMap<&str, u32>> = LazyLock::new(|| {
+        let whole_number = |line: &'static str| {
+            let (name, digits) = line.strip_prefix("const ")?.split_once(" = ")?;
+            Some((name, digits.trim_end_matches(['u', ';']).parse().ok()?))
+        };
+        KERNELS.iter().flat_map(|kernel| kernel.source.lines()).filter_map(whole_number).collect()
+    });
+    *CONSTANTS.get(name).unwrap_or_else(|| panic!("no constant {name}"))
 }
 
 /// Declares the host's side of a WGSL struct of the same name, and a test that they agree.

@@ -112,6 +112,11 @@ impl Spectrum {
         FILM.iter().zip(self.0).map(|(colour, value)| colour * value).sum()
     }
 
+    /// What it does to the colour of sunlight, as a filter.
+    pub fn tint(&self) -> DVec3 {
+        self.rgb() / Self::flat(1.0).rgb()
+    }
+
     /// Its CIE Y.
     pub fn luminance(&self) -> f64 {
         self.rgb().dot(LUMINANCE)
@@ -177,7 +182,7 @@ mod tests {
     #[test]
     fn an_albedo_keeps_its_colour_in_sunlight() {
         let albedo = DVec3::new(0.3, 0.22, 0.12);
-        let found = Spectrum::from_albedo(albedo).rgb() / Spectrum::flat(1.0).rgb();
+        let found = Spectrum::from_albedo(albedo).tint();
         assert!(found.abs_diff_eq(albedo, 1e-9));
     }
 }

@@ -2,6 +2,8 @@
 
 use std::sync::LazyLock;
 
+use glam::DVec3;
+
 use super::spectrum::Spectrum;
 use crate::table;
 
@@ -21,6 +23,8 @@ pub struct Clarity {
     pub absorption_per_m: Spectrum,
     /// Scattering in all directions.
     pub scattering_per_m: Spectrum,
+    /// An absorption for each of red, green and blue, which then fade each by itself.
+    pub colour_absorption_per_m: Option<DVec3>,
 }
 
 impl Clarity {
@@ -30,7 +34,11 @@ impl Clarity {
         let column = |value: fn(&Row) -> f64| {
             Spectrum::from_nm(|nm| table::interpolate(&rows, nm, |row| (row.1, value(row))))
         };
-        Self { absorption_per_m: column(|row| row.2), scattering_per_m: column(|row| row.3) }
+        Self {
+            absorption_per_m: column(|row| row.2),
+            scattering_per_m: column(|row| row.3),
+            colour_absorption_per_m: None,
+        }
     }
 
     /// Scattering into the backward half. Water's own molecules (Morel 1974) send half of theirs

@@ -23,7 +23,11 @@ impl Surface {
         let relief_rad = terrain_rad.into_iter().chain(water.crests_rad).reduce(f64::max);
         workspace.switch("HAS_RELIEF", relief_rad.is_some());
         workspace.switch("HAS_MIRROR_PASS", water.mirror_pass);
-        workspace.switch("EDGE_SAMPLES", if quality == Quality::Draft { 2_u32 } else { 4 });
+        // One crest against another shows less than one ridge against another.
+        workspace.switch(
+            "EDGE_SAMPLES",
+            if quality == Quality::Draft || terrain_rad.is_none() { 2_u32 } else { 4 },
+        );
         Self { relief_rad, has_mirror_pass: water.mirror_pass }
     }
 

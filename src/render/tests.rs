@@ -9,7 +9,6 @@ use crate::gpu::shader_constant;
 use crate::light::air::{AIR_TOP_M, Air, EARTH_RADIUS_M};
 use crate::light::refraction::{AltitudeMap, refractivity};
 use crate::light::spectrum::Spectrum;
-use crate::light::water::slope_variance;
 
 const EVERYTHING: Wanted = Wanted { radiance: true, display: true, light: false };
 
@@ -121,24 +120,50 @@ fn brown_moonlight_is_shown_blue() {
 fn the_waves_on_the_device_have_their_spectrums_height_and_slope() {
     let (mut renderer, _) = prepared("weather.wind_speed_m_s = 10\nwater = [{}]");
     let waves = renderer.workspace.read_texture("water_waves").wait().unwrap();
-    let spectrum = crate::frame::WaveSpectrum::new(10.0, f64::INFINITY);
-    let mut all_slopes = 0.0;
-    for (cascade, texels) in waves.texels().chunks(256 * 256).enumerate() {
+    let variances = crate::frame::WaveSpectrum::new(10.0, f64::INFINITY).variances();
+    for (texels, wanted) in waves.texels().chunks(256 * 256).zip(variances) {
         let mean = |value: fn(&[f32; 4]) -> f32| {
             texels.iter().map(|texel| f64::from(value(texel))).sum::<f64>() / 65_536.0
         };
-        let (height, slope) = spectrum.variances(cascade);
-        assert!((mean(|texel| texel[2] * texel[2]) / height - 1.0).abs() < 0.2, "{cascade}");
-        assert!((mean(|texel| texel[3]) / slope - 1.0).abs() < 0.1, "{cascade}");
-        all_slopes += slope;
+        assert!((mean(|texel| texel[2] * texel[2]) / wanted.height_m2 - 1.0).abs() < 0.2, "{wanted:?}");
+        assert!((mean(|texel| texel[3]) / wanted.slope - 1.0).abs() < 0.1, "{wanted:?}");
     }
-    assert!(all_slopes < slope_variance(10.0).iter().sum());
+}
+
+#[test]
+fn water_turns_white_as_it_speeds_up_and_as_it_thins() {
+    // Speed, depth, and the foam that they give.
+    let cases = [
+        [1.35, 1.0, 0.0],
+        [1.5, 1.0, 0.5],
+        [1.65, 1.0, 1.0],
+        [0.5, 0.08, 0.0],
+        [0.5, 0.05, 0.5],
+        [0.5, 0.02, 1.0],
+        [0.0, 0.02, 0.0],
+    ];
+    let found = evaluate(3, cases.map(|[speed_m_s, depth_m, _]| Vec4::new(speed_m_s, depth_m, 0.0, 0.5)));
+    for (found, case) in found.iter().zip(cases) {
+        assert!((found.x - case[2]).abs() < 1e-4, "{case:?}: {found}");
+    }
+}
+
+#[test]
+fn the_normal_distribution_and_its_inverse_match_the_tables() {
+    let table = [(-2.326, 0.01), (0.0, 0.5), (1.0, 0.8413), (3.09, 0.999)];
+    for (found, (x, share)) in
+        evaluate(3, table.map(|(x, share)| Vec4::new(0.0, 1.0, x, share))).iter().zip(table)
+    {
+        assert!((found.y - share).abs() < 1e-4 && (found.z - x).abs() < 0.004, "{found}");
+    }
 }
 
 #[test]
 fn tiles_do_not_change_a_byte() {
     let timeline = Timeline::new(Scene::example(
-        "sun = { altitude_deg = 4, azimuth_deg = 180 }\nweather.cloud_cover = 0.3\nwater = [{}]\ncamera.projection = 'equirect'\n\
+        "sun = { altitude_deg = 4, azimuth_deg = 180 }\nweather.cloud_cover = 0.3\nwater = [{}]\n\
+         ground = { heightmap = 'scenes/mountains.png', size_m = [900, 900], center_m = [0, 300], height_range_m = [-9, 300] }\n\
+         camera.projection = 'equirect'\n\
          output = { width = 201, height = 101, layers = ['cloud'], quality = 'draft' }",
     ));
     let mut renderer = renderer();

@@ -170,6 +170,9 @@ impl Written {
                 *spectrum = Spectrum::from_bands(section.colour(key, colour, 0.0..=1000.0)?);
             }
         }
+        if let Some(Colour::Rgb(rgb)) = self.absorption_per_m {
+            clarity.colour_absorption_per_m = Some(rgb.0.into());
+        }
         let is_all_by_hand = self.absorption_per_m.is_some() && self.scattering_per_m.is_some();
         section.at_most_one(&[("clarity", self.clarity.is_some()), ("absorption_per_m", is_all_by_hand)])?;
         Ok(clarity)

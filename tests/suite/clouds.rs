@@ -13,7 +13,8 @@ fn overcast_hides_the_sun_and_the_stars_and_passes_a_quarter_of_the_light() {
         0.25,
         0.25,
     );
-    assert_near(looking(&overcast, -45.0, 0.0).y / looking(&sun(45.0), -45.0, 0.0).y, 0.25, 0.25);
+    let card = |settings: &str| looking(&format!("{settings}; ground.albedo = 0.1"), -45.0, 0.0).y;
+    assert_near(card(&overcast) / card(&sun(45.0)), 0.25, 0.25);
     let starlight = |cover: u32| {
         panorama(&format!("sky.airglow = false; weather.cloud_cover = {cover}; {DRAFT}"), 32).horizontal_lux()
     };

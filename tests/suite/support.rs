@@ -11,6 +11,9 @@ use elements_sky::render::{Metered, Picture, Renderer, Wanted};
 use elements_sky::scene::Scene;
 use glam::{DVec3, Vec4};
 
+pub const CALM: &str = "weather.wind_speed_m_s = 0";
+pub const BLACK: &str = "water = [{ absorption_per_m = 5, scattering_per_m = 0 }]";
+
 /// One renderer for all tests, so that each kernel is compiled once.
 static RENDERER: LazyLock<Mutex<Renderer>> = LazyLock::new(|| {
     Renderer::new(Gpu::open(&Default::default()).unwrap_or_else(|error| panic!("{error}"))).into()
@@ -70,6 +73,52 @@ pub fn panorama(settings: &str, height: usize) -> Image {
     image(&format!("{settings}; camera.projection = equirect"), 2 * height, height)
 }
 
+/// The ground from so high that the picture is a square map, north up, with every layer.
+pub fn map(settings: &str, side_m: f64, side_px: usize) -> Image {
+    let (height_m, fov_deg) = (MAP_HEIGHTS * side_m, 2.0 * (0.5 / MAP_HEIGHTS).atan().to_degrees());
+    let camera = format!(
+        "camera = {{ position_m = [0, 0, {height_m}], altitude_deg = -90, azimuth_deg = 0, fov_deg = {fov_deg} }}"
+    );
+    image(&format!("{camera}; output.layers = ['Z']; {settings}"), side_px, side_px)
+}
+
+/// A map's camera is this many times as high as the map is wide.
+const MAP_HEIGHTS: f64 = 4.0;
+
+/// Where each of a map's pixels meets the surface.
+pub fn points_m(map: &Image, side_m: f64) -> Vec<DVec3> {
+    let across = |index: usize| (index as f64 + 0.5) / map.width as f64 - 0.5;
+    let point_m = |(index, layers): (usize, &[f32; 4])| {
+        let direction =
+            DVec3::new(across(index % map.width), -across(index / map.width), -MAP_HEIGHTS).normalize();
+        DVec3::Z * MAP_HEIGHTS * side_m + direction * f64::from(layers[3])
+    };
+    map.layers.iter().enumerate().map(point_m).collect()
+}
+
+pub fn mean(values: &[f64]) -> f64 {
+    values.iter().sum::<f64>() / values.len() as f64
+}
+
+pub fn deviation(values: &[f64]) -> f64 {
+    covariance(values, values).sqrt()
+}
+
+fn covariance(a: &[f64], b: &[f64]) -> f64 {
+    let means = (mean(a), mean(b));
+    a.iter().zip(b).map(|(a, b)| (a - means.0) * (b - means.1)).sum::<f64>() / a.len().min(b.len()) as f64
+}
+
+pub fn correlation(a: &[f64], b: &[f64]) -> f64 {
+    covariance(a, b) / (deviation(a) * deviation(b))
+}
+
+/// By how many places a pattern has moved toward the end of the list, up to `most` either way.
+pub fn shift(before: &[f64], after: &[f64], most: i32) -> i32 {
+    let likeness = |shift: &i32| correlation(&before[most as usize..], &after[(most + shift) as usize..]);
+    (-most..=most).max_by(|a, b| likeness(a).total_cmp(&likeness(b))).unwrap()
+}
+
 pub fn luminance(rgb: DVec3) -> f64 {
     rgb.dot(LUMINANCE)
 }
@@ -77,6 +126,19 @@ pub fn luminance(rgb: DVec3) -> f64 {
 impl Image {
     pub fn mean(&self) -> DVec3 {
         self.rgb.iter().sum::<DVec3>() / self.rgb.len() as f64
+    }
+
+    pub fn luminances(&self) -> Vec<f64> {
+        self.rgb.iter().copied().map(luminance).collect()
+    }
+
+    /// The standard deviation of luminance, over its mean.
+    pub fn contrast(&self) -> f64 {
+        deviation(&self.luminances()) / luminance(self.mean())
+    }
+
+    pub fn water_share(&self) -> f64 {
+        self.layers.iter().map(|layer| f64::from(layer[2])).sum::<f64>() / self.layers.len() as f64
     }
 
     /// Each pixel's solid angle and the sine of its altitude, in a panorama.

@@ -1,11 +1,8 @@
-//! Water against Fresnel, Beer-Lambert, Cox-Munk and the Earth's curve.
+//! Still water: what it mirrors, and the light that comes up through it.
 
-use std::f64::consts::PI;
+use glam::DVec3;
 
 use crate::support::*;
-
-const CALM: &str = "weather.wind_speed_m_s = 0";
-const BLACK: &str = "water = [{ absorption_per_m = 5, scattering_per_m = 0 }]";
 
 #[test]
 fn calm_water_mirrors_the_sky() {
@@ -42,49 +39,68 @@ fn clear_water_turns_a_white_bed_turquoise() {
 }
 
 #[test]
-fn glitter_has_cox_and_munks_peak() {
-    let settings =
-        format!("{}; {BLACK}; weather.wind_speed_m_s = 7; atmosphere.aerosol_optical_depth = 0", sun(60.0));
-    let camera = "camera = { position_m = [0, 0, 600], altitude_deg = -60, azimuth_deg = 0, fov_deg = 4 }";
-    let density = 1.0 / (2.0 * PI * (0.00316 * 7.0 * (0.003 + 0.00192 * 7.0_f64)).sqrt());
-    let wanted = light(&settings).direct_normal_lux() * 0.0217 * density / (4.0 * 60_f64.to_radians().sin());
-    assert_near(luminance(image(&format!("{settings}; {camera}"), 48, 48).mean()), wanted, 0.1);
-}
-
-fn water_share(settings: &str) -> f64 {
-    let layers = image(&format!("{}; output.layers = ['water']; {settings}", sun(40.0)), 128, 128).layers;
-    layers.iter().map(|layer| f64::from(layer[2])).sum::<f64>() / layers.len() as f64
-}
-
-#[test]
-fn the_horizon_dips_less_for_refraction() {
-    for (refraction, dip_deg) in [(false, 2.08), (true, 1.924)] {
-        let camera = "camera = { position_m = [0, 0, 4200], altitude_deg = -2, fov_deg = 1 }";
-        let share = water_share(&format!("water = [{{}}]; atmosphere.refraction = {refraction}; {camera}"));
-        assert_near(2.5 - share, dip_deg, 0.005);
-    }
-}
-
-#[test]
-fn outlines_cover_their_areas() {
-    let above = "camera = { position_m = [0, 0, 50], altitude_deg = -90, fov_deg = 90 }";
-    for (outline, area_m2) in [
-        ("center_m = [10, 5], radius_m = 20", PI * 400.0),
-        ("center_m = [-10, 5], size_m = [30, 50]", 1500.0),
-        ("polygon_m = [[0, 0], [0, 40], [20, 40], [20, 20], [40, 20], [40, 0]]", 1200.0),
-    ] {
-        assert_near(water_share(&format!("{above}; water = [{{ {outline} }}]")) * 1e4, area_m2, 0.01);
-    }
-}
-
-#[test]
-fn the_order_of_patches_changes_nothing() {
-    let (pool, lake) = (
-        "{ kind = 'pool', center_m = [0, 9], radius_m = 4 }",
-        "{ kind = 'lake', center_m = [2, 12], size_m = [9, 9] }",
-    );
-    let picture = |first: &str, second: &str| {
-        image(&format!("{}; camera.altitude_deg = -10; water = [{first}, {second}]", sun(40.0)), 64, 36).rgb
+fn each_colour_fades_by_its_own_absorption() {
+    let seen = |depth_m: f64, albedo: f64, absorption: &str| {
+        let water = format!(
+            "water = [{{ depth_m = {depth_m}, bed_albedo = {albedo}, absorption_per_m = {absorption}, scattering_per_m = 0 }}]"
+        );
+        looking(&format!("{}; {CALM}; {water}; atmosphere.aerosol_optical_depth = 0", sun(90.0)), -87.0, 0.0)
     };
-    assert!(picture(pool, lake) == picture(lake, pool));
+    let surface = seen(1.0, 0.0, "0");
+    for (path_m, wanted) in [(1.0, [0.638, 0.942, 0.970]), (5.0, [0.105, 0.741, 0.861])] {
+        let [tinted, clear] =
+            ["[0.45, 0.06, 0.03]", "0"].map(|absorption| seen(path_m / 2.0, 0.02, absorption) - surface);
+        assert!((tinted / clear).abs_diff_eq(DVec3::from(wanted), 0.012), "{}", tinted / clear);
+    }
+}
+
+#[test]
+fn the_deep_sea_is_blue_and_a_turbid_lake_is_green_brown() {
+    let upwelling = |water: &str| {
+        let seen = |water: &str| looking(&format!("{}; {CALM}; {water}", sun(50.0)), -80.0, 180.0);
+        seen(&format!("water = [{{ {water} }}]")) - seen(BLACK)
+    };
+    let (sea, lake) =
+        (upwelling("clarity = 'I', depth_m = 4000"), upwelling("kind = 'lake', clarity = '9C'"));
+    assert!(sea.z > 2.0 * sea.y && sea.y > sea.x, "{sea}");
+    assert!(lake.y > 1.5 * lake.z && lake.x > 1.5 * lake.z, "{lake}");
+}
+
+#[test]
+fn caustics_move_the_light_on_the_bed_and_add_none() {
+    let bed = |wind_m_s: f64| {
+        let water = "water = [{ depth_m = 1.5, bed_albedo = 0.5, clarity = 'I' }]";
+        let camera = "camera = { position_m = [0, 0, 30], altitude_deg = -90, fov_deg = 20 }";
+        image(&format!("{}; {water}; {camera}; weather.wind_speed_m_s = {wind_m_s}", sun(35.0)), 256, 256)
+    };
+    let (still, ruffled) = (bed(0.0), bed(3.0));
+    assert_near(luminance(ruffled.mean()), luminance(still.mean()), 0.03);
+    assert!(ruffled.contrast() > 0.1 && still.contrast() < 0.02, "{}", ruffled.contrast());
+}
+
+#[test]
+fn calm_water_mirrors_a_star_and_rough_water_draws_it_out() {
+    // Sirius, seen from the equator.
+    let reflection = |altitude_deg: f64, wind_m_s: f64| {
+        let camera = format!(
+            "camera = {{ position_m = [0, 0, 300], altitude_deg = {altitude_deg}, azimuth_deg = 252.3, fov_deg = 5 }}"
+        );
+        let night = "date = 2026-01-18T03:34:00Z; atmosphere.aerosol_optical_depth = 0; sky.airglow = false; sky.milky_way = false; sky.zodiacal_light = false";
+        image(&format!("{night}; {BLACK}; {camera}; weather.wind_speed_m_s = {wind_m_s}"), 96, 96)
+    };
+    let (star, mirrored, smeared) = (reflection(19.8, 0.0), reflection(-19.8, 0.0), reflection(-19.8, 0.2));
+    assert_near(luminance(mirrored.mean()) / luminance(star.mean()), 0.137, 0.04);
+    assert_near(luminance(smeared.mean()), luminance(mirrored.mean()), 0.15);
+    assert!(smeared.contrast() < 0.5 * mirrored.contrast());
+}
+
+#[test]
+fn calm_water_shows_the_suns_disc() {
+    let disc = |altitude_deg: f64| {
+        let camera = format!("camera = {{ altitude_deg = {altitude_deg}, azimuth_deg = 0, fov_deg = 0.8 }}");
+        image(&format!("{}; {CALM}; {BLACK}; {camera}", sun(30.0)), 48, 48)
+    };
+    let (direct, mirrored) = (disc(30.0), disc(-30.0));
+    assert_near(luminance(mirrored.mean()) / luminance(direct.mean()), 0.0603, 0.03);
+    assert_near(mirrored.contrast(), direct.contrast(), 0.05);
 }

@@ -68,6 +68,7 @@ impl Water {
         for (name, is_on) in [
             ("HAS_RIVERS", any(|patch| matches!(patch.outline, Outline::River(..)))),
             ("HAS_SUNKEN_WATER", scene.water.iter().any(|patch| patch.level_m < scene.ground.floor_m)),
+            ("HAS_PER_COLOUR_WATER", any(|patch| patch.clarity.colour_absorption_per_m.is_some())),
             ("HAS_SWELL", any(|patch| patch.swell.is_some())),
             ("HAS_WAVES", state.has_waves()),
             ("HAS_CRESTS", has_crests),

@@ -2,7 +2,7 @@
 
 use std::f64::consts::TAU;
 
-use glam::{DVec2, Vec2};
+use glam::{DVec2, Vec2, Vec3};
 
 use super::outlines::{bank_m, centre_and_radius_m};
 use crate::frame::{CASCADE_SIZES_M, CASCADES, PatchWaves, SeaState, TimeSample, swell_waves};
@@ -45,6 +45,7 @@ shader_struct!(
         swell_deviation_m: f32,
         whitecap_cover: f32,
         surf_turns: f32,
+        is_per_colour: u32,
     }
 );
 
@@ -56,10 +57,18 @@ pub(super) fn wrapped(value: DVec2, period: f64) -> Vec2 {
 impl Patch {
     /// All that depends on neither the time nor the camera.
     pub fn at_rest(patch: &scene::Patch, waves: &PatchWaves, root: u32) -> Self {
+        let clarity = &patch.clarity;
+        let spectra = [clarity.absorption_per_m, clarity.backscatter_per_m(), patch.bed_albedo];
+        let [absorption_per_m, backscatter_per_m, bed_albedo] = match clarity.colour_absorption_per_m {
+            Some(rgb) => [rgb, spectra[1].tint(), spectra[2].tint()]
+                .map(|rgb| [rgb.as_vec3().max(Vec3::ZERO).extend(0.0); 2]),
+            None => spectra.map(pack),
+        };
         Self {
-            absorption_per_m: pack(patch.clarity.absorption_per_m),
-            backscatter_per_m: pack(patch.clarity.backscatter_per_m()),
-            bed_albedo: pack(patch.bed_albedo),
+            absorption_per_m,
+            backscatter_per_m,
+            bed_albedo,
+            is_per_colour: clarity.colour_absorption_per_m.is_some().into(),
             trains: waves.gains.map(|gain| Train { gain: gain as f32, ..Default::default() }),
             radius_m: centre_and_radius_m(&patch.outline).1 as f32,
             half_width_m: patch.outline.half_width_m().min(1e9) as f32,

@@ -14,8 +14,10 @@ use crate::light::water::slope_variance;
 use crate::scene::Scene;
 use crate::table::smoothstep;
 
-/// Rays are marched to a cascade if its waves have this share of the height of them all.
-const TALL_SHARE: f64 = 0.12;
+/// Rays are marched to a cascade if its waves are this large a share of the camera's height.
+const TALL_SHARE: f64 = 0.008;
+/// Or if they have this share of the height of them all.
+const SURELY_TALL_SHARE: f64 = 0.12;
 const MOST_TALL_CASCADES: usize = 3;
 /// A cascade with less slope variance than this is empty.
 const FLATTEST: f64 = 1e-7;
@@ -80,8 +82,8 @@ pub(super) fn set(workspace: &mut Workspace, scene: &Scene, sample: &TimeSample,
 
     let first = state.variances.iter().position(|cascade| cascade.slope > FLATTEST).unwrap_or(CASCADES);
     let all_m2: f64 = state.variances.iter().map(|cascade| cascade.height_m2).sum();
-    let last_tall =
-        state.variances.iter().rposition(|cascade| cascade.height_m2 > TALL_SHARE.powi(2) * all_m2);
+    let least_m2 = (TALL_SHARE * sample.view.position_m.z).powi(2).min(SURELY_TALL_SHARE.powi(2) * all_m2);
+    let last_tall = state.variances.iter().rposition(|cascade| cascade.height_m2 > least_m2);
     let tall = last_tall.map_or(0, |last| (last + 1).saturating_sub(first).min(MOST_TALL_CASCADES));
     workspace.switch("FIRST_TALL_CASCADE", first.min(CASCADES - 1) as u32);
     workspace.switch("TALL_CASCADES", tall as u32);

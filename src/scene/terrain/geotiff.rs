@@ -8,6 +8,7 @@ use std::path::Path;
 use glam::{DAffine2, DVec2, UVec2};
 use proj4rs::Proj;
 use proj4rs::adaptors::transform_vertex_2d;
+use tiff::TiffError;
 use tiff::decoder::{Decoder, DecodingResult, Limits};
 use tiff::tags::Tag;
 
@@ -154,9 +155,15 @@ fn heights_m(tiff: &mut Tiff, keys: &Keys) -> Result<Vec<f32>, Failure> {
         Some(gap) if value == gap || (value - gap).abs() < 1e-6 * gap.abs() => f32::NAN,
         _ => ((value * scale.unwrap_or(1.0) + offset.unwrap_or(0.0)) * unit_m) as f32,
     };
+    let advised = |cause| match cause {
+        TiffError::UnsupportedError(cause) => {
+            format!("{cause}; convert it with `gdal_translate -co COMPRESS=DEFLATE`")
+        }
+        other => other.to_string(),
+    };
     macro_rules! converted {
         ($($kind:ident),+) => {
-            match tiff.read_image()? {
+            match tiff.read_image().map_err(advised)? {
                 $(DecodingResult::$kind(values) => Ok(values.into_iter().map(f64::from).map(height_m).collect()),)+
                 _ => Err("it holds 64-bit integers; save it as Float32".into()),
             }
