@@ -2,7 +2,7 @@
 //!
 //! `cargo run --release --example mountains > scenes/mountains.png`
 
-use elements_sky::frame::random_share;
+use elements_sky::random::random_share;
 use elements_sky::scene::Grid;
 use glam::{DVec2, IVec2, UVec2};
 

@@ -11,6 +11,7 @@ pub mod frame;
 pub mod gpu;
 pub mod light;
 pub mod output;
+pub mod random;
 pub mod render;
 pub mod scene;
 mod table;

@@ -2,27 +2,50 @@
 
 import package::atmosphere::beam::{Beam, beam_from_disc};
 import package::atmosphere::diffuse::{FROM_ABOVE_ROW, diffuse_illuminance};
+import package::atmosphere::eclipse::eclipse_shares;
 import package::atmosphere::medium::profile_at;
 import package::atmosphere::path::Path;
-import package::base::math::PI;
+import package::base::math::TAU;
 import package::base::ray::{Ray, crossings_m};
-import package::base::spectrum::{Spectrum, times};
+import package::base::spectrum::{Spectrum, grey, times};
 import package::base::world::{HAS_SECOND_LIGHT, Light, world};
 
+override HAS_TOWN: bool;
+
+// A town is only so wide, so its light falls off by a factor of e over this height.
+const TOWN_FALLOFF_M = 5000u;
+// Aerosol scatters forward, so straight back down it sends this many percent less than the mean.
+const TOWN_LEAN_PERCENT = 80u;
+
 fn beam_at(light: Light, height_m: f32, up: vec3f) -> Beam {
-    return beam_from_disc(height_m, profile_at(height_m).w, dot(up, light.true_direction), light.radius_rad);
+    let beam = beam_from_disc(height_m, profile_at(height_m).w, dot(up, light.true_direction), light.radius_rad);
+    return Beam(beam.columns_m, beam.share * eclipse_shares(height_m, up).x);
 }
 
-// The airglow's radiance averaged over all directions that see the sky. Its layer is deeper along
-// slant rays, and the air returns most of what it takes from them.
-fn airglow_mean_cd_m2() -> Spectrum {
-    return world.airglow_cd_m2 * 1.3;
+// The town's light from below.
+fn town_lux_at(height_m: f32) -> Spectrum {
+    if !HAS_TOWN {
+        return grey(0.0);
+    }
+    return world.town_lux * exp(-height_m / f32(TOWN_FALLOFF_M));
 }
+
+// The mean over all directions of the night's light and the town's, which air scatters.
+fn night_source_cd_m2(height_m: f32) -> Spectrum {
+    return world.night_cd_m2 + town_lux_at(height_m) * (1.0 / TAU);
+}
+
+// The shares of skylight that have been scattered once, and more often. An eclipse takes the first with the beam.
+const SKYLIGHT_ORDERS = vec2f(0.72, 0.28);
 
 // Diffuse illuminance from all the lights. `row` is FROM_ABOVE_ROW or FROM_BELOW_ROW.
 fn skylight_lux(height_m: f32, up: vec3f, row: f32) -> Spectrum {
-    var lux = airglow_mean_cd_m2() * select(0.15 * PI, PI, row == FROM_ABOVE_ROW);
-    lux += times(world.lights[0].lux, diffuse_illuminance(height_m, dot(up, world.lights[0].true_direction), row));
+    var lux = world.night_lux * select(0.15, 1.0, row == FROM_ABOVE_ROW);
+    if HAS_TOWN && row == FROM_ABOVE_ROW {
+        // Both the town's light and the air that returns it thin out with height.
+        lux += world.town_glow_lux * exp(-2.0 * height_m / f32(TOWN_FALLOFF_M));
+    }
+    lux += times(world.lights[0].lux, diffuse_illuminance(height_m, dot(up, world.lights[0].true_direction), row)) * dot(eclipse_shares(height_m, up), SKYLIGHT_ORDERS);
     if HAS_SECOND_LIGHT {
         lux += times(world.lights[1].lux, diffuse_illuminance(height_m, dot(up, world.lights[1].true_direction), row));
     }

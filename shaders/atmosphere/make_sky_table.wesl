@@ -1,16 +1,21 @@
 // Marches one ray for each column and row of the sky table, spectrally.
 
 import package::atmosphere::beam::{beam_from_disc, soft_beam};
-import package::atmosphere::daylight::{airglow_along, airglow_mean_cd_m2};
+import package::atmosphere::daylight::{
+    HAS_TOWN, TOWN_LEAN_PERCENT, airglow_along, night_source_cd_m2, town_lux_at,
+};
 import package::atmosphere::diffuse::{FROM_ABOVE_ROW, diffuse_illuminance, diffuse_source};
+import package::atmosphere::eclipse::{IS_ECLIPSED, eclipse_shares};
 import package::atmosphere::fog::{HAS_FOG, fog_beam, fog_depth_above, fog_extinction_at, fog_source};
-import package::atmosphere::medium::{air, air_scattering, profile_at, rayleigh_phase, soft_depth};
+import package::atmosphere::medium::{
+    aerosol_scattering, air, air_scattering, profile_at, rayleigh_phase, soft_depth,
+};
 import package::atmosphere::path::{path_distance_m, path_speed_m};
 import package::atmosphere::sky::{
     HAS_PATH_SLICES, ROWS_ABOVE_HORIZON, SKY_AZIMUTHS, SKY_ROWS, sky_column_heading, sky_path,
     sky_row_altitude_rad,
 };
-import package::base::math::{PI, off_axis, unit_circle};
+import package::base::math::{TAU, off_axis, unit_circle};
 import package::base::ray::{height_at, point_at, ray_from};
 import package::base::sampling::cell_share;
 import package::base::spectrum::{LUMINANCE, decay, grey, mean_decay, times, to_rgb};
@@ -25,17 +30,16 @@ const SKY_STEPS = 64u;
 
 @compute @workgroup_size(8, 8)
 fn main(@builtin(global_invocation_id) id: vec3u) {
-    let light = world.lights[id.x / SKY_AZIMUTHS];
-    let is_first_light = f32(id.x < SKY_AZIMUTHS);
+    let light = world.lights[select(id.x / SKY_AZIMUTHS, 0u, IS_ECLIPSED)];
+    let is_first_light = f32(id.x < SKY_AZIMUTHS || IS_ECLIPSED);
     let viewpoint = world.viewpoints[id.y / SKY_ROWS];
     let row = id.y % SKY_ROWS;
     let altitude = unit_circle(sky_row_altitude_rad(viewpoint, row));
-    let heading = off_axis(sky_column_heading(id.x % SKY_AZIMUTHS), light.heading);
+    let heading = off_axis(sky_column_heading(id.x), light.heading);
     let view = vec3f(altitude.x * heading, altitude.y);
     let ray = ray_from(viewpoint.height_m, view, world.radius_m, 0.0);
     let path = sky_path(ray, row >= ROWS_ABOVE_HORIZON);
     let cosine = dot(view, light.direction);
-    let night_source = airglow_mean_cd_m2() * (0.6 * is_first_light);
 
     var direct = vec3f(0.0);
     var particles = vec4f(0.0);
@@ -58,15 +62,18 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
             let depth = soft_depth(profile.xyz * step_m) + grey(fog_per_m * step_m);
             let weight = times(through, mean_decay(depth)) * step_m;
 
-            let beam = times(light.lux, soft_beam(beam_from_disc(height_m, profile.w, sine, light.radius_rad)));
-            var source = times(light.lux, diffuse_source(height_m, up, view, light.true_direction, true)) + night_source;
+            let eclipsed = eclipse_shares(height_m, up);
+            let night_source = night_source_cd_m2(height_m) * is_first_light;
+            let beam = times(light.lux, soft_beam(beam_from_disc(height_m, profile.w, sine, light.radius_rad))) * eclipsed.x;
+            var source = times(light.lux, diffuse_source(height_m, up, view, light.true_direction, true)) * eclipsed.y + night_source;
             var fog_passes = vec2f(1.0);
+            var thickness = 0.0;
             if HAS_FOG {
                 fog_passes = fog_beam(height_m, sine);
-                let skylight = times(light.lux, diffuse_illuminance(height_m, sine, FROM_ABOVE_ROW)) + night_source * (PI / 0.6);
+                let skylight = times(light.lux, diffuse_illuminance(height_m, sine, FROM_ABOVE_ROW)) * eclipsed.y + night_source * TAU;
                 let response = fog_source(height_m, sine, dot(up, view), cosine);
                 // Thin fog is lit much as the air is, and the air in thick fog as the fog is.
-                let thickness = (1.0 - exp(-fog_depth_above(0.0))) * fog_per_m / world.fog_extinction_per_m;
+                thickness = (1.0 - exp(-fog_depth_above(0.0))) * fog_per_m / world.fog_extinction_per_m;
                 source = source * (1.0 - thickness) + (beam * response.x + skylight * response.y) * thickness;
             }
 
@@ -75,6 +82,10 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
             direct += to_rgb(times(lit, air.rayleigh)) * (profile.x * rayleigh_phase(cosine) * fog_passes.y);
             particles += vec4f(to_rgb(times(lit, air.aerosol)) * (profile.z * air.aerosol_albedo * fog_passes.y) + by_fog, dot(by_fog, LUMINANCE));
             diffuse += to_rgb(times(times(weight, source), air_scattering(profile.xyz) + grey(fog_per_m)));
+            if HAS_TOWN {
+                let lean = is_first_light * dot(up, view) * f32(TOWN_LEAN_PERCENT) / 100.0;
+                diffuse -= to_rgb(times(times(weight, town_lux_at(height_m)), aerosol_scattering(profile.xyz))) * (lean * (1.0 - thickness) / TAU);
+            }
             columns += vec4f(profile.xyz, fog_per_m) * step_m;
             through = times(through, decay(depth));
             continuing {

@@ -4,12 +4,13 @@
 // to the horizon from both sides; into it the distance. Sharp phase functions are left out, and
 // applied per ray.
 
+import package::atmosphere::eclipse::IS_ECLIPSED;
 import package::atmosphere::fog::{HAS_FOG, fog_extinction_at};
 import package::atmosphere::medium::{air, particle_phases, soft_depth};
 import package::atmosphere::path::{LONGEST_SCALE_M, Path, air_path, path_share};
-import package::base::math::{HALF_PI, arcsine, heading_of, square};
-import package::base::ray::Ray;
-import package::base::sampling::{cell_share, clamped, node_coordinate, node_share};
+import package::base::math::{HALF_PI, along_axis, arcsine, heading_of, square};
+import package::base::ray::{NO_HIT_M, Ray};
+import package::base::sampling::{cell_share, clamped, node_coordinate, node_share, wrapped};
 import package::base::spectrum::{LUMINANCE, Spectrum, decay, grey};
 import package::base::world::{HAS_SECOND_LIGHT, HAS_WATER_VIEWPOINT, Light, Viewpoint, world};
 import package::terrain::grid::{HAS_TERRAIN, terrain};
@@ -41,6 +42,7 @@ struct Sight {
     phases: mat2x2f,
     // The share of its path at which it meets something.
     end: f32,
+    reaches_space: bool,
 }
 
 // Light that the air adds along a part of a ray, were nothing in shadow.
@@ -78,15 +80,20 @@ fn sky_row(viewpoint: Viewpoint, rise: f32, meets_ground: bool) -> f32 {
 
 // Columns are even in tan(a / 2) / (1 + tan(a / 2)), which needs no trigonometry. They are centred
 // between its ends, so the table is flat across the light's own azimuth and has no crease there.
+// An eclipse is not the same to the left and the right, so there the columns go on all the way round.
 fn sky_column_heading(column: u32) -> vec2f {
-    let share = cell_share(column, SKY_AZIMUTHS);
-    let halfway = normalize(vec2f(1.0 - share, share));
+    let is_right = IS_ECLIPSED && column >= SKY_AZIMUTHS;
+    let share = abs(cell_share(column % SKY_AZIMUTHS, SKY_AZIMUTHS) - f32(is_right));
+    let halfway = normalize(vec2f(1.0 - share, select(share, -share, is_right)));
     return vec2f(halfway.x * halfway.x - halfway.y * halfway.y, 2.0 * halfway.x * halfway.y);
 }
 
 fn sky_column(heading: vec2f, light: Light) -> f32 {
     let apart = distance(heading, light.heading);
     let share = apart / (apart + length(heading + light.heading));
+    if IS_ECLIPSED {
+        return f32(SKY_AZIMUTHS) * select(share, 2.0 - share, along_axis(heading, light.heading).y < 0.0);
+    }
     return clamp(share * f32(SKY_AZIMUTHS), 0.5, f32(SKY_AZIMUTHS) - 0.5);
 }
 
@@ -106,12 +113,13 @@ fn sight_along(ray: Ray, is_from_water: bool, meets_ground: bool) -> Sight {
     }
     let heading = heading_of(ray.direction.xy);
     let columns = vec2f(sky_column(heading, world.lights[0]), f32(SKY_AZIMUTHS) + sky_column(heading, world.lights[1]));
-    let size = vec2f(f32(SKY_AZIMUTHS), f32(SKY_ROWS)) * select(vec2f(1.0), vec2f(2.0), vec2(HAS_SECOND_LIGHT, HAS_WATER_VIEWPOINT));
-    return Sight(ray, sky_path(ray, meets_ground), (row + 0.5) / size.y, columns / size.x, phases_toward(ray.direction), 1.0);
+    let size = vec2f(f32(SKY_AZIMUTHS), f32(SKY_ROWS)) * select(vec2f(1.0), vec2f(2.0), vec2(HAS_SECOND_LIGHT || IS_ECLIPSED, HAS_WATER_VIEWPOINT));
+    return Sight(ray, sky_path(ray, meets_ground), (row + 0.5) / size.y, columns / size.x, phases_toward(ray.direction), 1.0, !meets_ground);
 }
 
 fn ended_at(sight: Sight, t_m: f32) -> Sight {
     var ended = sight;
+    ended.reaches_space &= t_m == NO_HIT_M;
     if HAS_PATH_SLICES && t_m < sight.path.end_m {
         ended.end = path_share(sight.path, t_m);
         ended.path.end_m = t_m;
@@ -125,16 +133,16 @@ fn sky_slice(share: f32) -> f32 {
 }
 
 fn inscatter_of_light(place: vec3f, phases: vec2f) -> Inscatter {
-    let particles = textureSampleLevel(sky_particles, clamped, place, 0.0);
+    let particles = textureSampleLevel(sky_particles, wrapped, place, 0.0);
     var phase = phases.x;
     if HAS_FOG {
         phase = mix(phase, phases.y, saturate(particles.a / max(dot(particles.rgb, LUMINANCE), 1e-30)));
     }
     var direct = particles.rgb * phase;
     if HAS_PATH_SLICES {
-        direct += textureSampleLevel(sky_direct, clamped, place, 0.0).rgb;
+        direct += textureSampleLevel(sky_direct, wrapped, place, 0.0).rgb;
     }
-    return Inscatter(direct, textureSampleLevel(sky_diffuse, clamped, place, 0.0).rgb);
+    return Inscatter(direct, textureSampleLevel(sky_diffuse, wrapped, place, 0.0).rgb);
 }
 
 // From the ray's origin to a share of its path.

@@ -26,6 +26,15 @@ struct World {
     // The camera's, then the water's.
     viewpoints: array<Viewpoint, 2>,
     airglow_cd_m2: Spectrum,
+    // Of all the night's natural light: its mean radiance within the air, and its illuminance on the level.
+    night_cd_m2: Spectrum,
+    night_lux: Spectrum,
+    // What towns send upward, and what a clear sky returns of that to the ground.
+    town_lux: Spectrum,
+    town_glow_lux: Spectrum,
+    // From the sun to the moon, and its change for each metre across the beam, over the eclipse table's reach.
+    eclipse_offset: vec3f,
+    eclipse_per_m: f32,
     // Larger than the Earth's, so that straight rays have the horizon that bent ones have.
     radius_m: f32,
     key_weight: f32,
@@ -36,6 +45,8 @@ struct World {
 var<uniform> world: World;
 
 override HAS_SECOND_LIGHT: bool;
+// Whether the shutter stays open.
+override IS_SMEARED: bool;
 // Whether the water is so far below the camera that it sees a sky of its own.
 override HAS_WATER_VIEWPOINT: bool;
 

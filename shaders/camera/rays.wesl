@@ -1,4 +1,4 @@
-// From pixels to rays. `src/frame/view.rs` is the inverse.
+// From pixels to rays, and back as `src/frame/view.rs` has it.
 
 import package::atmosphere::sky::{Sight, ended_at, sight_along};
 import package::base::math::{HALF_PI, PI, TAU, edge_coverage, unit_circle};
@@ -45,6 +45,15 @@ fn gaze_at(pixel: vec2f) -> Gaze {
         (camera.axes[0] - direction * dot(direction, camera.axes[0])) * nearness,
         (direction * dot(direction, camera.axes[2]) - camera.axes[2]) * nearness,
     );
+}
+
+// The inverse, for a direction on the camera's axes. The third number is positive if there is such a pixel.
+fn pixel_toward(local: vec3f) -> vec3f {
+    let middle = 0.5 * vec2f(camera.size);
+    if IS_EQUIRECT {
+        return vec3f(middle + middle * vec2f(atan2(local.x, local.y) / PI, -atan2(local.z, length(local.xy)) / HALF_PI), 1.0);
+    }
+    return vec3f(middle + vec2f(local.x, -local.z) * (camera.focal_length_px / max(local.y, 1e-3)), local.y - 1e-3);
 }
 
 fn solid_angle_sr(gaze: Gaze) -> f32 {

@@ -8,16 +8,24 @@ import package::base::sampling::{clamped, node_coordinate};
 import package::base::spectrum::{Spectrum, decay, grey};
 import package::base::world::{EARTH_RADIUS_M, world};
 
-// By apparent altitude from the camera, as `AltitudeMap` has it: the ray's whole bend.
+// A ray's whole bend: by its apparent altitude from the camera, as `AltitudeMap` has it; and by its true one.
 var bend_table: texture_2d<f32>;
 
+// A direction, turned by the bend that a row gives it above that row's lowest altitude.
+fn bent(direction: vec3f, row: f32, lowest_rad: f32, sense: f32) -> vec3f {
+    let share = pow(clamp((arcsine(direction.z) - lowest_rad) / (HALF_PI - lowest_rad), 1e-12, 1.0), 1.0 / 3.0);
+    let place = vec2f(node_coordinate(share, textureDimensions(bend_table).x), 0.25 + 0.5 * row);
+    let bend_rad = sense * textureSampleLevel(bend_table, clamped, place, 0.0).x;
+    let upward = vec3f(-heading_of(direction.xy) * direction.z, length(direction.xy));
+    return normalize(direction + upward * bend_rad * (1.0 + bend_rad * bend_rad / 3.0));
+}
+
 fn true_direction_of(apparent: vec3f) -> vec3f {
-    let horizon_rad = world.viewpoints[0].horizon_rad;
-    let share = pow(clamp((arcsine(apparent.z) - horizon_rad) / (HALF_PI - horizon_rad), 1e-12, 1.0), 1.0 / 3.0);
-    let place = vec2f(node_coordinate(share, textureDimensions(bend_table).x), 0.5);
-    let bend_rad = textureSampleLevel(bend_table, clamped, place, 0.0).x;
-    let downward = vec3f(heading_of(apparent.xy) * apparent.z, -length(apparent.xy));
-    return normalize(apparent + downward * bend_rad * (1.0 + bend_rad * bend_rad / 3.0));
+    return bent(apparent, 0.0, world.viewpoints[0].horizon_rad, -1.0);
+}
+
+fn apparent_direction_of(direction: vec3f) -> vec3f {
+    return bent(direction, 1.0, world.viewpoints[0].horizon_rad - textureLoad(bend_table, vec2u(0u), 0).x, 1.0);
 }
 
 // The transmittance of air and fog from the camera to space.

@@ -6,25 +6,26 @@ import package::camera::film::{expose_beyond, is_in_tile};
 import package::camera::rays::{camera, gaze_at, pixel_solid_angle_sr, solid_angle_sr};
 import package::celestial::disc::{disc_radiance, drawn_disc};
 
+override DRAWN_KINDS: u32;
+
 // Across the whole rectangle there are at least this many samples.
 const DISC_SAMPLES = 48.0;
-const FEWEST_SAMPLES = 4.0;
+const FEWEST_SAMPLES = 2.0;
 
 @compute @workgroup_size(8, 8)
 fn main(@builtin(global_invocation_id) id: vec3u) {
-    let disc = drawn_disc;
-    let corner = floor(disc.box_start) + vec2f(id.xy);
-    let start = max(corner, disc.box_start);
-    let extent = min(corner + 1.0, disc.box_end) - start;
+    let corner = floor(drawn_disc.box_start) + vec2f(id.xy);
+    let start = max(corner, drawn_disc.box_start);
+    let extent = min(corner + 1.0, drawn_disc.box_end) - start;
     let pixel = vec2u(u32(corner.x + 2.0 * f32(camera.size.x)) % camera.size.x, u32(corner.y));
     if any(extent <= vec2f(0.0)) || !is_in_tile(pixel) {
         return;
     }
-    let counts = vec2u(max(ceil(DISC_SAMPLES * extent / (disc.box_end - disc.box_start)), vec2f(FEWEST_SAMPLES)));
+    let counts = vec2u(max(ceil(DISC_SAMPLES * extent / (drawn_disc.box_end - drawn_disc.box_start)), vec2f(FEWEST_SAMPLES)));
     var lux = vec3f(0.0);
     for (var index = 0u; index < counts.x * counts.y; index++) {
         let gaze = gaze_at(start + extent * vec2f(cell_share(index % counts.x, counts.x), cell_share(index / counts.x, counts.y)));
-        lux += disc_radiance(disc, gaze.direction) * solid_angle_sr(gaze);
+        lux += disc_radiance(drawn_disc, gaze.direction, length(gaze.down) * extent.y / f32(counts.y), DRAWN_KINDS) * solid_angle_sr(gaze);
     }
-    expose_beyond(pixel, lux * (extent.x * extent.y / (f32(counts.x * counts.y) * pixel_solid_angle_sr(pixel))));
+    expose_beyond(pixel, lux * (drawn_disc.weight * extent.x * extent.y / (f32(counts.x * counts.y) * pixel_solid_angle_sr(pixel))));
 }

@@ -1,40 +1,134 @@
-// Adds the stars. A workgroup does one square of pixels that some star touches.
+// Adds the stars. A thread does one row of pixels along one piece of one star's trail. Pass 0 piles its light on the pixels in whole
+// numbers, which add up the same in any order. Pass 1 goes the same way, and moves each pile to the film.
 
-import package::base::spectrum::{Spectrum, grey, times, to_rgb};
-import package::camera::film::{expose_beyond, is_in_tile};
-import package::camera::rays::pixel_solid_angle_sr;
-import package::celestial::beyond::through_air;
+import package::base::random::{hash_cell, unit_float};
+import package::base::sampling::pass_number;
+import package::base::spectrum::{Spectrum, into_gamut, times, to_rgb};
+import package::base::world::{IS_SMEARED, world};
+import package::camera::film::{expose_beyond, film_index, is_in_tile};
+import package::camera::rays::{IS_EQUIRECT, camera, pixel_solid_angle_sr, pixel_toward};
+import package::celestial::beyond::{apparent_direction_of, through_air};
 
 struct Star {
-    pixel: vec2f,
+    lux: Spectrum,
+    direction: vec3f,
+    magnitude: f32,
+    motion_rad_per_year: vec3f,
+    unused: f32,
+}
+
+struct Starfield {
+    // At the start and the end of the sample's span.
+    local_from_icrs: array<mat3x3f, 2>,
+    end_axes: mat3x3f,
+    aberration: vec3f,
+    years: f32,
+    moon_direction: vec3f,
+    moon_radius_rad: f32,
+    pieces: u32,
+}
+
+var<uniform> starfield: Starfield;
+var<storage> stars: array<Star>;
+// By pixel: red, green and blue, and 1 if it holds any.
+var<storage, read_write> star_piles: array<atomic<u32>>;
+
+// Venus at its brightest just fits.
+const PILE_UNIT_LUX = 1e-13;
+// Stars brighter than this have a skirt, out to 4 pixels, which holds this share of their light.
+const SKIRTED_MAGNITUDE = 4.5;
+const SKIRT_SHARE = 0.16;
+const WIDEST_STAR_PX = 8u;
+const MOST_TRAIL_STEPS = 96.0;
+
+// B-splines: quadratic for the core, and cubic at twice the scale for the skirt. The values of each at any
+// whole steps add up to 1 and keep their centroid.
+fn star_kernel(offset_px: vec2f, skirt_share: f32) -> f32 {
+    let far = max(1.5 - abs(offset_px), vec2f(0.0));
+    let core = select(0.5 * far * far, 0.75 - offset_px * offset_px, abs(offset_px) < vec2f(0.5));
+    let outer = max(2.0 - 0.5 * abs(offset_px), vec2f(0.0));
+    let inner = max(outer - 1.0, vec2f(0.0));
+    let skirt = (outer * outer * outer - 4.0 * inner * inner * inner) / 12.0;
+    return mix(core.x * core.y, skirt.x * skirt.y, skirt_share);
+}
+
+// What spills over a panorama's seam comes in at the other side, and over a pole folds back.
+fn wrapped_pixel(pixel: vec2i) -> vec2u {
+    let size = vec2i(camera.size);
+    if !IS_EQUIRECT {
+        return bitcast<vec2u>(pixel);
+    }
+    return vec2u(vec2i((pixel.x + 8 * size.x) % size.x, min(max(pixel.y, -1 - pixel.y), 2 * size.y - 1 - pixel.y)));
+}
+
+// `dither` keeps the rounding from losing faint trails.
+fn pile_on(pixel: vec2u, units: vec3f, dither: f32) {
+    let first = 4u * film_index(pixel);
+    if pass_number == 0u {
+        for (var colour = 0u; colour < 3u; colour++) {
+            atomicAdd(&star_piles[first + colour], u32(units[colour] + dither));
+        }
+        atomicStore(&star_piles[first + 3u], 1u);
+    } else if atomicExchange(&star_piles[first + 3u], 0u) == 1u {
+        let pile = vec3u(atomicExchange(&star_piles[first], 0u), atomicExchange(&star_piles[first + 1u], 0u), atomicExchange(&star_piles[first + 2u], 0u));
+        expose_beyond(pixel, vec3f(pile) * (PILE_UNIT_LUX / pixel_solid_angle_sr(pixel)));
+    }
+}
+
+struct StarPlace {
     true_sine: f32,
     apparent_sine: f32,
-    lux: Spectrum,
+    // Its third number is positive in front of the camera.
+    pixel: vec3f,
 }
 
-// The corner of a square, and its first star and the one past its last.
-var<storage> star_cells: array<vec4u>;
-var<storage> stars: array<Star>;
-
-// The quadratic B-spline. Its values at any whole steps add up to 1 and keep their centroid.
-fn star_kernel(offset_px: vec2f) -> vec2f {
-    let far = max(1.5 - abs(offset_px), vec2f(0.0));
-    return select(0.5 * far * far, 0.75 - offset_px * offset_px, abs(offset_px) < vec2f(0.5));
+// Between its places at the two ends of the span, so that a star which the camera follows stays still.
+fn star_place(icrs: vec3f, share: f32) -> StarPlace {
+    let direction = starfield.local_from_icrs[0] * icrs;
+    let apparent = apparent_direction_of(direction);
+    if !IS_SMEARED {
+        return StarPlace(direction.z, apparent.z, pixel_toward(apparent * camera.axes));
+    }
+    let later = starfield.local_from_icrs[1] * icrs;
+    let seen_later = apparent_direction_of(later);
+    let on_axes = mix(apparent * camera.axes, seen_later * starfield.end_axes, share);
+    return StarPlace(mix(direction.z, later.z, share), mix(apparent.z, seen_later.z, share), pixel_toward(on_axes));
 }
 
-@compute @workgroup_size(8, 8)
-fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) thread: vec3u) {
-    let cell = star_cells[group.x];
-    let pixel = cell.xy + thread.xy;
-    if !is_in_tile(pixel) {
+@compute @workgroup_size(32, 1, 1)
+fn main(@builtin(global_invocation_id) id: vec3u) {
+    let star = stars[min(id.x, arrayLength(&stars) - 1u)];
+    let skirt_share = SKIRT_SHARE * saturate(SKIRTED_MAGNITUDE - star.magnitude);
+    let side = select(3u, WIDEST_STAR_PX, skirt_share > 0.0);
+    if id.x >= arrayLength(&stars) || id.z >= side {
         return;
     }
-    var lux = grey(0.0);
-    for (var index = cell.z; index < cell.w; index++) {
-        let star = stars[index];
-        let weights = star_kernel(vec2f(pixel) + 0.5 - star.pixel);
-        let light = times(star.lux, through_air(star.apparent_sine, star.true_sine));
-        lux += light * (weights.x * weights.y);
+    let icrs = normalize(star.direction + star.motion_rad_per_year * starfield.years + starfield.aberration);
+    let start = star_place(icrs, f32(id.y) / f32(starfield.pieces));
+    var end = start;
+    if IS_SMEARED {
+        end = star_place(icrs, f32(id.y + 1u) / f32(starfield.pieces));
     }
-    expose_beyond(pixel, to_rgb(lux) / pixel_solid_angle_sr(pixel));
+    var travel_px = end.pixel.xy - start.pixel.xy;
+    travel_px.x -= f32(IS_EQUIRECT) * f32(camera.size.x) * round(travel_px.x / f32(camera.size.x));
+    let half_px = 0.5 * vec2f(camera.size);
+    let is_near = all(abs(start.pixel.xy + 0.5 * travel_px - half_px) < half_px + 0.5 * abs(travel_px) + 4.0) && min(start.pixel.z, end.pixel.z) > 0.0;
+    let is_hidden = start.apparent_sine < world.viewpoints[0].horizon_sine || distance(starfield.local_from_icrs[0] * icrs, starfield.moon_direction) < starfield.moon_radius_rad;
+    if !is_near || is_hidden {
+        return;
+    }
+
+    let steps = clamp(ceil(1.5 * length(travel_px)), 1.0, MOST_TRAIL_STEPS);
+    let units = into_gamut(to_rgb(times(star.lux, through_air(start.apparent_sine, start.true_sine)))) / (PILE_UNIT_LUX * steps * f32(starfield.pieces));
+    for (var step = 0.0; step < steps; step += 1.0) {
+        let centre_px = start.pixel.xy + travel_px * ((step + 0.5) / steps);
+        let corner = vec2i(floor(centre_px + 0.5 - 0.5 * f32(side)));
+        for (var index = 0u; index < side; index++) {
+            let pixel = corner + vec2i(vec2u(index, id.z));
+            if is_in_tile(wrapped_pixel(pixel)) {
+                let dither = unit_float(hash_cell(id, u32(step) * side + index));
+                pile_on(wrapped_pixel(pixel), units * star_kernel(vec2f(pixel) + 0.5 - centre_px, skirt_share), dither);
+            }
+        }
+    }
 }

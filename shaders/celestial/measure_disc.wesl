@@ -1,12 +1,12 @@
 // The illuminance of a disc at the camera, in parts for the host to add up.
 
 import package::atmosphere::sky::sight_along;
-import package::base::math::{heading_of, square};
+import package::base::math::square;
 import package::base::ray::{NO_HIT_M, ray_from};
 import package::base::sampling::cell_share;
 import package::base::spectrum::into_gamut;
 import package::base::world::world;
-import package::celestial::disc::{disc_radiance, drawn_disc};
+import package::celestial::disc::{GLOWING_DISC, disc_radiance, drawn_disc, face_axes};
 import package::clouds::media::trace_media;
 import package::terrain::grid::HAS_TERRAIN;
 import package::terrain::march::march_terrain_m;
@@ -17,16 +17,13 @@ var<storage, read_write> lamp_parts: array<vec4f>;
 
 @compute @workgroup_size(8, 8)
 fn main(@builtin(global_invocation_id) id: vec3u) {
-    let disc = drawn_disc;
-    let side_rad = 2.3 * disc.radius_rad;
+    let side_rad = 2.3 * drawn_disc.radius_rad;
     let offset = side_rad * (vec2f(cell_share(id.x, LAMP_SAMPLES), cell_share(id.y, LAMP_SAMPLES)) - 0.5);
-    let heading = heading_of(disc.apparent_direction.xy);
-    let right = vec3f(heading.y, -heading.x, 0.0);
-    let direction = normalize(disc.apparent_direction + right * offset.x + cross(right, disc.apparent_direction) * offset.y);
+    let direction = normalize(drawn_disc.apparent_direction + face_axes(drawn_disc.apparent_direction) * offset);
     let ray = ray_from(world.viewpoints[0].height_m, direction, world.radius_m, 1e-3);
     var through = trace_media(sight_along(ray, false, false), 0.5).through;
     if HAS_TERRAIN {
         through *= f32(march_terrain_m(ray, 0.0, NO_HIT_M) == NO_HIT_M);
     }
-    lamp_parts[id.y * LAMP_SAMPLES + id.x] = vec4f(into_gamut(disc_radiance(disc, direction)) * (through * square(side_rad / f32(LAMP_SAMPLES))), 0.0);
+    lamp_parts[id.y * LAMP_SAMPLES + id.x] = vec4f(into_gamut(disc_radiance(drawn_disc, direction, side_rad / f32(LAMP_SAMPLES), 1u << GLOWING_DISC)) * (through * square(side_rad / f32(LAMP_SAMPLES))), 0.0);
 }

@@ -1,16 +1,18 @@
 // Aerial perspective where clouds shade the air and light it.
 
-import package::atmosphere::daylight::skylight_lux;
+import package::atmosphere::daylight::{HAS_TOWN, skylight_lux, town_lux_at};
 import package::atmosphere::diffuse::FROM_ABOVE_ROW;
 import package::atmosphere::medium::{air_scattering, henyey_greenstein};
 import package::atmosphere::path::{path_distance_m, path_share};
 import package::atmosphere::sky::{CLOUD_LAYERS, Inscatter, Sight, columns_depth, columns_to, inscatter_to};
-import package::base::math::PI;
+import package::base::math::{PI, TAU};
 import package::base::ray::{crossings_m, height_at, point_at};
 import package::base::spectrum::{LUMINANCE, decay, grey, mean_decay, times, to_rgb};
 import package::base::world::{true_up, world};
 import package::clouds::layer::{NO_LAYER, cloud_layer, cloudscape};
-import package::clouds::shadows::{cloud_gaps, cloud_shadow, key_lux_on_clouds, lowest_gap_at};
+import package::clouds::shadows::{
+    cloud_gaps, cloud_shadow, key_lux_on_clouds, lowest_gap_at, town_returned_lux,
+};
 import package::terrain::grid::HAS_TERRAIN;
 import package::terrain::shadows::{DIFFUSE_LOST_IN_SHADOW, air_shadow};
 
@@ -69,6 +71,7 @@ fn walk_air(sight: Sight, walk: ptr<function, AirWalk>, to_share: f32, noise: f3
     var radiance = vec3f(0.0);
     var ambience = vec2f(0.0);
     var middle = vec2f(0.0, 1e-30);
+    var mean_open = 0.0;
     var count = 0u;
     loop {
         let start = (*walk).share;
@@ -106,6 +109,7 @@ fn walk_air(sight: Sight, walk: ptr<function, AirWalk>, to_share: f32, noise: f3
             visible *= lit;
             open *= 1.0 - DIFFUSE_LOST_IN_SHADOW * (1.0 - lit);
         }
+        mean_open += open * weight;
         radiance += direct * visible + rest * open;
         (*walk).share = end;
         (*walk).inscatter = reached;
@@ -125,6 +129,10 @@ fn walk_air(sight: Sight, walk: ptr<function, AirWalk>, to_share: f32, noise: f3
     // Broken cloud sends a low beam on sideways, most of all forward, and the air passes that on.
     let lean = 0.42 * sqrt(cloud_gaps[0].open) * (1.0 - abs(light.z));
     ambience.x *= max(4.0 * PI * henyey_greenstein(dot(sight.ray.direction, light), lean), 1.0 + 0.8 * lean);
-    let ambient = key_lux_on_clouds(up) * (ambience.x / middle.y) + skylight_lux(height_m, up, FROM_ABOVE_ROW) * (ambience.y / middle.y);
+    var ambient = key_lux_on_clouds(up) * (ambience.x / middle.y) + skylight_lux(height_m, up, FROM_ABOVE_ROW) * (ambience.y / middle.y);
+    if HAS_TOWN {
+        // `rest` holds the town's light, but was dimmed as if that came from above.
+        ambient += (town_lux_at(height_m) * (1.0 - mean_open / middle.y) + town_returned_lux(height_m)) * (1.0 / TAU);
+    }
     return radiance + to_rgb(times(times(decay(columns_depth(before)), scattered), ambient));
 }

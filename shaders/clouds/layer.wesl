@@ -4,6 +4,7 @@
 import package::atmosphere::fog::DROPLET_ASYMMETRY;
 import package::atmosphere::sky::CLOUD_LAYERS;
 import package::base::math::along_axis;
+import package::base::world::IS_SMEARED;
 
 struct CloudLayer {
     // The strength of each octave of the weather map, from the coarsest.
@@ -21,6 +22,8 @@ struct CloudLayer {
     axis: vec2f,
     camera_tiles: vec2f,
     offset: vec2f,
+    // How much farther it drifts in the sample's span.
+    smear: vec2f,
     // The thickness of the cloud's edge at its base and at its top.
     softness_m: vec2f,
     base_m: f32,
@@ -71,6 +74,9 @@ struct Cloudscape {
 
 var<uniform> cloudscape: Cloudscape;
 
+// From 0 to 1: when in the sample's span a ray is traced. It differs from pixel to pixel.
+var<private> cloud_moment: f32;
+
 const NO_LAYER = 4u;
 // How far the weather map is bent, in cloud widths.
 const MAP_BEND = 0.1;
@@ -91,7 +97,11 @@ fn layer_place(layer: CloudLayer, point_m: vec2f, height_m: f32) -> vec3f {
     let tiles = along_axis(point_m, layer.axis) / layer.tile_m + layer.camera_tiles;
     // Away from the origin the rows of tiles meander, so that no line of repeats runs to the horizon.
     let swing = sin(tiles.yx * vec2f(1.03, 0.79));
-    return vec3f(tiles + vec2f(0.2, 0.25) * swing * swing * swing + layer.offset, (height_m - layer.base_m) / layer.thickness_m);
+    var offset = layer.offset;
+    if IS_SMEARED {
+        offset += layer.smear * cloud_moment;
+    }
+    return vec3f(tiles + vec2f(0.2, 0.25) * swing * swing * swing + offset, (height_m - layer.base_m) / layer.thickness_m);
 }
 
 // The change of place per metre along a direction.

@@ -1,6 +1,6 @@
 // Air, fog and cloud along a ray, in the order that it meets them.
 
-import package::atmosphere::daylight::skylight_lux;
+import package::atmosphere::daylight::{skylight_lux, town_lux_at};
 import package::atmosphere::diffuse::{FROM_ABOVE_ROW, FROM_BELOW_ROW};
 import package::atmosphere::medium::air;
 import package::atmosphere::path::{path_distance_m, path_share};
@@ -9,8 +9,9 @@ import package::base::math::PI;
 import package::base::ray::{footprint_at, height_at, point_at};
 import package::base::spectrum::{at_least_zero, luminance_of, times, to_rgb};
 import package::base::world::{true_up, world};
+import package::celestial::deep_sky::{HAS_DEEP_SKY, deep_sky_along};
 import package::clouds::air_under_cloud::{start_air_walk, walk_air};
-import package::clouds::layer::{cloud_layer, layer_index};
+import package::clouds::layer::{cloud_layer, cloud_moment, layer_index};
 import package::clouds::march::{
     CloudPiece, IS_FOR_ROUGH_WATER, NO_CLOUD_M, OPAQUE_DEPTH, find_cloud_m, march_piece,
 };
@@ -33,6 +34,10 @@ struct Seen {
     // What the clouds let through: strictly, as a disc or a star needs it, and a little blurred.
     through: f32,
     veiled: f32,
+}
+
+fn town_reaching(index: u32) -> f32 {
+    return cloud_gaps[0].down.y / max(cloud_gaps[layer_index(index)].down.y, 1e-6);
 }
 
 // The colour of a piece of cloud, through the air in front of it.
@@ -65,7 +70,8 @@ fn piece_colour(index: u32, sight: Sight, piece: CloudPiece, light: vec3f, share
     if index == 0u {
         reflected = times(reflected, air.ground_albedo) * (1.0 / max(luminance_of(air.ground_albedo), 1e-6));
     }
-    let from_below = reflected + glow * below.open;
+    // The town shines on a layer through those beneath it.
+    let from_below = reflected + glow * below.open + town_lux_at(height_m) * town_reaching(index);
 
     let ambient = from_above * light.y + from_below * light.z;
     return to_rgb(times(beam * light.x + ambient * (1.0 / PI), transmittance_to(sight, share)));
@@ -89,7 +95,7 @@ fn air_among_hills(sight: Sight, noise: f32) -> vec3f {
     return radiance;
 }
 
-fn trace_media(sight: Sight, noise: f32) -> Seen {
+fn trace_air_and_cloud(sight: Sight, noise: f32) -> Seen {
     if CLOUD_LAYERS == 0u && HAS_TERRAIN {
         return Seen(air_among_hills(sight, noise), 1.0, 1.0);
     }
@@ -142,5 +148,15 @@ fn trace_media(sight: Sight, noise: f32) -> Seen {
     }
     // The sun fades out before the march gives up, and so shows no edge there.
     seen.through = saturate(1.0 - (1.0 - seen.through) / (1.0 - 1.05 * exp(-OPAQUE_DEPTH)));
+    return seen;
+}
+
+// All the light along a ray but that of surfaces, discs and stars.
+fn trace_media(sight: Sight, noise: f32) -> Seen {
+    cloud_moment = noise;
+    var seen = trace_air_and_cloud(sight, noise);
+    if HAS_DEEP_SKY && sight.reaches_space {
+        seen.radiance += deep_sky_along(sight.ray, transmittance_to(sight, 1.0)) * seen.through;
+    }
     return seen;
 }

@@ -1,7 +1,7 @@
 // What the layers do to the light outside them.
 
 import package::atmosphere::beam::soft_beam;
-import package::atmosphere::daylight::beam_at;
+import package::atmosphere::daylight::{beam_at, town_lux_at};
 import package::atmosphere::sky::CLOUD_LAYERS;
 import package::base::ray::{crossings_m, ray_from};
 import package::base::sampling::tiled_mips;
@@ -45,6 +45,12 @@ fn lowest_gap_at(point_m: vec2f, height_m: f32) -> Gap {
     gap.down += vec2f(gap.layer_down * change.x, 0.6 * opened);
     gap.open += opened;
     return gap;
+}
+
+// The town's light that the clouds send back down: the share of skylight that they send back up.
+fn town_returned_lux(height_m: f32) -> Spectrum {
+    let base_m = cloud_layer(0u).base_m;
+    return town_lux_at(base_m) * (max(cloud_gaps[CLOUD_LAYERS].up.y - cloud_gaps[0].up.y, 0.0) * f32(height_m < base_m));
 }
 
 fn key_lux_at(height_m: f32, up: vec3f) -> Spectrum {

@@ -13,7 +13,7 @@ fn developed(index: u32) -> u32 {
     let pixel = vec2u(index % camera.size.x, index / camera.size.x + tile.first_row);
     let place = (vec2f(pixel) + 0.5) / vec2f(textureDimensions(glare) * display.glare_cell_px);
     let veil = textureSampleLevel(glare, glare_sampler, place, 0.0).rgb * display.glare_share;
-    let codes = 255.0 * encode_srgb(tone_map(film[index].rgb + veil, display.gain, display.rod_share));
+    let codes = 255.0 * encode_srgb(tone_map((film[index].rgb + veil) * display.white_balance, display.gain, display.rod_share, display.stretch));
     let bytes = vec3u(min(codes + pixel_noise(pixel), vec3f(255.0)));
     return bytes.r | (bytes.g << 8u) | (bytes.b << 16u);
 }

@@ -2,8 +2,6 @@
 
 import package::base::spectrum::LUMINANCE;
 
-// Film balanced for daylight, about 5600 K, so that sunlit cloud is white.
-const WHITE_BALANCE = vec3f(0.94, 1.003, 1.13);
 const ROD_TINT = vec3f(0.78, 1.03, 1.38);
 // How strongly the rods see each primary.
 const ROD_RESPONSE = vec3f(0.04, 0.58, 0.38);
@@ -16,7 +14,7 @@ const CROSSTALK = vec3f(0.0, 0.07, 0.02);
 const HALF_WHITE = vec2f(1.0, 2.4);
 const CONTRAST = vec2f(1.45, 0.9);
 const SATURATION = vec2f(1.12, 1.9);
-// The straight foot that keeps the deepest shadows apart.
+// The straight foot that keeps the deepest shadows apart. It lengthens as the contrast is stretched.
 const FOOT = 0.02;
 // The curve would only approach white. This lets it get there.
 const OVERSHOOT_TO_WHITE = 1.03;
@@ -33,9 +31,9 @@ fn saturated(rgb: vec3f, power: f32) -> vec3f {
 }
 
 // An S-curve, like film's, from any light to 0..1.
-fn film_curve(exposed: vec3f, night: f32) -> vec3f {
+fn film_curve(exposed: vec3f, night: f32, stretch: f32) -> vec3f {
     let x = exposed / mix(HALF_WHITE.x, HALF_WHITE.y, night);
-    let response = x * pow(x + FOOT, vec3f(mix(CONTRAST.x, CONTRAST.y, night) - 1.0));
+    let response = x * pow(x + FOOT * pow(stretch, 4.0), vec3f(stretch * mix(CONTRAST.x, CONTRAST.y, night) - 1.0));
     return response / (1.0 + response);
 }
 
@@ -43,14 +41,14 @@ fn extremes(rgb: vec3f) -> vec2f {
     return vec2f(min(min(rgb.r, rgb.g), rgb.b), max(max(rgb.r, rgb.g), rgb.b));
 }
 
-// `gain` turns cd/m² into shares of display white.
-fn tone_map(cd_m2: vec3f, gain: f32, rod_share: f32) -> vec3f {
-    let seen = min(night_vision(cd_m2 * WHITE_BALANCE, rod_share) * gain, vec3f(1e6));
+// `gain` turns cd/m² into shares of display white, and `stretch` multiplies the contrast.
+fn tone_map(cd_m2: vec3f, gain: f32, rod_share: f32, stretch: f32) -> vec3f {
+    let seen = min(night_vision(cd_m2, rod_share) * gain, vec3f(1e6));
     let luminance = dot(seen, LUMINANCE);
     let exposed = saturated(seen, mix(SATURATION.x, SATURATION.y, rod_share)) + CROSSTALK * (luminance * smoothstep(0.0, 5.0, luminance));
     // The curve on each channel bleaches highlights as film does, but it also turns their hue.
     // Putting the middle channel back where it lay between the others keeps the hue.
-    let curved = film_curve(exposed, rod_share);
+    let curved = film_curve(exposed, rod_share, stretch);
     let before = extremes(exposed);
     let after = extremes(curved);
     let same_hue = after.x + (after.y - after.x) * (exposed - before.x) / max(before.y - before.x, 1e-20);

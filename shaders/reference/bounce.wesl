@@ -1,6 +1,6 @@
 // One bounce of a path: through air and fog to cloud or surface, with the beams' light on the way.
 
-import package::atmosphere::daylight::airglow_along;
+import package::atmosphere::daylight::{HAS_TOWN, airglow_along, town_lux_at};
 import package::atmosphere::fog::fog_extinction_at;
 import package::atmosphere::medium::{
     aerosol_scattering, air, air_scattering, particle_phases, profile_at, rayleigh_phase, soft_depth,
@@ -11,6 +11,7 @@ import package::base::math::{PI, heading_of, off_axis};
 import package::base::ray::{NO_HIT_M, Ray, crossings_m, height_at, point_at, up_at};
 import package::base::spectrum::{Spectrum, decay, grey, over, spectral_sum, times, to_rgb};
 import package::base::world::{HAS_SECOND_LIGHT, Light, true_up, world};
+import package::celestial::deep_sky::{HAS_DEEP_SKY, deep_sky_along};
 import package::clouds::beam_light::{ICE_ASYMMETRIES, ICE_LOBE_SHARES, ice_lobes};
 import package::clouds::layer::{CloudLayer, NO_LAYER, cloud_layer};
 import package::reference::collide::{collide_with_cloud, ray_onward, roll_visibility, unclouded_lux};
@@ -27,6 +28,7 @@ import package::water::point::{
 };
 import package::water::shade::glitter;
 
+const LOWEST_TOWN_LIT_M = 20.0;
 const AIR_STEPS = 24.0;
 // The march stops when this little of the path is left.
 const OPAQUE_AIR = 1e-7;
@@ -213,8 +215,15 @@ fn bounce(walker: ptr<function, Walker>) {
         end = Rebound(phases, roll_around(ray.direction, roll_cloud_cosine(layer)), grey(1.0));
     } else if meets_ground {
         end = rebound_from_surface(ray, hit);
+        // The town lights the air and the clouds, but is never seen itself.
+        if HAS_TOWN && !(*walker).is_from_camera && ray.height_m > LOWEST_TOWN_LIT_M {
+            (*walker).radiance += to_rgb(times(through, town_lux_at(ray.height_m))) / PI;
+        }
     } else {
         (*walker).radiance += to_rgb(times(through, airglow_along(ray, path)));
+        if HAS_DEEP_SKY {
+            (*walker).radiance += deep_sky_along(ray, through);
+        }
     }
     for (var light = 0u; light <= u32(HAS_SECOND_LIGHT); light++) {
         let lit = times(times(through, end.beams[light]), unclouded_lux(world.lights[light], ray, collision.t_m));

@@ -9,7 +9,9 @@ import package::base::ray::{Ray, footprint_at, height_at, point_at};
 import package::base::spectrum::{Spectrum, times};
 import package::base::world::{HAS_SECOND_LIGHT, true_up, world};
 import package::clouds::layer::{NO_LAYER, cloud_layer};
-import package::clouds::shadows::{cloud_gaps, cloud_shadow, key_lux_on_clouds, lowest_gap_at};
+import package::clouds::shadows::{
+    cloud_gaps, cloud_shadow, key_lux_on_clouds, lowest_gap_at, town_returned_lux,
+};
 import package::terrain::cover::land;
 import package::terrain::grid::HAS_TERRAIN;
 import package::terrain::shadows::{ground_shadow, sky_openness};
@@ -69,7 +71,7 @@ fn surface_light_at(ray: Ray, t_m: f32) -> SurfaceLight {
             gap.down = mix(gap.down, cloud_gaps[index + 1u].down, reached);
             gap.open = mix(gap.open, cloud_gaps[index + 1u].open, reached);
         }
-        diffuse_lux = diffuse_lux * gap.down.y + key_lux_on_clouds(light.up) * gap.down.x;
+        diffuse_lux = diffuse_lux * gap.down.y + key_lux_on_clouds(light.up) * gap.down.x + town_returned_lux(height_m);
         light.clear_share = gap.open;
         second_visible = vec2f(gap.open);
         key_visible = mix(second_visible, cloud_shadow(point_m.xy, height_m, footprint_at(ray, t_m), NO_LAYER, true), world.key_weight);

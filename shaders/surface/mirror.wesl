@@ -9,7 +9,7 @@ import package::base::spectrum::tint_of;
 import package::base::world::{HAS_SECOND_LIGHT, world};
 import package::camera::film::{is_in_tile, tile};
 import package::camera::rays::{camera, gaze_at, surface_sight};
-import package::celestial::disc::{Disc, disc_radiance};
+import package::celestial::disc::{Disc, GLOWING_DISC, MOON_DISC, disc_radiance};
 import package::celestial::mirrored_stars::{HAS_MIRRORED_STARS, mirrored_stars};
 import package::clouds::media::trace_media;
 import package::surface::lobe::{Lobe, unpack_lobe};
@@ -41,7 +41,8 @@ fn mirrored_discs(direction: vec3f, lobe: Lobe) -> vec3f {
         let sharpness = disc_sharpness(light, lobe.deviations.x) * f32(distance(direction, light.direction) < 3.0 * light.radius_rad);
         for (var tap = 0u; tap < DISC_TAPS && sharpness > 0.0; tap++) {
             let offset = unit_circle(2.4 * f32(tap)) * sqrt(-2.0 * log(cell_share(tap, DISC_TAPS)));
-            radiance += disc_radiance(water_discs[index], normalize(direction + up * offset.x + sideways * offset.y)) * (sharpness / f32(DISC_TAPS));
+            let tapped = normalize(direction + up * offset.x + sideways * offset.y);
+            radiance += disc_radiance(water_discs[index], tapped, lobe.deviations.x, (1u << GLOWING_DISC) | (1u << MOON_DISC)) * (sharpness / f32(DISC_TAPS));
         }
     }
     return radiance;

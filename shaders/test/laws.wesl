@@ -25,7 +25,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
             output = vec4f(white_water(input.x, input.y), normal_share(input.z), normal_quantile(input.w), 0.0);
         }
         default: {
-            output = vec4f(tone_map(input.rgb, 1.0, input.a), 0.0);
+            output = vec4f(tone_map(input.rgb, 1.0, input.a, 1.0), 0.0);
         }
     }
     test_values[id.x] = output;

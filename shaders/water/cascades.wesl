@@ -1,6 +1,7 @@
 // The wind's waves: square tiles of ever shorter ones, on axes along and across the wind.
 
-import package::base::math::{HALF_PI, TAU, along_axis, unit_circle};
+import package::base::math::{HALF_PI, TAU, along_axis, square, unit_circle};
+import package::base::world::IS_SMEARED;
 import package::water::outline::Stream;
 import package::water::patches::{HAS_OUTLINES, HAS_RIVERS, Wet, water_patches};
 
@@ -34,6 +35,9 @@ struct Sea {
     clock: u32,
     // The part of the waves' slope variance that lies along the wind.
     along_share: f32,
+    // How long the sample stands for, and how far the gusts go in that time.
+    span_s: f32,
+    gust_smear_m: f32,
 }
 
 var<uniform> sea: Sea;
@@ -42,6 +46,16 @@ var<uniform> sea: Sea;
 var water_waves: texture_2d_array<f32>;
 
 override HAS_WAVES: bool;
+
+// What is left of a swing at this frequency, once it is averaged over the sample's span.
+fn left_by_shutter(frequency_rad_s: f32) -> f32 {
+    return select(1.0, exp(-square(frequency_rad_s * sea.span_s) / 24.0), IS_SMEARED);
+}
+
+// Likewise for a cascade's longer waves.
+fn cascade_steadiness(cascade: u32) -> f32 {
+    return left_by_shutter(sqrt(9.81 * TAU * 12.0 / sea.cascades[cascade].size_m));
+}
 
 fn is_river(wet: Wet) -> bool {
     return HAS_RIVERS && wet.speed_share > 0.0;

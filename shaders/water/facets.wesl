@@ -43,7 +43,7 @@ fn facets_at(wet: Wet, point_m: vec2f, width_m: f32, to_eye: vec3f) -> Facets {
     var roughness = 1.0;
     if HAS_WAVES {
         let gust_place = (along_axis(point_m, sea.downwind) + sea.gust_origin_m) / f32(GUST_M);
-        let gusts = fractal_at(gust_place, width_m / ((0.01 + to_eye.z) * f32(GUST_M)), 4u, 0.85, land.seed);
+        let gusts = fractal_at(gust_place, (width_m / (0.01 + to_eye.z) + sea.gust_smear_m) / f32(GUST_M), 4u, 0.85, land.seed);
         facets.gust = gusts.value;
         roughness = mottle(gusts.value, gusts, sea.gustiness) * select(1.0, 0.4 + 0.8 * wet.speed_share, is_river(wet));
         var steepening = 1.0;

@@ -1,13 +1,14 @@
 // Foam: whitecaps and what they leave, white water, and surf.
 
 import package::base::gaussian::{normal_quantile, normal_share};
-import package::base::math::{HALF_PI, along_axis, unit_circle};
+import package::base::math::{HALF_PI, along_axis, square, unit_circle};
 import package::base::noise::{Fractal, fractal_at, mottle};
 import package::base::sampling::tiled_mips;
 import package::terrain::cover::land;
 import package::water::breakers::BREAKING_CASCADE;
 import package::water::cascades::{
-    CASCADES, cascade_level, cascade_place, is_river, lane_count, lane_of, sea, water_waves, wave_axes,
+    CASCADES, cascade_level, cascade_place, cascade_steadiness, is_river, lane_count, lane_of,
+    left_by_shutter, sea, water_waves, wave_axes,
 };
 import package::water::facets::Facets;
 import package::water::march_waves::{HIGHEST_CREST, shoaling, swelling_of};
@@ -48,7 +49,7 @@ fn white_water(speed_m_s: f32, depth_m: f32) -> f32 {
 fn surf(depth_share: f32, turns: f32, on_crest: f32) -> f32 {
     const BORES = 3.0;
     let behind = fract(BORES * sqrt(depth_share) + turns + 0.07 * on_crest);
-    let bore = smoothstep(0.0, 0.04, behind) * exp(-5.0 * max(behind - 0.1, 0.0));
+    let bore = mix(0.28, smoothstep(0.0, 0.04, behind) * exp(-5.0 * max(behind - 0.1, 0.0)), left_by_shutter(3.0));
     return (1.0 - smoothstep(0.35, 1.0, depth_share - 0.12 * on_crest * depth_share)) * (1.0 - depth_share * depth_share) * mix(0.1 * (1.0 - depth_share), 0.99, bore);
 }
 
@@ -91,7 +92,7 @@ fn breakers_at(wet: Wet, axes: Stream, facets: Facets, footprint_m: f32) -> vec4
     // With no long waves, their share goes to noise of their size.
     let ridden = smoothstep(0.3, 1.5, sea.cascades[0].height_deviation_m / sea.cascades[BREAKING_CASCADE].height_deviation_m);
     let long = dot(unit_circle(HALF_PI * ridden), vec2f(facets.gust, facets.crests.x));
-    let long_lost = smoothstep(5.0, 150.0, footprint_m);
+    let long_lost = max(smoothstep(5.0, 150.0, footprint_m), 1.0 - square(cascade_steadiness(0u)));
     return vec4f(
         dot(sqrt(NOW), vec3f(own.x, long, streaks.other)),
         dot(sqrt(lately), vec3f(own.y, long, streaks.value)),
@@ -111,9 +112,11 @@ fn foam_at(wet: Wet, point_m: vec2f, facets: Facets, footprint_m: f32) -> Foam {
     let current_m_s = mix(water_patches[wet.under].flow_m_s, water_patches[wet.top].flow_m_s, wet.top_share) * select(1.0, wet.speed_share, is_river(wet));
     // A wave breaks in water about as deep as it is high, and its swash moves the water at the edge.
     let depth_share = saturate(wet.depth_m / (1.5 * swelling.crest_m));
-    let swash_m_s = 1.5 * swelling.crest_m * (1.0 - depth_share);
+    // Over a level bed, waves have long since shrunk to fit.
+    let shelving = saturate(length(wet.deepening) / 0.002);
+    let swash_m_s = 1.5 * swelling.crest_m * (1.0 - depth_share) * shelving;
     let on_crest = facets.height_m * f32(HIGHEST_CREST) / (swelling.crest_m * shoaling(swelling, wet.depth_m));
-    let breaking = smoothstep(0.03, 0.3, swelling.crest_m) * surf(depth_share, water_patches[wet.top].surf_turns, on_crest);
+    let breaking = shelving * smoothstep(0.03, 0.3, swelling.crest_m) * surf(depth_share, water_patches[wet.top].surf_turns, on_crest);
     // Even a slow river carries a few flecks.
     let flecks = 0.004 * smoothstep(0.2, 1.2, current_m_s);
     let churned = max(max(white_water(max(current_m_s, min(swash_m_s, 1.0)), wet.depth_m), breaking), flecks);
@@ -125,7 +128,7 @@ fn foam_at(wet: Wet, point_m: vec2f, facets: Facets, footprint_m: f32) -> Foam {
         breakers = breakers_at(wet, axes, facets, footprint_m);
     }
     let near_caps = topmost(min(2.0 * cover, 0.5), max(breakers.x, breakers.y), breakers.w, 0.5);
-    let lace = lace_at(wet, axes, select(1e9, footprint_m, churned > 0.0 || near_caps > 3e-4));
+    let lace = lace_at(wet, axes, select(1e9, footprint_m + (0.2 + current_m_s) * sea.span_s, churned > 0.0 || near_caps > 3e-4));
     let fields = sqrt(1.0 - LACED) * breakers.xy + sqrt(LACED) * lace.net;
     let lost = (1.0 - LACED) * breakers.zw + LACED * lace.lost_variance;
     let fresh = max(topmost(BREAKING_SHARE * cover, fields.x, lost.x, 0.13), topmost(churned, lace.net, lace.lost_variance, 0.3));

@@ -4,7 +4,7 @@
 import package::water::breakers::{
     BREAKER_LAYERS, BREAKING_CASCADE, FOAM_TICK, remembered_clock, water_rows, wave_index,
 };
-import package::water::cascades::{CASCADES, sea};
+import package::water::cascades::{CASCADES, cascade_steadiness, left_by_shutter, sea};
 
 var water_level_out: texture_storage_2d_array<rgba32float, write>;
 
@@ -20,5 +20,8 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         let then = water_rows[wave_index(id.xy, CASCADES + instant / 4u)][instant % 4u] / deviation;
         lately = max(lately, then - 0.5 * age - 3.0 * pow(age + 1e-6, 8.0));
     }
-    textureStore(water_level_out, id.xy, CASCADES, vec4f(now, lately, now * now, lately * lately));
+    // About the mean of `lately`.
+    const USUAL = vec2f(0.0, 1.0);
+    let fields = vec2f(now, lately) - USUAL;
+    textureStore(water_level_out, id.xy, CASCADES, vec4f(fields * vec2f(cascade_steadiness(BREAKING_CASCADE), left_by_shutter(1.0)), fields * fields));
 }

@@ -1,6 +1,7 @@
 // Swell: a few long waves of close lengths and headings, which never repeat.
 
 import package::base::math::square;
+import package::water::cascades::left_by_shutter;
 import package::water::patches::{HAS_OUTLINES, Wet, water_patches};
 
 override HAS_SWELL: bool;
@@ -33,7 +34,7 @@ fn swell_at(swell: Swell, point_m: vec2f, footprint_m: f32) -> vec4f {
     // Eight waves of equal height make up the variance.
     let amplitude_m = 0.5 * swell.deviation_m;
     let wavenumber = length(vec2f((*body).swell_east[0].x, (*body).swell_north[0].x));
-    let kept = 1.0 - smoothstep(0.5, 3.0, footprint_m * wavenumber);
+    let kept = (1.0 - smoothstep(0.5, 3.0, footprint_m * wavenumber)) * left_by_shutter(sqrt(9.81 * wavenumber));
     var sum = vec3f(0.0);
     for (var four = 0u; four < 2u; four++) {
         let east = (*body).swell_east[four];

@@ -5,7 +5,7 @@
 import package::base::math::{PI, TAU, heading_of, off_axis, unit_circle};
 import package::base::random::unit_float;
 import package::water::breakers::{BREAKING_CASCADE, remembered_clock, water_rows, wave_index};
-import package::water::cascades::{CASCADES, WAVE_TEXELS, sea};
+import package::water::cascades::{CASCADES, WAVE_TEXELS, cascade_steadiness, sea};
 
 // By cascade and wavenumber: a wave's complex height at time 0, and its turns per period.
 struct Wave {
@@ -78,7 +78,8 @@ fn sharpened(index: u32, cascade: u32) -> vec4f {
     let slope = vec2f(wave.x / stretch, wave.y);
     // The wider troughs would lower the mean level by about this much.
     let lift_m = 0.55 * CHOPPINESS * scale.height_deviation_m * sqrt(scale.slope_variance);
-    return vec4f(slope, wave.z + lift_m, dot(slope, slope));
+    // What the shutter averages out stays in the square, as roughness.
+    return vec4f(vec3f(slope, wave.z + lift_m) * cascade_steadiness(cascade), dot(slope, slope));
 }
 
 @compute @workgroup_size(128)

@@ -28,11 +28,16 @@ pub(super) struct Geocentric {
     pub cirs_from_icrs: DMat3,
     /// The Earth's orbital velocity over that of light, on ICRS axes.
     pub aberration: DVec3,
+    /// The Earth from the sun, on ICRS axes.
+    pub earth_m: DVec3,
+}
+
+pub(super) fn from_vsop_m(place: vsop87::RectangularCoordinates) -> DVec3 {
+    EQUATOR_FROM_VSOP * DVec3::new(place.x, place.y, place.z) * AU_M
 }
 
 fn earth_m(tt_days: f64) -> DVec3 {
-    let earth = vsop87::vsop87a::earth(J2000_JD + tt_days);
-    EQUATOR_FROM_VSOP * DVec3::new(earth.x, earth.y, earth.z) * AU_M
+    from_vsop_m(vsop87::vsop87a::earth(J2000_JD + tt_days))
 }
 
 impl Geocentric {
@@ -46,6 +51,7 @@ impl Geocentric {
             sun_m: cirs_from_icrs * -earth_then_m,
             moon_m: cirs_from_icrs * moon::position_m(tt_days - light_days(MEAN_MOON_DISTANCE_M)),
             cirs_from_icrs,
+            earth_m: earth_now_m,
             aberration: (earth_now_m - earth_then_m) / earth_now_m.length(),
         }
     }

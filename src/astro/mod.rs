@@ -2,9 +2,11 @@
 //!
 //! Frames and nutation use routines derived from the IAU's SOFA library, through `sofars`.
 
+pub mod eclipse;
 pub mod events;
 mod geocentric;
 mod moon;
+pub mod planets;
 pub mod stars;
 mod time;
 mod topocentric;
@@ -23,6 +25,11 @@ pub fn direction(altitude_deg: f64, azimuth_deg: f64) -> DVec3 {
     let (up, level) = altitude_deg.to_radians().sin_cos();
     let (east, north) = azimuth_deg.to_radians().sin_cos();
     DVec3::new(level * east, level * north, up)
+}
+
+/// The unit vector at a right ascension and a declination.
+pub fn equatorial(ascension_deg: f64, declination_deg: f64) -> DVec3 {
+    sofars::vm::s2c(ascension_deg.to_radians(), declination_deg.to_radians()).into()
 }
 
 /// The angle of a direction above the horizontal.

@@ -2,13 +2,15 @@
 
 use glam::{DMat3, DVec3};
 
+use super::eclipse::EarthShadow;
 use super::geocentric::Geocentric;
 use super::time::{Epoch, J2000_JD};
-use super::{AU_M, LIGHT_SPEED_M_S, altitude_rad};
+use super::{AU_M, LIGHT_SPEED_M_S, altitude_rad, moon};
 
-const SUN_RADIUS_M: f64 = 695_700e3;
-const MOON_RADIUS_M: f64 = 1_737_400.0;
+pub(super) const SUN_RADIUS_M: f64 = 695_700e3;
+pub(super) const MOON_RADIUS_M: f64 = 1_737_400.0;
 const EARTH_SPIN_RAD_S: f64 = 7.292_115e-5;
+const ECLIPTIC_POLE: DVec3 = DVec3::new(0.0, -0.397_777, 0.917_482);
 const WGS84: i32 = 1;
 
 /// A place on the WGS84 ellipsoid.
@@ -29,7 +31,7 @@ pub struct Body {
     pub direction: DVec3,
     /// From the site to its centre.
     pub distance_m: f64,
-    radius_m: f64,
+    pub(super) radius_m: f64,
 }
 
 impl Body {
@@ -60,9 +62,14 @@ pub struct Heavens {
     pub moon_to_sun: DVec3,
     /// Whether the moon is between new and full.
     pub moon_waxing: bool,
-    pub(super) local_from_icrs: DMat3,
-    pub(super) aberration: DVec3,
-    pub(super) years_from_j2000: f64,
+    /// Where the moon is in the Earth's shadow.
+    pub earth_shadow: EarthShadow,
+    /// From the axes of star catalogues to east, north and up.
+    pub local_from_icrs: DMat3,
+    /// The site's velocity over that of light, on ICRS axes.
+    pub aberration: DVec3,
+    pub(super) from_sun_m: DVec3,
+    pub(super) tt_days: f64,
 }
 
 impl Heavens {
@@ -86,7 +93,7 @@ impl Heavens {
             let direction = local_from_cirs * (direction + daily_aberration).normalize();
             Body { direction, distance_m, radius_m }
         };
-        let ecliptic_pole = sky.cirs_from_icrs * DVec3::new(0.0, -0.397_777, 0.917_482);
+        let ecliptic_pole = sky.cirs_from_icrs * ECLIPTIC_POLE;
         Self {
             sun: body(sky.sun_m, SUN_RADIUS_M),
             moon: body(sky.moon_m, MOON_RADIUS_M),
@@ -94,8 +101,36 @@ impl Heavens {
             moon_waxing: sky.sun_m.cross(sky.moon_m).dot(ecliptic_pole) > 0.0,
             local_from_icrs: local_from_cirs * sky.cirs_from_icrs,
             aberration: sky.aberration + sky.cirs_from_icrs.transpose() * daily_aberration,
-            years_from_j2000: epoch.tt_days / 365.25,
+            earth_shadow: EarthShadow::new(local_from_cirs * sky.sun_m, local_from_cirs * sky.moon_m),
+            from_sun_m: sky.earth_m + sky.cirs_from_icrs.transpose() * site_m,
+            tt_days: epoch.tt_days,
         }
+    }
+
+    /// The time over which stars have moved.
+    pub fn years_from_j2000(&self) -> f64 {
+        self.tt_days / 365.25
+    }
+
+    /// Where something in a catalogue's direction is seen, without refraction.
+    pub fn seen(&self, icrs: DVec3) -> DVec3 {
+        self.local_from_icrs * (icrs + self.aberration).normalize()
+    }
+
+    /// The ecliptic's north pole.
+    pub fn ecliptic_pole(&self) -> DVec3 {
+        self.local_from_icrs * ECLIPTIC_POLE
+    }
+
+    /// Its columns are the moon's prime meridian, 90 degrees east and north pole.
+    pub fn moon_axes(&self) -> DMat3 {
+        self.local_from_icrs * moon::axes(self.tt_days)
+    }
+
+    /// The longitude and the latitude of the point in the middle of the moon's disc.
+    pub fn libration_deg(&self) -> [f64; 2] {
+        let middle = self.moon_axes().transpose() * -self.moon.direction;
+        [middle.y.atan2(middle.x), altitude_rad(middle)].map(f64::to_degrees)
     }
 
     /// The angle at the moon between the sun and the site: 0 when full.

@@ -68,8 +68,21 @@ fn print_frame(out: &mut impl Write, facts: &Value) -> io::Result<()> {
             Some(phase) => {
                 writeln!(out, ", {phase}, {:.0}% lit", 100.0 * number(&body["illuminated_fraction"]))?
             }
-            None => writeln!(out)?,
+            None => writeln!(
+                out,
+                "{}",
+                body["magnitude"].as_f64().map_or(String::new(), |v| format!(", magnitude {v:.1}"))
+            )?,
         }
+    }
+    match ["solar_obscuration", "lunar_umbral_magnitude"].map(|key| number(&facts["eclipse"][key])) {
+        [covered, _] if covered > 0.0 => {
+            writeln!(out, "  eclipse   {:.1}% of the sun is covered", 100.0 * covered)?
+        }
+        [_, magnitude] if magnitude > -1.0 => {
+            writeln!(out, "  eclipse   of the moon, umbral magnitude {magnitude:.3}")?
+        }
+        _ => {}
     }
     let [ev100, lux] = ["ev100", "illuminance_lux"].map(|key| number(&facts["exposure"][key]));
     let decimals = (2.0 - lux.log10().floor()).max(0.0) as usize;

@@ -4,27 +4,55 @@ use std::sync::OnceLock;
 
 use rayon::prelude::*;
 
-use crate::astro::Body;
+use super::lights::{Moonlight, solar_eclipse};
+use super::{Timeline, subject};
+use crate::astro::{self, Body};
 use crate::light::spectrum::SUN_LUX;
-use crate::light::{exposure, glow, refraction, sources};
-use crate::scene::{CloudLayer, Scene};
+use crate::light::{eclipse, exposure, glow, night, refraction};
+use crate::scene::{CloudLayer, Metering, Scene};
+use crate::table::smoothstep;
 
 /// Fog lies low and thin, so it takes less from the meter than a cloud of its depth.
 const FOG_COVER: f64 = 0.9;
-/// The moon's glow is held this much lower than the sun's, so that night stays dark.
+/// The eye holds the moon's glow this much lower than the sun's, so that night stays dark.
 const MOON_GLOW_WEIGHT: f64 = 7.0;
+/// A closed deck of cloud adds this many times a town's glow under a clear sky.
+const TOWN_CLOUD_GAIN: f64 = 7.0;
+/// A town's sky counts as a glow of this many cd/m² for each lux, so that it is shown well below white.
+const TOWN_GLOW_PER_LUX: f64 = 2.6;
+/// The share of daylight that has been scattered more than once; and the glow that the horizon keeps in totality.
+const DIFFUSE_SHARE: f64 = 0.08;
+const ECLIPSED_GLOW: f64 = 0.002;
+/// Display white over the mean of a face that fills the frame.
+const SUBJECT_HEADROOM: f64 = 1.3;
+
+/// How a frame's displayed picture is exposed.
+#[derive(Clone, Copy, Debug)]
+pub struct Exposed {
+    /// With the scene's compensation.
+    pub ev100: f64,
+    /// What the meter reads.
+    pub illuminance_lux: f64,
+    /// The luminance that the eye, or the camera's white balance, has adapted to.
+    pub adaptation_cd_m2: f64,
+    /// From 0 to 1, as the moon or a planet fills the frame by night.
+    pub subject_weight: f64,
+}
 
 #[derive(Clone, Copy)]
 struct Reading {
     ev100: f64,
     illuminance_lux: f64,
+    adaptation_cd_m2: f64,
+    subject_weight: f64,
     sun_altitude_deg: f64,
 }
 
 /// Takes each frame's reading when it is first needed.
 pub(super) struct Meter {
     readings: Vec<OnceLock<Reading>>,
-    lag_weights: Vec<f64>,
+    /// By how many frames a reading is ahead of the frame that it counts for, and its weight.
+    window: Vec<(i64, f64)>,
 }
 
 /// Hills hide the brightest of the glow beneath a body. This is about what shows above them.
@@ -37,71 +65,120 @@ fn over_skyline(scene: &Scene, body: &Body) -> f64 {
     1.0 / (1.0 + (skyline_deg / HALVING_DEG).powi(2))
 }
 
-fn read(scene: &Scene, number: u32) -> Reading {
-    let heavens = super::heavens(scene, number);
-    // From high up the sun sets later, by the horizon's dip.
-    let dip_deg =
-        -refraction::horizon_rad(&scene.air, scene.above_floor_m(scene.camera.position_m.z)).to_degrees();
-    let sun_altitude_deg = heavens.sun.altitude_deg();
-    let seen_sun_deg = (sun_altitude_deg + dip_deg).min(90.0);
-    let overhead = || scene.clouds.iter().filter(|layer| layer.top_m > scene.camera.position_m.z);
+/// What the cloud and fog over the camera pass of daylight, and how much of the sky they leave open.
+fn overcast(scene: &Scene) -> (f64, f64) {
+    let height_m = scene.camera.position_m.z;
+    let overhead = || scene.clouds.iter().filter(|layer| layer.top_m > height_m);
     // Within a layer the light comes from all round, and is dim only near the base.
-    let share_overhead = |layer: &CloudLayer| {
-        ((layer.top_m - scene.camera.position_m.z) / (layer.top_m - layer.base_m)).min(1.0)
-    };
-    let fog = scene.fog.filter(|fog| fog.top_m > scene.above_floor_m(scene.camera.position_m.z));
-    let fog_depth = fog.map_or(0.0, |fog| fog.optical_depth());
-    let passed =
-        overhead().map(|layer| layer.metered_share.powf(share_overhead(layer).powi(2))).product::<f64>()
-            * exposure::layer_factor(FOG_COVER, fog_depth);
-    let moon_lux = if scene.sky.moon { sources::moonlight_lux(&heavens).luminance() } else { 0.0 };
-    let illuminance_lux =
-        exposure::illuminance_lux(seen_sun_deg, heavens.moon.altitude_deg(), moon_lux, passed);
+    let share_overhead =
+        |layer: &CloudLayer| ((layer.top_m - height_m) / (layer.top_m - layer.base_m)).min(1.0);
+    let passed: f64 =
+        overhead().map(|layer| layer.metered_share.powf(share_overhead(layer).powi(2))).product();
+    (
+        passed,
+        overhead().map(|layer| 1.0 - layer.cover.powi(3) * -(-layer.optical_depth / 4.0).exp_m1()).product(),
+    )
+}
 
-    let open_sky: f64 =
-        overhead().map(|layer| 1.0 - layer.cover.powi(3) * -(-layer.optical_depth / 4.0).exp_m1()).product();
+/// A long exposure is metered halfway through.
+fn read(timeline: &Timeline, number: u32) -> Reading {
+    let scene = &timeline.scene;
+    let (heavens, view) =
+        timeline.at(astro::seconds_after(scene.time_of(number), scene.exposure.shutter_s / 2.0));
+    let height_m = scene.above_floor_m(scene.camera.position_m.z);
+    // From high up the sun sets later, by the horizon's dip.
+    let sun_altitude_deg = heavens.sun.altitude_deg();
+    let seen_sun_deg =
+        (sun_altitude_deg - refraction::horizon_rad(&scene.air, height_m).to_degrees()).min(90.0);
+    let [beam, ambient] = solar_eclipse(scene, &heavens).map_or([1.0; 2], |shadow| {
+        let (apart, beam_share) =
+            (shadow.offset.length(), |apart| eclipse::uncovered_share(shadow.cover, apart));
+        [beam_share(apart), eclipse::ambient_share(&shadow, apart, beam_share)]
+    });
+    let moon = Moonlight::new(scene, &heavens);
+    let (moon_deg, moon_lux) = (heavens.moon.altitude_deg(), moon.lux.luminance());
+
+    let fog = scene.fog.filter(|fog| fog.top_m > height_m);
+    let (passed, open_sky) = overcast(scene);
+    let passed = passed * exposure::layer_factor(FOG_COVER, fog.map_or(0.0, |fog| fog.optical_depth()));
+    let cover = scene
+        .clouds
+        .iter()
+        .map(|layer| layer.cover * -(-layer.optical_depth / 8.0).exp_m1())
+        .fold(0.0, f64::max);
+    let town_lux = scene.sky.town_cd_m2 * night::TOWN_GLOW_SR * (1.0 + TOWN_CLOUD_GAIN * cover);
+    let sun_share = beam + (ambient - beam) * DIFFUSE_SHARE;
+    let illuminance_lux =
+        exposure::illuminance_lux(seen_sun_deg, sun_share, moon_deg, moon_lux, passed) + town_lux;
+
+    let is_eye = scene.exposure.metering == Metering::Eye;
     let glow_per_lux = |altitude_deg: f64, body: &Body| {
         glow::luminance_cd_m2(&scene.air, fog, altitude_deg) * open_sky * over_skyline(scene, body) / *SUN_LUX
     };
-    let glow_cd_m2 = glow_per_lux(seen_sun_deg, &heavens.sun) * *SUN_LUX
-        + glow_per_lux(heavens.moon.altitude_deg(), &heavens.moon) * moon_lux * MOON_GLOW_WEIGHT;
-    Reading { ev100: exposure::eye_ev100(illuminance_lux, glow_cd_m2), illuminance_lux, sun_altitude_deg }
+    let sun_glow_cd_m2 =
+        glow_per_lux(seen_sun_deg, &heavens.sun) * *SUN_LUX * (ambient + ECLIPSED_GLOW).min(1.0);
+    let moon_glow_cd_m2 = if moon_lux > 0.0 { glow_per_lux(moon_deg, &heavens.moon) * moon_lux } else { 0.0 };
+    let glow_cd_m2 = sun_glow_cd_m2
+        + town_lux * TOWN_GLOW_PER_LUX
+        + moon_glow_cd_m2 * if is_eye { MOON_GLOW_WEIGHT } else { 2.0 };
+    let white_cd_m2 =
+        if is_eye { exposure::eye_white_cd_m2 } else { exposure::photo_white_cd_m2 }(illuminance_lux);
+    let for_scene = exposure::ev100(white_cd_m2, glow_cd_m2);
+
+    let subject = subject::find(scene, &heavens, &view, &moon, smoothstep(1e-4, 0.0, beam));
+    let toward = |scene: f64, face: f64| scene + subject.weight * (face - scene).max(0.0);
+    let face_cd_m2 = (subject.luminance_cd_m2 * open_sky).max(1e-12);
+    Reading {
+        ev100: toward(for_scene, exposure::ev100(SUBJECT_HEADROOM * face_cd_m2, 0.0)),
+        illuminance_lux,
+        adaptation_cd_m2: toward(exposure::adaptation_cd_m2(illuminance_lux).ln(), face_cd_m2.ln()).exp(),
+        subject_weight: subject.weight * smoothstep(0.0, -6.0, sun_altitude_deg),
+        sun_altitude_deg,
+    }
 }
 
 impl Meter {
     pub fn new(scene: &Scene) -> Self {
-        Self {
-            readings: vec![OnceLock::new(); scene.frame_count() as usize],
-            lag_weights: scene
-                .sequence
-                .as_ref()
-                .map_or(vec![1.0], |sequence| exposure::lag_weights(sequence.fps)),
+        let window = match (&scene.sequence, scene.exposure.metering) {
+            (None, _) => vec![(0, 1.0)],
+            (Some(sequence), Metering::Eye) => exposure::lag_window(sequence.fps),
+            (Some(sequence), _) => exposure::ramp_window(sequence.fps),
+        };
+        Self { readings: vec![OnceLock::new(); scene.frame_count() as usize], window }
+    }
+
+    /// Before the first frame and after the last, the light is taken to be theirs.
+    fn reading(&self, timeline: &Timeline, number: i64) -> Reading {
+        let number = number.clamp(1, self.readings.len() as i64);
+        *self.readings[number as usize - 1].get_or_init(|| read(timeline, number as u32))
+    }
+
+    pub fn expose(&self, timeline: &Timeline, number: u32) -> Exposed {
+        let smoothed = |value: fn(Reading) -> f64| -> f64 {
+            let weighted = |(ahead, weight): &(i64, f64)| {
+                weight * value(self.reading(timeline, i64::from(number) + ahead))
+            };
+            self.window.iter().map(weighted).sum()
+        };
+        let ev100 = match timeline.scene.exposure.metering {
+            Metering::Manual(ev100) => ev100,
+            _ => smoothed(|reading| reading.ev100),
+        };
+        Exposed {
+            ev100: ev100 - timeline.scene.exposure.compensation_ev,
+            illuminance_lux: self.reading(timeline, number.into()).illuminance_lux,
+            adaptation_cd_m2: smoothed(|reading| reading.adaptation_cd_m2.ln()).exp(),
+            subject_weight: smoothed(|reading| reading.subject_weight),
         }
     }
 
-    fn reading(&self, scene: &Scene, number: u32) -> Reading {
-        *self.readings[number as usize - 1].get_or_init(|| read(scene, number))
-    }
-
-    /// EV100, the metered illuminance and the adaptation luminance.
-    /// Before frame 1, the light is taken to have been frame 1's.
-    pub fn expose(&self, scene: &Scene, number: u32) -> (f64, f64, f64) {
-        let trailing = |value: fn(Reading) -> f64| -> f64 {
-            let aged = (0..).zip(&self.lag_weights);
-            aged.map(|(age, weight)| weight * value(self.reading(scene, number.saturating_sub(age).max(1))))
-                .sum()
-        };
-        let ev100 = scene.exposure.manual_ev100.unwrap_or_else(|| trailing(|reading| reading.ev100));
-        let adapted_lux = trailing(|reading| reading.illuminance_lux.ln()).exp();
-        let illuminance_lux = self.reading(scene, number).illuminance_lux;
-        (ev100 - scene.exposure.compensation_ev, illuminance_lux, exposure::adaptation_cd_m2(adapted_lux))
-    }
-
-    pub fn highest_sun_deg(&self, scene: &Scene) -> f64 {
-        let altitudes = (1..=scene.frame_count())
-            .into_par_iter()
-            .map(|number| self.reading(scene, number).sun_altitude_deg);
-        altitudes.reduce(|| -90.0, f64::max)
+    /// Also while any frame's shutter is open.
+    pub fn highest_sun_deg(&self, timeline: &Timeline) -> f64 {
+        const SUN_DEG_PER_S: f64 = 360.0 / 86_400.0;
+        let numbers = (1..=self.readings.len() as i64).into_par_iter();
+        let highest_deg =
+            numbers.map(|number| self.reading(timeline, number).sun_altitude_deg).reduce(|| -90.0, f64::max);
+        highest_deg + SUN_DEG_PER_S * timeline.scene.exposure.shutter_s / 2.0
     }
 }
 
@@ -110,22 +187,28 @@ mod tests {
     use super::*;
 
     fn ev100(extra: &str, number: u32) -> f64 {
-        let scene = Scene::example(extra);
-        Meter::new(&scene).expose(&scene, number).0
+        Timeline::new(Scene::example(extra)).frame(number).exposure.ev100
     }
 
     #[test]
     fn a_sequence_trails_the_falling_light() {
         let dusk = "sequence = { frames = 600, interval = '1m' }";
         assert!((ev100(dusk, 1) - ev100("", 1)).abs() < 1e-9);
-        assert!(ev100(dusk, 520) > read(&Scene::example(dusk), 520).ev100 + 2.0);
+        assert!(ev100(dusk, 520) > read(&Timeline::new(Scene::example(dusk)), 520).ev100 + 2.0);
     }
 
     #[test]
     fn overcast_has_no_glow_to_cap() {
-        let reading =
-            read(&Scene::example("sun = { altitude_deg = 0, azimuth_deg = 0 }\nweather.cloud_cover = 1"), 1);
-        assert!((reading.ev100 - exposure::eye_ev100(reading.illuminance_lux, 0.0)).abs() < 0.01);
+        let reading = read(
+            &Timeline::new(Scene::example(
+                "sun = { altitude_deg = 0, azimuth_deg = 0 }\nweather.cloud_cover = 1",
+            )),
+            1,
+        );
+        assert!(
+            (reading.ev100 - exposure::ev100(exposure::eye_white_cd_m2(reading.illuminance_lux), 0.0)).abs()
+                < 0.01
+        );
     }
 
     #[test]

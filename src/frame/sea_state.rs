@@ -3,11 +3,11 @@
 use std::f64::consts::TAU;
 
 use glam::DVec2;
-use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::waves::{CASCADES, GRAVITY_M_S2, Variances, WaveSpectrum};
 use crate::astro;
 use crate::light::water::{slope_variance, whitecap_cover};
+use crate::random::random_share;
 use crate::scene::{Outline, Patch, Swell};
 use crate::table::smoothstep;
 
@@ -93,11 +93,6 @@ fn budget(mut slopes: [f64; CASCADES], wind_m_s: f64) -> ([f64; CASCADES], DVec2
         left -= group.iter().sum::<f64>();
     }
     (slopes, total * (1.0 - slopes.iter().sum::<f64>() / total.element_sum().max(1e-12)))
-}
-
-/// From 0 to 1, and unrelated for each seed and index.
-pub fn random_share(seed: u64, index: u32) -> f64 {
-    xxh3_64_with_seed(&index.to_le_bytes(), seed) as f64 / u64::MAX as f64
 }
 
 /// One of the plain waves that a swell is made of.

@@ -5,7 +5,8 @@ use std::f64::consts::{FRAC_PI_2, PI, TAU};
 use glam::{DMat3, DVec2, DVec3, IVec2, UVec2};
 
 use crate::astro::{self, Heavens};
-use crate::scene::{Projection, Scene};
+use crate::light::refraction::AltitudeMap;
+use crate::scene::{Camera, Projection, Scene, Target};
 
 /// By default the horizon lies this far down from the frame's middle, in frame heights.
 const HORIZON_DROP: f64 = 0.25;
@@ -42,6 +43,13 @@ pub struct View {
     pub focal_length_px: f64,
 }
 
+/// `aim_deg` is an azimuth and an altitude.
+fn axes(aim_deg: DVec2, roll_deg: f64) -> DMat3 {
+    let forward = astro::direction(aim_deg.y, aim_deg.x);
+    let right = astro::direction(0.0, aim_deg.x + 90.0).rotate_axis(forward, roll_deg.to_radians());
+    DMat3::from_cols(right, forward, right.cross(forward))
+}
+
 impl View {
     pub(super) fn new(scene: &Scene, heavens: &Heavens, horizon_rad: f64) -> Self {
         let (camera, size) = (&scene.camera, scene.output.size);
@@ -61,17 +69,31 @@ impl View {
                 )
             }
         };
-        let azimuth_deg = camera.azimuth_deg.unwrap_or(usual_azimuth_deg);
-        let forward = astro::direction(camera.altitude_deg.unwrap_or(usual_altitude_deg), azimuth_deg);
-        let right =
-            astro::direction(0.0, azimuth_deg + 90.0).rotate_axis(forward, camera.roll_deg.to_radians());
+        let aim_deg = DVec2::new(
+            camera.azimuth_deg.unwrap_or(usual_azimuth_deg),
+            camera.altitude_deg.unwrap_or(usual_altitude_deg),
+        );
         Self {
             projection: camera.projection,
             size,
-            axes: DMat3::from_cols(right, forward, right.cross(forward)),
+            axes: axes(aim_deg, camera.roll_deg),
             position_m: camera.position_m.with_z(scene.above_floor_m(camera.position_m.z)),
             focal_length_px,
         }
+    }
+
+    /// Turned to where the camera sees what it follows, if it follows anything.
+    pub(super) fn tracking(&self, camera: &Camera, heavens: &Heavens, altitudes: &AltitudeMap) -> Self {
+        let Some((target, offset_deg)) = camera.track else { return *self };
+        let seen = altitudes.apparent(match target {
+            Target::Sun => heavens.sun.direction,
+            Target::Moon => heavens.moon.direction,
+            Target::Planet(kind) => heavens.planet(kind).body.direction,
+            Target::Star(star) => star.direction(heavens),
+        });
+        let aim_deg =
+            DVec2::new(astro::azimuth_deg(seen), astro::altitude_rad(seen).to_degrees()) + offset_deg;
+        Self { axes: axes(aim_deg, camera.roll_deg), ..*self }
     }
 
     /// Whether the left and right edges meet.
@@ -140,7 +162,8 @@ impl View {
         (0..self.size.y).find(looks_down).unwrap_or(self.size.y)
     }
 
-    pub(super) fn smallest_pixel_sr(&self) -> f64 {
+    /// The solid angle of the smallest pixel.
+    pub fn smallest_pixel_sr(&self) -> f64 {
         let size = self.size.as_dvec2();
         match self.projection {
             Projection::Perspective => {

@@ -18,6 +18,11 @@ const BUFFER_USES: BufferUsages = BufferUsages::STORAGE
     .union(BufferUsages::COPY_SRC)
     .union(BufferUsages::COPY_DST);
 
+const TEXTURE_USES: TextureUsages = TextureUsages::TEXTURE_BINDING
+    .union(TextureUsages::STORAGE_BINDING)
+    .union(TextureUsages::COPY_SRC)
+    .union(TextureUsages::COPY_DST);
+
 /// The size and format of a texture.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Shape {
@@ -52,6 +57,11 @@ impl Shape {
 
     pub fn scalar(self) -> Self {
         Self { format: TextureFormat::R32Float, ..self }
+    }
+
+    /// One byte, or four, to a texel. Kernels can only read it.
+    pub fn bytes(self, is_grey: bool) -> Self {
+        Self { format: if is_grey { TextureFormat::R8Unorm } else { TextureFormat::Rgba8Unorm }, ..self }
     }
 
     pub fn pair(self) -> Self {
@@ -117,10 +127,7 @@ impl Resource {
             sample_count: 1,
             dimension: shape.dimension.compatible_texture_dimension(),
             format: shape.format,
-            usage: TextureUsages::TEXTURE_BINDING
-                | TextureUsages::STORAGE_BINDING
-                | TextureUsages::COPY_SRC
-                | TextureUsages::COPY_DST,
+            usage: shape.format.guaranteed_format_features(Default::default()).allowed_usages & TEXTURE_USES,
             view_formats: &[],
             texture_binding_view_dimension: None,
         });

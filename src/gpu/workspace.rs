@@ -131,6 +131,10 @@ impl Workspace {
         self.resources.insert(second, held);
     }
 
+    pub fn has(&self, name: &str) -> bool {
+        self.resources.contains_key(name)
+    }
+
     pub fn release(&mut self, name: &str) {
         self.resources.remove(name);
     }

@@ -1,6 +1,7 @@
 //! Metering: from the light that a scene should have to an exposure. It never sees the picture.
 
 use std::f64::consts::PI;
+use std::ops::RangeInclusive;
 
 use super::phase::DROPLET_ASYMMETRY;
 use crate::table::smoothstep;
@@ -12,6 +13,7 @@ const DISPLAY_PEAK_CD_M2: f64 = 100.0;
 const GLOW_CAP: f64 = 2.0;
 /// The time constant of the eye, in seconds of playback.
 const LAG_S: f64 = 1.5;
+const RAMP_S: f64 = 0.15;
 
 /// The light on level ground from a body and the clear sky that it lights, over the body's
 /// illuminance above the air (Janiczek and DeYoung 1987).
@@ -40,15 +42,16 @@ pub fn layer_factor(cover: f64, optical_depth: f64) -> f64 {
     1.0 - (1.0 - passed) * cover.powf(3.4)
 }
 
-/// The illuminance that the meter reads. `cloud_factor` is the share that cloud and fog pass.
+/// The illuminance that the meter reads. `sun_share` is what an eclipse leaves, and `cloud_factor` the share that cloud and fog pass.
 pub fn illuminance_lux(
     sun_altitude_deg: f64,
+    sun_share: f64,
     moon_altitude_deg: f64,
     moon_lux: f64,
     cloud_factor: f64,
 ) -> f64 {
-    let clear_lux =
-        METERED_SUN_LUX * usno_factor(sun_altitude_deg) + moon_lux * usno_factor(moon_altitude_deg);
+    let clear_lux = METERED_SUN_LUX * sun_share * usno_factor(sun_altitude_deg)
+        + moon_lux * usno_factor(moon_altitude_deg);
     clear_lux * cloud_factor + NIGHT_LUX
 }
 
@@ -77,23 +80,43 @@ pub fn gain(ev100: f64) -> f64 {
     1.0 / (1.2 * ev100.exp2())
 }
 
-/// The eye's exposure by Ward's contrast scale (1994), held back so that a sky of `glow_cd_m2`
-/// does not burn out.
-pub fn eye_ev100(illuminance_lux: f64, glow_cd_m2: f64) -> f64 {
+/// The luminance that the eye sees as the display's white, by Ward's contrast scale (1994).
+pub fn eye_white_cd_m2(illuminance_lux: f64) -> f64 {
     let contrast = log_threshold(DISPLAY_PEAK_CD_M2 / 2.0) - log_threshold(adaptation_cd_m2(illuminance_lux));
-    let white_cd_m2 = DISPLAY_PEAK_CD_M2 / 10_f64.powf(contrast);
+    DISPLAY_PEAK_CD_M2 / 10_f64.powf(contrast)
+}
+
+/// Likewise for a photographer. By day it is the eye's. As the light fails the picture is let grow darker, but slowly.
+pub fn photo_white_cd_m2(illuminance_lux: f64) -> f64 {
+    const DUSK_CD_M2: f64 = 10.0;
+    let grey_cd_m2 = adaptation_cd_m2(illuminance_lux);
+    1.75 * grey_cd_m2 * (1.0 + DUSK_CD_M2 / grey_cd_m2).powf(0.27)
+}
+
+/// The exposure for a white, held back so that a sky of `glow_cd_m2` does not burn out.
+pub fn ev100(white_cd_m2: f64, glow_cd_m2: f64) -> f64 {
     // A soft maximum: the cap comes in with no kink for a time-lapse to show.
     let capped_cd_m2 = (white_cd_m2.powi(4) + (glow_cd_m2 / GLOW_CAP).powi(4)).powf(0.25);
     (capped_cd_m2 / 1.2).log2()
 }
 
-/// The weight of this frame's reading, the one before, and so on, in a trailing exposure.
+fn window(frames_ahead: RangeInclusive<i64>, weight: impl Fn(f64) -> f64) -> Vec<(i64, f64)> {
+    let total: f64 = frames_ahead.clone().map(|ahead| weight(ahead as f64)).sum();
+    frames_ahead.map(|ahead| (ahead, weight(ahead as f64) / total)).collect()
+}
+
+/// The weight of each frame's reading in the eye's trailing exposure, by how many frames ahead it is.
 /// The window is fixed, so a frame's exposure does not depend on which frames are rendered.
-pub fn lag_weights(frames_per_s: f64) -> Vec<f64> {
+pub fn lag_window(frames_per_s: f64) -> Vec<(i64, f64)> {
     let lag_frames = LAG_S * frames_per_s;
-    let window = (0..=(5.0 * lag_frames) as u32).map(|age| (-f64::from(age) / lag_frames).exp());
-    let total: f64 = window.clone().sum();
-    window.map(|weight| weight / total).collect()
+    window(-(5.0 * lag_frames) as i64..=0, |ahead| (ahead / lag_frames).exp())
+}
+
+/// Likewise for a photographer, who smooths the ramp afterward and so has no lag.
+pub fn ramp_window(frames_per_s: f64) -> Vec<(i64, f64)> {
+    let deviation = RAMP_S * frames_per_s;
+    let reach = (3.0 * deviation) as i64;
+    window(-reach..=reach, |ahead| (-0.5 * (ahead / deviation).powi(2)).exp())
 }
 
 #[cfg(test)]
@@ -101,7 +124,7 @@ mod tests {
     use super::*;
 
     fn clear_ev100(sun_deg: f64, moon_lux: f64) -> f64 {
-        eye_ev100(illuminance_lux(sun_deg, 90.0, moon_lux, 1.0), 0.0)
+        super::ev100(eye_white_cd_m2(illuminance_lux(sun_deg, 1.0, 90.0, moon_lux, 1.0)), 0.0)
     }
 
     #[test]
@@ -140,7 +163,7 @@ mod tests {
 
     #[test]
     fn the_lag_is_a_second_and_a_half() {
-        let weights = lag_weights(30.0);
+        let weights: Vec<f64> = lag_window(30.0).iter().rev().map(|(_, weight)| *weight).collect();
         assert!((weights.iter().sum::<f64>() - 1.0).abs() < 1e-12);
         assert!((weights[0] / weights[45] - std::f64::consts::E).abs() < 1e-9);
     }

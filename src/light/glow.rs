@@ -43,6 +43,18 @@ fn ozone_path_m(height_m: f64, sine: f64) -> f64 {
     within_m(OZONE_SHELL_M[2]) - within_m(OZONE_SHELL_M[0])
 }
 
+/// Roughly what the air leaves of a body's light at a true altitude.
+pub fn transmittance(air: &Air, altitude_deg: f64) -> f64 {
+    /// What refraction adds near the horizon.
+    const LIFT_DEG: f64 = 0.4;
+    let sine = (altitude_deg + LIFT_DEG).max(0.0).to_radians().sin();
+    let ([rayleigh, ozone, aerosol], densities) = (air.extinctions_per_m(), air.densities(0.0));
+    let depth = rayleigh * (densities[0] * column_m(AIR_SCALE_HEIGHT_M, 0.0, sine))
+        + aerosol * (densities[2] * column_m(air.aerosol.scale_height_m, 0.0, sine))
+        + ozone * (air.densities(OZONE_SHELL_M[1])[1] * ozone_path_m(0.0, sine));
+    depth.map(|depth| (-depth).exp()).luminance().max(0.0)
+}
+
 /// The luminance of that sky, from single scattering in exponential air, seen through any fog.
 pub fn luminance_cd_m2(air: &Air, fog: Option<Fog>, sun_altitude_deg: f64) -> f64 {
     const STEPS: u32 = 24;
@@ -98,11 +110,11 @@ pub fn luminance_cd_m2(air: &Air, fog: Option<Fog>, sun_altitude_deg: f64) -> f6
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::light::exposure::{eye_ev100, illuminance_lux};
+    use crate::light::exposure::{ev100, eye_white_cd_m2, illuminance_lux};
 
     fn stops_held_back(sun_deg: f64) -> f64 {
-        let lux = illuminance_lux(sun_deg, -90.0, 0.0, 1.0);
-        eye_ev100(lux, luminance_cd_m2(&Air::standard(), None, sun_deg)) - eye_ev100(lux, 0.0)
+        let white = eye_white_cd_m2(illuminance_lux(sun_deg, 1.0, -90.0, 0.0, 1.0));
+        ev100(white, luminance_cd_m2(&Air::standard(), None, sun_deg)) - ev100(white, 0.0)
     }
 
     #[test]

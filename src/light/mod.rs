@@ -1,8 +1,10 @@
 //! Spectra, colour, the optics of air and water, illuminance and exposure. Pure.
 
 pub mod air;
+pub mod eclipse;
 pub mod exposure;
 pub mod glow;
+pub mod night;
 pub mod phase;
 pub mod refraction;
 pub mod sources;

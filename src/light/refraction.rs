@@ -89,6 +89,11 @@ fn bend_rad(air: &Air, height_m: f64, apparent_rad: f64) -> f64 {
     dive_rad + turn(height_m, AIR_TOP_M)
 }
 
+/// The whole turn of a ray from space to space whose lowest point is at a height.
+pub fn grazing_bend_rad(air: &Air, lowest_m: f64) -> f64 {
+    2.0 * bend_rad(air, lowest_m, 0.0)
+}
+
 /// The apparent altitude of the horizon, negative from any height above the ground.
 pub fn horizon_rad(air: &Air, height_m: f64) -> f64 {
     let here_m = optical_height_m(air, height_m);

@@ -1,4 +1,4 @@
-//! The light of the sun, the moon, the stars and the airglow, above the air.
+//! The light of the sun, the moon and the stars, above the air.
 
 use std::f64::consts::{FRAC_PI_2, PI};
 
@@ -7,8 +7,9 @@ use crate::astro::{AU_M, Body, Heavens};
 
 const MEAN_MOON_DISTANCE_M: f64 = 384_400e3;
 const FULL_MOON_LUX: f64 = 0.313;
-/// The luminance of the airglow layer, seen straight through.
-pub const AIRGLOW_CD_M2: f64 = 1.7e-4;
+/// The Earth's geometric albedo, and its radius over the moon's distance.
+const EARTH_ALBEDO: f64 = 0.39;
+const EARTH_FROM_MOON_RAD: f64 = 0.016_57;
 
 /// The sun's illuminance.
 pub fn sunlight_lux(sun: &Body) -> Spectrum {
@@ -21,7 +22,7 @@ pub fn limb_darkening() -> Spectrum {
 }
 
 /// The light of a Lommel-Seeliger sphere at a phase angle, over that at full.
-pub fn lommel_seeliger_phase(angle_rad: f64) -> f64 {
+fn lommel_seeliger_phase(angle_rad: f64) -> f64 {
     let half = angle_rad.clamp(1e-6, PI - 1e-3) / 2.0;
     1.0 + half.sin() * half.tan() * (half / 2.0).tan().ln()
 }
@@ -35,21 +36,39 @@ fn moon_phase_law(angle_rad: f64) -> f64 {
     if angle_rad > FRAC_PI_2 { fitted.min(as_quarter) } else { fitted }
 }
 
-/// The moon's illuminance. Its soil reflects red better than blue.
-pub fn moonlight_lux(sky: &Heavens) -> Spectrum {
-    let nearness = MEAN_MOON_DISTANCE_M / sky.moon.distance_m * AU_M / sky.sun.distance_m;
-    let lux = FULL_MOON_LUX * moon_phase_law(sky.moon_phase_angle_rad()) * nearness * nearness;
-    Spectrum::from_nm(|nm| 1.0 + 0.0018 * (nm - 550.0)).at_luminance(lux)
+/// Within a few degrees of full, grains hide their own shadows, and the moon is brighter than that fit.
+fn opposition_surge(angle_rad: f64) -> f64 {
+    1.0 + 0.35 * (-angle_rad.to_degrees() / 2.5).exp()
 }
 
-/// The airglow's spectrum: a continuum with the green line of oxygen.
-pub fn airglow_cd_m2() -> Spectrum {
-    Spectrum([0.8, 0.8, 0.87, 1.15, 1.05, 1.0, 1.0, 1.0]).at_luminance(AIRGLOW_CD_M2)
+/// The light of the whole disc, at the fit's full moon. Its soil reflects red better than blue.
+fn full_moon_lux(sky: &Heavens) -> Spectrum {
+    let nearness = MEAN_MOON_DISTANCE_M / sky.moon.distance_m * AU_M / sky.sun.distance_m;
+    Spectrum::from_nm(|nm| 1.0 + 0.0018 * (nm - 550.0)).at_luminance(FULL_MOON_LUX * nearness * nearness)
+}
+
+/// The illuminance of the moon's sunlit part.
+pub fn moonlight_lux(sky: &Heavens) -> Spectrum {
+    let angle_rad = sky.moon_phase_angle_rad();
+    full_moon_lux(sky) * (moon_phase_law(angle_rad) * opposition_surge(angle_rad))
+}
+
+/// The illuminance of the moon by the light of the Earth, taken as a bluish Lambert sphere.
+pub fn earthshine_lux(sky: &Heavens) -> Spectrum {
+    let angle_rad = PI - sky.moon_phase_angle_rad();
+    let phase = (angle_rad.sin() + (PI - angle_rad) * angle_rad.cos()).max(0.0) / PI;
+    let over_sunlight = EARTH_ALBEDO * EARTH_FROM_MOON_RAD.powi(2) * phase * opposition_surge(0.0);
+    full_moon_lux(sky) * Spectrum::from_nm(|nm| (nm / 550.0).powf(-1.6)) * over_sunlight
 }
 
 /// The illuminance of a star of magnitude V.
 pub fn starlight_lux(magnitude: f64) -> f64 {
     10_f64.powf(-0.4 * (magnitude + 13.99))
+}
+
+/// The light of a star or a planet with a magnitude V and a colour B-V.
+pub fn point_source_lux(magnitude: f64, colour_index: f64) -> Spectrum {
+    Spectrum::black_body(star_temperature_k(colour_index)) * starlight_lux(magnitude)
 }
 
 /// A star's temperature from its B-V (Ballesteros 2012).

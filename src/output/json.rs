@@ -7,6 +7,7 @@ use chrono::{DateTime, NaiveDate, SecondsFormat, Utc};
 use serde_json::{Map, Value, json};
 
 use crate::astro::events::{Almanac, EVENTS};
+use crate::astro::planets::PLANETS;
 use crate::astro::{self, Body};
 use crate::frame::{Frame, TimeSample};
 use crate::render::{Lamp, Picture};
@@ -59,14 +60,27 @@ pub fn describe(scene: &Scene, frame: &Frame, almanacs: &Almanacs) -> Value {
     let mut moon = body_facts(&sample.heavens.moon, sample);
     moon["phase"] = sample.heavens.moon_phase_name().into();
     moon["illuminated_fraction"] = sample.heavens.moon_illuminated_fraction().into();
+    let [longitude_deg, latitude_deg] = sample.heavens.libration_deg();
+    moon["libration_longitude_deg"] = longitude_deg.into();
+    moon["libration_latitude_deg"] = latitude_deg.into();
+    let mut bodies = json!({ "sun": body_facts(&sample.heavens.sun, sample), "moon": moon });
+    for (index, kind) in PLANETS.iter().enumerate() {
+        let planet = sample.planets.get(index).copied().unwrap_or_else(|| sample.heavens.planet(kind));
+        bodies[kind.name] = body_facts(&planet.body, sample);
+        bodies[kind.name]["magnitude"] = planet.magnitude.into();
+    }
     json!({
         "frame": frame.number,
         "utc": sample.utc.to_rfc3339_opts(SecondsFormat::AutoSi, true),
         "local": local_text(scene, sample.utc),
         "timezone": scene.timezone.name(),
-        "bodies": { "sun": body_facts(&sample.heavens.sun, sample), "moon": moon },
+        "bodies": bodies,
+        "eclipse": {
+            "solar_obscuration": sample.lighting.eclipse.map_or(0.0, |eclipse| eclipse.obscuration()),
+            "lunar_umbral_magnitude": sample.heavens.earth_shadow.umbral_magnitude(),
+        },
         "events": almanacs.events(scene, sample.utc.with_timezone(&scene.timezone).date_naive()),
-        "exposure": { "ev100": frame.ev100, "illuminance_lux": frame.illuminance_lux },
+        "exposure": { "ev100": frame.exposure.ev100, "illuminance_lux": frame.exposure.illuminance_lux },
     })
 }
 

@@ -3,6 +3,7 @@
 mod atomic;
 mod exr;
 mod json;
+mod overlay;
 mod pattern;
 mod png;
 
@@ -15,6 +16,7 @@ pub use pattern::{FilePattern, Format};
 use crate::frame::{Frame, Timeline};
 use crate::render::{Picture, Wanted};
 use crate::scene::{ExrPrecision, ExrScale};
+use overlay::Overlays;
 
 /// A file that could not be written.
 #[derive(Debug, thiserror::Error)]
@@ -67,10 +69,15 @@ impl<'a> Writer<'a> {
         self.files.iter().try_for_each(|file| {
             naming(&file.path(frame.number), |path| {
                 atomic::write(path, |sink| match file.format {
-                    Format::Png => png::write(sink, picture),
+                    Format::Png => png::write(
+                        sink,
+                        picture,
+                        Overlays::draw(&self.timeline.scene.output.overlays, &frame.samples[0]),
+                    ),
                     Format::Exr => {
-                        let white_cd_m2 =
-                            self.white_cd_m2.unwrap_or(1.0 / crate::light::exposure::gain(frame.ev100));
+                        let white_cd_m2 = self
+                            .white_cd_m2
+                            .unwrap_or(1.0 / crate::light::exposure::gain(frame.exposure.ev100));
                         exr::write(sink, picture, &self.timeline.scene.output, white_cd_m2 as f32)
                     }
                     Format::Json => {

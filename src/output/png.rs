@@ -2,11 +2,12 @@
 
 use std::io::{self, Write};
 
+use super::overlay::Overlays;
 use crate::render::Picture;
 
 const CHUNK_BYTES: usize = 1 << 18;
 
-pub(super) fn write(sink: impl Write, picture: &Picture) -> io::Result<()> {
+pub(super) fn write(sink: impl Write, picture: &Picture, overlays: Overlays) -> io::Result<()> {
     let mut encoder = png::Encoder::new(sink, picture.size.x, picture.size.y);
     encoder.set_color(png::ColorType::Rgb);
     encoder.set_source_srgb(png::SrgbRenderingIntent::Perceptual);
@@ -15,7 +16,9 @@ pub(super) fn write(sink: impl Write, picture: &Picture) -> io::Result<()> {
     encoder.set_filter(png::Filter::Avg);
     let mut writer = encoder.write_header()?;
     let mut stream = writer.stream_writer_with_size(CHUNK_BYTES)?;
-    picture.display_rows().try_for_each(|row| stream.write_all(row))?;
+    for (index, row) in picture.display_rows().enumerate() {
+        stream.write_all(&overlays.over(index, row))?;
+    }
     stream.finish()?;
     Ok(writer.finish()?)
 }

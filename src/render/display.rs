@@ -2,11 +2,12 @@
 
 use std::ops::Range;
 
-use glam::UVec2;
+use glam::{DVec3, UVec2, Vec3};
 
 use crate::frame::Frame;
 use crate::gpu::{Readback, Shape, Workspace, shader_struct};
 use crate::light::exposure;
+use crate::scene::{Metering, Scene};
 use crate::table::smoothstep;
 
 /// The glare pyramid's finest level is at most this many texels on a side.
@@ -22,11 +23,22 @@ const TWILIGHT_CD_M2: [f64; 2] = [0.3, 0.01];
 const MOST_ROD_SHARE: f64 = 0.92;
 /// A wide pupil spreads more light, which is what makes a bright star look large.
 const NIGHT_GLARE: f64 = 5.0;
+/// Film balanced for daylight, about 5600 K, so that sunlit cloud is white.
+const DAYLIGHT_BALANCE: DVec3 = DVec3::new(0.94, 1.003, 1.13);
+/// At night a photographer goes on to about 4000 K, which keeps the sky from looking brown.
+const NIGHT_BALANCE: DVec3 = DVec3::new(0.8, 1.0, 1.55);
+/// The moon or a planet that fills the frame takes this much of that, as it looks grey to the eye.
+const SUBJECT_BALANCE: f64 = 0.45;
+/// As the adaptation luminance falls between these, a photographer adds this much contrast, for the Milky Way.
+const STARLIGHT_CD_M2: [f64; 2] = [2e-3, 5e-5];
+const STARLIGHT_STRETCH: f64 = 0.6;
 
 shader_struct!(
     struct Display {
+        white_balance: Vec3,
         gain: f32,
         rod_share: f32,
+        stretch: f32,
         glare_cell_px: u32,
         glare_share: f32,
         glare_falloff: f32,
@@ -40,7 +52,7 @@ pub(super) struct Glare {
 }
 
 impl Glare {
-    pub fn begin(workspace: &mut Workspace, frame: &Frame) -> Self {
+    pub fn begin(workspace: &mut Workspace, scene: &Scene, frame: &Frame) -> Self {
         let view = &frame.samples[0].view;
         let cell_px = view.size.max_element().div_ceil(GLARE_TEXELS).next_power_of_two();
         let size: UVec2 = (view.size + cell_px - 1) / cell_px;
@@ -54,10 +66,21 @@ impl Glare {
         // A small picture's finest level stands where a coarser one would in a large picture.
         let skipped_levels = (f64::from(GLARE_TEXELS) / f64::from(size.max_element())).log2();
         let [cones, rods] = TWILIGHT_CD_M2.map(f64::ln);
-        let night = smoothstep(cones, rods, frame.adaptation_cd_m2.ln());
+        let night = smoothstep(cones, rods, frame.exposure.adaptation_cd_m2.ln());
+        let starlight = smoothstep(
+            STARLIGHT_CD_M2[0].ln(),
+            STARLIGHT_CD_M2[1].ln(),
+            frame.exposure.adaptation_cd_m2.ln(),
+        );
+        let is_eye = scene.exposure.metering == Metering::Eye;
         let display = Display {
-            gain: exposure::gain(frame.ev100) as f32,
-            rod_share: (MOST_ROD_SHARE * night) as f32,
+            white_balance: (DAYLIGHT_BALANCE
+                * NIGHT_BALANCE
+                    .powf((night * f64::from(!is_eye)).max(SUBJECT_BALANCE * frame.exposure.subject_weight)))
+            .as_vec3(),
+            gain: exposure::gain(frame.exposure.ev100) as f32,
+            rod_share: (MOST_ROD_SHARE * night * f64::from(is_eye)) as f32,
+            stretch: (1.0 + STARLIGHT_STRETCH * starlight * f64::from(!is_eye)) as f32,
             glare_cell_px: cell_px,
             glare_share: (GLARE_SHARE * NIGHT_GLARE.powf(night) * GLARE_FALLOFF.powf(skipped_levels)) as f32,
             glare_falloff: GLARE_FALLOFF as f32,

@@ -11,6 +11,8 @@ use crate::light::spectrum::Spectrum;
 use crate::scene::{self, Finish, Grid, Quality, Scene};
 
 const OPENNESS_TEXELS: u32 = 384;
+/// From lower than this no beam reaches any peak, and a coarse map of shadows will do.
+const UNLIT_DEG: f64 = -5.0;
 /// Beyond a grid, the land sinks to the floor over this many times its relief.
 const SKIRT_PER_RELIEF: f64 = 6.0;
 
@@ -117,7 +119,12 @@ impl Landscape {
             workspace.texture("terrain_openness", shape);
             workspace.run("terrain/survey_sky", shape.size);
         }
-        let side = if scene.output.quality == Quality::Draft { 512 } else { 1536 };
+        let is_unlit = sample.lighting.active.iter().all(|light| light.body.altitude_deg() < UNLIT_DEG);
+        let side = match scene.output.quality {
+            _ if is_unlit => 128,
+            Quality::Draft => 512,
+            _ => 1536,
+        };
         let lights = sample.lighting.active.len() as u32;
         workspace.texture("terrain_shade", Shape::flat(side, side).stacked(lights).pair());
         workspace.run("terrain/cast_shade", [side, 1, lights]);

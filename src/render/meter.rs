@@ -62,13 +62,15 @@ pub(super) fn measure(workspace: &mut Workspace, sample: &TimeSample) -> Pending
     let side = shader_constant("LAMP_SAMPLES");
     let bytes = 16 * u64::from(side * side);
     workspace.buffer("lamp_parts", bytes);
-    let discs = [(sample.lighting.sun, Disc::sun(sample)), (sample.lighting.moon, Disc::moon(sample))].map(
-        |(light, disc)| {
-            workspace.set("drawn_disc", &disc);
-            workspace.run("celestial/measure_disc", [side, side, 1]);
-            (light, workspace.read("lamp_parts", bytes))
-        },
-    );
+    let discs = [
+        (sample.lighting.sun, Disc::sun(sample)),
+        (sample.lighting.moon, Disc::plain(&sample.lighting.moon, sample)),
+    ]
+    .map(|(light, disc)| {
+        workspace.set("drawn_disc", &disc);
+        workspace.run("celestial/measure_disc", [side, side, 1]);
+        (light, workspace.read("lamp_parts", bytes))
+    });
     PendingLight { sky, discs }
 }
 

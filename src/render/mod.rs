@@ -38,6 +38,7 @@ pub struct Renderer {
     cache: DiskCache,
     atmosphere: atmosphere::Tables,
     billows: clouds::Billows,
+    celestial: celestial::Celestial,
     land: land::Landscape,
     water: water::Water,
     surface: surface::Surface,
@@ -48,10 +49,13 @@ impl Renderer {
     /// Compiles nothing yet: a scene pays only for the kernels that it needs.
     pub fn new(gpu: Gpu) -> Self {
         let mut workspace = Workspace::new(gpu);
-        for feature in ["cloud", "water", "terrain", "surface", "film_layers", "journeys"] {
+        for feature in
+            ["cloud", "deep", "disc", "eclipse", "water", "terrain", "surface", "film_layers", "journeys"]
+        {
             workspace.do_without(feature);
         }
-        for set_unused in [land::set_unused, reference::set_unused, water::set_unused] {
+        for set_unused in [celestial::set_unused, land::set_unused, reference::set_unused, water::set_unused]
+        {
             set_unused(&mut workspace);
         }
         world::set_film_response(&mut workspace);
@@ -60,6 +64,7 @@ impl Renderer {
             cache: DiskCache::for_user(),
             atmosphere: Default::default(),
             billows: Default::default(),
+            celestial: Default::default(),
             land: Default::default(),
             water: Default::default(),
             surface: Default::default(),
@@ -94,7 +99,7 @@ impl Renderer {
         }
 
         let has_layers = wanted.radiance && !scene.output.layers.is_empty();
-        let glare = wanted.display.then(|| display::Glare::begin(&mut self.workspace, frame));
+        let glare = wanted.display.then(|| display::Glare::begin(&mut self.workspace, scene, frame));
         // A path's state takes several times the room of a pixel.
         let shrink = if scene.output.quality == Quality::Reference { 4 } else { 1 };
         let bands = camera::bands(scene.output.size, self.tile_pixels / shrink);
@@ -141,7 +146,7 @@ impl Renderer {
         let terrain_rad = self.land.prepare(workspace, scene, sample);
         atmosphere::make_sky_table(workspace, table_size, !scene.clouds.is_empty() || terrain_rad.is_some());
         camera::set(workspace, &sample.view);
-        celestial::set_bends(workspace, sample);
+        self.celestial.prepare(workspace, scene, sample);
         let water = self.water.prepare(workspace, scene, sample);
         self.surface = surface::Surface::new(workspace, scene.output.quality, terrain_rad, water);
         Ok(())
@@ -168,7 +173,10 @@ impl Renderer {
                 reference::trace(&mut self.workspace, scene, &tile)?;
             }
             camera::expose(&mut self.workspace, &sample.view, &tile, &self.surface);
-            celestial::draw(&mut self.workspace, scene, sample, rows);
+            self.celestial.draw(&mut self.workspace, scene, sample, rows);
+            if frame.samples.len() > 1 {
+                self.workspace.submit();
+            }
         }
         Ok(())
     }

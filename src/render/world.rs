@@ -1,18 +1,28 @@
 //! The uniforms that every pass shares.
 
-use std::f64::consts::FRAC_PI_2;
+use std::f64::consts::{FRAC_PI_2, PI};
 
-use glam::{DVec2, UVec2, Vec2, Vec3, Vec4};
+use glam::{DVec2, DVec3, UVec2, Vec2, Vec3, Vec4};
 
+use crate::astro::eclipse::SolarEclipse;
 use crate::frame::{self, TimeSample};
-use crate::gpu::{Workspace, shader_struct};
+use crate::gpu::{Shape, Workspace, shader_constant, shader_struct};
 use crate::light::air::AIR_TOP_M;
 use crate::light::spectrum::{FILM, Spectrum};
-use crate::light::{refraction, sources};
+use crate::light::{eclipse, night, refraction};
 use crate::scene::Scene;
+use crate::table;
 
 /// From this far above it, the camera's sky is not the one that the water reflects.
 const SHARED_SKY_M: f64 = 10.0;
+
+/// The airglow's layer is deeper along slant rays. These are its means over its zenith's value, through the air.
+const AIRGLOW_OVER_HEMISPHERE: f64 = 2.0;
+const AIRGLOW_ON_LEVEL: f64 = 1.45;
+/// What reaches the ground of light from beyond the air, scattered or not.
+const BEYOND_ON_LEVEL: f64 = 0.85;
+/// The mean over all directions within the air, as a share of that over the upper half outside it.
+const NIGHT_ALL_ROUND: f64 = 0.5;
 
 pub(super) type Packed = [Vec4; 2];
 
@@ -49,6 +59,12 @@ shader_struct!(
         lights: [Light; 2],
         viewpoints: [Viewpoint; 2],
         airglow_cd_m2: Packed,
+        night_cd_m2: Packed,
+        night_lux: Packed,
+        town_lux: Packed,
+        town_glow_lux: Packed,
+        eclipse_offset: Vec3,
+        eclipse_per_m: f32,
         radius_m: f32,
         key_weight: f32,
         fog_extinction_per_m: f32,
@@ -85,18 +101,60 @@ impl Viewpoint {
     }
 }
 
-/// Returns how many lights and viewpoints there are.
+/// Sets the table of the moon's shadow. Returns the eclipse's offset and its change per metre, over the table's reach.
+fn set_eclipse(workspace: &mut Workspace, shadow: &SolarEclipse) -> (DVec3, f64) {
+    const NODES: u32 = 512;
+    // A little past the penumbra, for the blur of diffuse light.
+    let reach = 1.2 + shadow.cover;
+    let aparts = (0..NODES).map(|node| reach * (f64::from(node) / f64::from(NODES - 1)).powi(2));
+    let beams: Vec<(f64, f64)> =
+        aparts.map(|apart| (apart, eclipse::uncovered_share(shadow.cover, apart))).collect();
+    let ambient =
+        |apart| eclipse::ambient_share(shadow, apart, |near| table::interpolate(&beams, near, |&row| row));
+    let shares: Vec<[f32; 2]> =
+        beams.iter().map(|&(apart, beam)| [beam as f32, ambient(apart) as f32]).collect();
+    workspace.set_texture("eclipse_table", Shape::flat(NODES, 1).pair(), bytemuck::cast_slice(&shares));
+    (shadow.offset / reach, shadow.per_m / reach)
+}
+
+/// Returns how many blocks the sky table has across, and down.
 pub(super) fn set(workspace: &mut Workspace, scene: &Scene, sample: &TimeSample) -> UVec2 {
     let (height_m, active) = (sample.view.position_m.z, &sample.lighting.active);
     let radius_m = refraction::effective_radius_m(&scene.air, height_m);
     let levels_m = scene.water.iter().map(|patch| scene.above_floor_m(patch.level_m).max(0.0));
     let water_m = levels_m.filter(|&level_m| level_m <= height_m).reduce(f64::max).unwrap_or(height_m);
     let has_water_viewpoint = height_m - water_m > SHARED_SKY_M;
+    let sky = &scene.sky;
+    let airglow_cd_m2 = night::airglow() * sky.airglow_cd_m2;
+    let stars_cd_m2 = (night::STARS_MEAN_CD_M2 + sky.more_stars_cd_m2) * f64::from(sky.stars);
+    let beyond_cd_m2 = night::starlight()
+        * ((night::MILKY_WAY_MEAN_CD_M2 - sky.resolved_cd_m2()).max(0.0) * f64::from(sky.milky_way)
+            + stars_cd_m2)
+        + night::zodiacal() * (night::ZODIACAL_MEAN_CD_M2 * f64::from(sky.zodiacal_light));
+    let [falloff_m, lean_percent] =
+        ["TOWN_FALLOFF_M", "TOWN_LEAN_PERCENT"].map(|name| f64::from(shader_constant(name)));
+    let has_town = sky.town_cd_m2 > 0.0;
+    let town_lux = if has_town {
+        night::town_lux(&scene.air, sky.town_cd_m2, falloff_m, lean_percent / 100.0)
+    } else {
+        Spectrum::default()
+    };
+    let eclipse = sample.lighting.eclipse.as_ref();
+    let (eclipse_offset, eclipse_per_m) =
+        eclipse.map(|eclipse| set_eclipse(workspace, eclipse)).unwrap_or_default();
     let world = World {
         lights: [0, active.len() - 1].map(|index| Light::new(&active[index])),
         viewpoints: [height_m, if has_water_viewpoint { water_m } else { height_m }]
             .map(|height_m| Viewpoint::new(height_m, radius_m)),
-        airglow_cd_m2: pack(sources::airglow_cd_m2() * f64::from(scene.sky.airglow)),
+        airglow_cd_m2: pack(airglow_cd_m2),
+        night_cd_m2: pack((airglow_cd_m2 * AIRGLOW_OVER_HEMISPHERE + beyond_cd_m2) * NIGHT_ALL_ROUND),
+        night_lux: pack((airglow_cd_m2 * AIRGLOW_ON_LEVEL + beyond_cd_m2 * BEYOND_ON_LEVEL) * PI),
+        town_lux: pack(town_lux),
+        town_glow_lux: pack(
+            town_lux * (night::TOWN_GLOW_SR * sky.town_cd_m2 / town_lux.luminance().max(1e-30)),
+        ),
+        eclipse_offset: eclipse_offset.as_vec3(),
+        eclipse_per_m: eclipse_per_m as f32,
         radius_m: radius_m as f32,
         key_weight: sample.lighting.key_weight as f32,
         fog_extinction_per_m: scene.fog.map_or(0.0, |fog| fog.extinction_per_m as f32),
@@ -105,7 +163,10 @@ pub(super) fn set(workspace: &mut Workspace, scene: &Scene, sample: &TimeSample)
     workspace.set("world", &world);
     workspace.switch("HAS_SECOND_LIGHT", active.len() > 1);
     workspace.switch("HAS_WATER_VIEWPOINT", has_water_viewpoint);
+    workspace.switch("HAS_TOWN", has_town);
+    workspace.switch("IS_ECLIPSED", eclipse.is_some());
+    workspace.switch("IS_SMEARED", sample.span_s > 0.0);
     workspace.switch("HAS_FOG", scene.fog.is_some());
     workspace.switch("CLOUD_LAYERS", scene.clouds.len() as u32);
-    UVec2::new(active.len() as u32, 1 + u32::from(has_water_viewpoint))
+    UVec2::new(active.len() as u32 + u32::from(eclipse.is_some()), 1 + u32::from(has_water_viewpoint))
 }

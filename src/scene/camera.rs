@@ -1,11 +1,13 @@
-//! `[camera]` and `[exposure]`.
+//! `[camera]`.
 
-use glam::DVec3;
+use glam::{DVec2, DVec3};
 use serde::Deserialize;
 
 use super::ground::Ground;
-use super::values::{Checked, Numbers, Section, choice};
+use super::values::{Checked, Numbers, Section, choice, suggestion};
 use super::water::{Patch, REACH_M};
+use crate::astro::planets::{PLANETS, PlanetKind};
+use crate::astro::stars::{NAMES, Star};
 
 const EYE_HEIGHT_M: f64 = 2.0;
 const LOWEST_M: f64 = 0.01;
@@ -16,6 +18,34 @@ choice!(
     /// How directions map to pixels.
     pub Projection { Perspective = "perspective", Equirect = "equirect" }
 );
+
+/// Something in the sky that a camera can follow.
+#[derive(Clone, Copy, Debug)]
+pub enum Target {
+    /// The sun.
+    Sun,
+    /// The moon.
+    Moon,
+    /// A planet.
+    Planet(&'static PlanetKind),
+    /// A star with a name.
+    Star(Star),
+}
+
+impl Target {
+    fn named(name: &str) -> Result<Self, String> {
+        let planets = PLANETS.iter().map(|kind| (kind.name, Self::Planet(kind)));
+        let bodies = [("sun", Self::Sun), ("moon", Self::Moon)].into_iter().chain(planets);
+        let body = bodies.clone().find(|(known, _)| known.eq_ignore_ascii_case(name)).map(|(_, body)| body);
+        body.or_else(|| Star::named(name).map(Self::Star)).ok_or_else(|| {
+            let names = bodies.map(|(name, _)| name).chain(NAMES.iter().map(|(name, _)| name.as_str()));
+            format!(
+                "`{name}` is not the sun, the moon, a planet to Saturn or a named star; {}",
+                suggestion(name, names)
+            )
+        })
+    }
+}
 
 /// Where the camera stands and looks.
 #[derive(Clone, Copy, Debug)]
@@ -32,6 +62,8 @@ pub struct Camera {
     pub roll_deg: f64,
     /// Horizontal.
     pub fov_deg: f64,
+    /// What it follows, in place of an azimuth and an altitude; and how far from that it aims in each.
+    pub track: Option<(Target, DVec2)>,
 }
 
 #[derive(Default, Deserialize)]
@@ -45,6 +77,8 @@ pub(super) struct Written {
     fov_deg: Option<f64>,
     focal_length_mm: Option<f64>,
     sensor_width_mm: Option<f64>,
+    track: Option<String>,
+    track_offset_deg: Option<Numbers<2>>,
 }
 
 impl Written {
@@ -58,7 +92,30 @@ impl Written {
             altitude_deg: section.optional("altitude_deg", self.altitude_deg, -90.0..=90.0)?,
             roll_deg: section.turn_deg("roll_deg", self.roll_deg)?.unwrap_or(0.0),
             fov_deg: self.fov_deg(&section, projection)?,
+            track: self.track(&section)?,
         })
+    }
+
+    fn track(&self, section: &Section) -> Checked<Option<(Target, DVec2)>> {
+        for aim in
+            [("azimuth_deg", self.azimuth_deg.is_some()), ("altitude_deg", self.altitude_deg.is_some())]
+        {
+            section.at_most_one(&[aim, ("track", self.track.is_some())])?;
+        }
+        let Some(name) = &self.track else {
+            return self.track_offset_deg.map_or(Ok(None), |_| {
+                Err(section.problem("track_offset_deg", "it needs `track` beside it"))
+            });
+        };
+        let offset_deg = section.numbers(
+            "track_offset_deg",
+            self.track_offset_deg.unwrap_or(Numbers([0.0; 2])),
+            -360.0..=360.0,
+        )?;
+        Ok(Some((
+            Target::named(name.trim()).map_err(|message| section.problem("track", message))?,
+            offset_deg.into(),
+        )))
     }
 
     fn position_m(&self, section: &Section, ground: &Ground, water: &[Patch]) -> Checked<DVec3> {
@@ -98,37 +155,5 @@ impl Written {
         let sensor_mm = section.number("sensor_width_mm", self.sensor_width_mm, 36.0, 1.0..=500.0)?;
         section.within("focal_length_mm", focal_length_mm, sensor_mm / 20.0..=sensor_mm * 1000.0)?;
         Ok(2.0 * (sensor_mm / 2.0 / focal_length_mm).atan().to_degrees())
-    }
-}
-
-choice!(Mode { Eye = "eye", Manual = "manual" });
-
-/// How the displayed picture is exposed.
-#[derive(Clone, Copy, Debug)]
-pub struct Exposure {
-    /// A fixed exposure. Without one, it follows the eye.
-    pub manual_ev100: Option<f64>,
-    /// Positive brightens.
-    pub compensation_ev: f64,
-}
-
-#[derive(Default, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(super) struct WrittenExposure {
-    mode: Option<Mode>,
-    ev100: Option<f64>,
-    compensation_ev: Option<f64>,
-}
-
-impl WrittenExposure {
-    pub fn resolve(&self) -> Checked<Exposure> {
-        let section = Section::new("exposure");
-        if (self.mode == Some(Mode::Manual)) != self.ev100.is_some() {
-            return Err(section.problem("ev100", "`ev100` and `mode = \"manual\"` go together"));
-        }
-        Ok(Exposure {
-            manual_ev100: section.optional("ev100", self.ev100, -20.0..=40.0)?,
-            compensation_ev: section.number("compensation_ev", self.compensation_ev, 0.0, -20.0..=20.0)?,
-        })
     }
 }

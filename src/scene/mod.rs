@@ -5,12 +5,15 @@ mod camera;
 mod clouds;
 mod date;
 mod document;
+mod exposure;
 mod ground;
 mod location;
 mod outline;
 mod output;
 mod sequence;
+mod sheet;
 mod sky;
+mod star_catalog;
 mod terrain;
 mod values;
 mod water;
@@ -22,13 +25,14 @@ use chrono_tz::Tz;
 use glam::DVec3;
 use serde::Deserialize;
 
-pub use camera::{Camera, Exposure, Projection};
+pub use camera::{Camera, Projection, Target};
 pub use clouds::{CloudKind, CloudLayer, MAX_LAYERS};
 pub use date::local_day;
 pub use document::{SceneError, Setting};
+pub use exposure::{Exposure, Metering};
 pub use ground::{Finish, Ground};
 pub use outline::Outline;
-pub use output::{ExrPrecision, ExrScale, Layer, Output, Quality};
+pub use output::{ExrPrecision, ExrScale, Layer, Output, Overlay, Quality};
 pub use sequence::Sequence;
 pub use sky::{Sky, Wind};
 pub use terrain::{Grid, Terrain};
@@ -105,7 +109,7 @@ struct Written {
     #[serde(default)]
     camera: camera::Written,
     #[serde(default)]
-    exposure: camera::WrittenExposure,
+    exposure: exposure::Written,
     sequence: Option<sequence::Written>,
     #[serde(default)]
     output: output::Written,
@@ -135,6 +139,11 @@ impl Scene {
     pub fn time_of(&self, frame: u32) -> DateTime<Utc> {
         let interval_s = self.sequence.as_ref().map_or(0.0, |sequence| sequence.interval_s);
         astro::seconds_after(self.date, f64::from(frame - 1) * interval_s)
+    }
+
+    /// Whether any water would be smooth enough within a pixel to mirror sharply.
+    pub fn is_calm(&self) -> bool {
+        self.wind.speed_m_s < 2.5
     }
 
     /// The water that reaches the horizon.
@@ -174,7 +183,7 @@ impl Written {
             fog,
             wind,
             clouds: clouds::resolve(&self.clouds, self.weather.cloud_cover()?, wind, &ground)?,
-            sky: self.sky.resolve(&mut notes),
+            sky: self.sky.resolve(folder)?,
             ground,
             water,
             exposure: self.exposure.resolve()?,

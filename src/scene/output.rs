@@ -22,6 +22,10 @@ choice!(
     /// The size of an EXR's colour samples.
     pub ExrPrecision { Float = "float", Half = "half" }
 );
+choice!(
+    /// Lines and names drawn over a PNG, for planning.
+    pub Overlay { Constellations = "constellations", Grid = "grid" }
+);
 choice!(NamedScale { Absolute = "absolute", Exposed = "exposed" });
 
 /// What a value of 1 in an EXR means.
@@ -50,6 +54,8 @@ pub struct Output {
     pub samples: u32,
     /// Extra EXR channels.
     pub layers: Vec<Layer>,
+    /// Drawn over PNGs.
+    pub overlays: Vec<Overlay>,
     /// The size of an EXR's colour samples.
     pub exr_precision: ExrPrecision,
     /// What a value of 1 in an EXR means.
@@ -72,6 +78,7 @@ pub(super) struct Written {
     quality: Option<Quality>,
     samples: Option<u64>,
     layers: Vec<Layer>,
+    overlays: Vec<Overlay>,
     exr_precision: Option<ExrPrecision>,
     exr_scale: Option<WrittenScale>,
 }
@@ -104,6 +111,7 @@ impl Written {
                 1.0..=65_536.0,
             )? as u32,
             layers: self.layers,
+            overlays: self.overlays,
             exr_precision: self.exr_precision.unwrap_or(ExrPrecision::Float),
             exr_scale: match self.exr_scale {
                 None | Some(WrittenScale::Named(NamedScale::Absolute)) => ExrScale::Absolute,

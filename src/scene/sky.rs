@@ -1,10 +1,17 @@
 //! `[sun]`, `[weather]` and `[sky]`.
 
+use std::f64::consts::PI;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
 use glam::{DVec2, DVec3};
 use serde::Deserialize;
 
+use super::star_catalog;
 use super::values::{Checked, Section};
 use crate::astro;
+use crate::astro::stars::Star;
+use crate::light::{night, sources};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -79,18 +86,37 @@ impl WrittenWeather {
 }
 
 /// Which sources are in the sky.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Sky {
     /// Whether the sun's disc is drawn. Its light stays either way.
     pub sun_disc: bool,
     /// Likewise the moon's.
     pub moon_disc: bool,
-    /// The moon and its light.
+    /// The moon, its light and its eclipses.
     pub moon: bool,
-    /// The catalogue's stars.
+    /// Mercury to Saturn.
+    pub planets: bool,
+    /// The catalogues' stars.
     pub stars: bool,
-    /// The glow of the upper air.
-    pub airglow: bool,
+    /// Those that the built-in catalogue lacks: the user's, or invented ones.
+    pub more_stars: Arc<[Star]>,
+    /// Their light, spread over the whole sky.
+    pub more_stars_cd_m2: f64,
+    /// The light of all fainter stars.
+    pub milky_way: bool,
+    /// Sunlight on the dust between the planets.
+    pub zodiacal_light: bool,
+    /// The glow of the upper air, seen straight through.
+    pub airglow_cd_m2: f64,
+    /// What towns add to a clear zenith.
+    pub town_cd_m2: f64,
+}
+
+impl Sky {
+    /// The mean light of the extra stars that are drawn. It is part of the Milky Way's map, and is taken out of that.
+    pub fn resolved_cd_m2(&self) -> f64 {
+        self.more_stars_cd_m2 * f64::from(self.stars)
+    }
 }
 
 #[derive(Default, Deserialize)]
@@ -101,30 +127,59 @@ pub(super) struct Written {
     moon: Option<bool>,
     planets: Option<bool>,
     stars: Option<bool>,
+    star_catalog: Option<PathBuf>,
+    invented_stars: Option<bool>,
     milky_way: Option<bool>,
     zodiacal_light: Option<bool>,
     airglow: Option<bool>,
+    bortle: Option<f64>,
+    zenith_mag_arcsec2: Option<f64>,
 }
 
 impl Written {
-    pub fn resolve(&self, notes: &mut Vec<String>) -> Sky {
-        let undrawn = [
-            ("planets", self.planets),
-            ("milky_way", self.milky_way),
-            ("zodiacal_light", self.zodiacal_light),
-        ];
-        let asked_for = undrawn.into_iter().filter(|(_, switch)| *switch == Some(true));
-        notes.extend(
-            asked_for
-                .map(|(key, _)| format!("`sky.{key}` is on, but this version does not draw that source")),
-        );
+    pub fn resolve(&self, folder: &Path) -> Checked<Sky> {
+        let section = Section::new("sky");
+        section.at_most_one(&[
+            ("bortle", self.bortle.is_some()),
+            ("zenith_mag_arcsec2", self.zenith_mag_arcsec2.is_some()),
+        ])?;
+        let usual_mag = night::bortle_zenith_mag(section.number("bortle", self.bortle, 1.0, 1.0..=9.0)?);
+        let zenith_mag =
+            section.number("zenith_mag_arcsec2", self.zenith_mag_arcsec2, usual_mag, 14.0..=22.2)?;
+        // A sky darker than usual has less airglow.
+        let added_cd_m2 =
+            night::luminance_cd_m2(zenith_mag) - night::luminance_cd_m2(night::NATURAL_ZENITH_MAG);
+        let read = |path: &PathBuf| {
+            let path = folder.join(path);
+            star_catalog::read(&path).map_err(|cause| {
+                section.problem("star_catalog", format!("cannot use {}: {cause}", path.display()))
+            })
+        };
+        let is_invented = self.invented_stars == Some(true);
+        section
+            .at_most_one(&[("star_catalog", self.star_catalog.is_some()), ("invented_stars", is_invented)])?;
+        let more_stars = if is_invented {
+            star_catalog::invented()
+        } else {
+            self.star_catalog.as_ref().map(read).transpose()?.unwrap_or_default()
+        };
         let on = |switch: Option<bool>| switch.unwrap_or(true);
-        Sky {
+        Ok(Sky {
             sun_disc: on(self.sun_disc),
             moon_disc: on(self.moon_disc),
             moon: on(self.moon),
+            planets: on(self.planets),
             stars: on(self.stars),
-            airglow: on(self.airglow),
-        }
+            more_stars_cd_m2: more_stars
+                .iter()
+                .map(|star| sources::starlight_lux(star.magnitude))
+                .sum::<f64>()
+                / (4.0 * PI),
+            more_stars: more_stars.into(),
+            milky_way: on(self.milky_way),
+            zodiacal_light: on(self.zodiacal_light),
+            airglow_cd_m2: (night::AIRGLOW_CD_M2 + added_cd_m2.min(0.0)) * f64::from(on(self.airglow)),
+            town_cd_m2: added_cd_m2.max(0.0),
+        })
     }
 }

@@ -15,10 +15,11 @@ fn overcast_hides_the_sun_and_the_stars_and_passes_a_quarter_of_the_light() {
     );
     let card = |settings: &str| looking(&format!("{settings}; ground.albedo = 0.1"), -45.0, 0.0).y;
     assert_near(card(&overcast) / card(&sun(45.0)), 0.25, 0.25);
-    let starlight = |cover: u32| {
-        panorama(&format!("sky.airglow = false; weather.cloud_cover = {cover}; {DRAFT}"), 32).horizontal_lux()
+    let night = |cover: u32| {
+        let upward = "camera = { altitude_deg = 90, fov_deg = 40 }";
+        image(&format!("{upward}; weather.cloud_cover = {cover}; {DRAFT}"), 96, 96)
     };
-    assert!(starlight(1) < 0.01 * starlight(0));
+    assert!(night(1).contrast() < 0.1 * night(0).contrast());
 }
 
 fn slab(optical_depth: f64) -> String {

@@ -4,8 +4,10 @@
 mod astronomy;
 mod clouds;
 mod command_line;
+mod eclipses;
 mod golden;
 mod land;
+mod night;
 mod patches;
 mod reference;
 mod sea;

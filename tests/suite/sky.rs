@@ -9,7 +9,7 @@ use proptest::test_runner::RngSeed;
 
 use crate::support::*;
 
-const SUN_ONLY: &str = "sky = { moon = false, stars = false, airglow = false }";
+const SUN_ONLY: &str = "sky = { moon = false, stars = false, planets = false, milky_way = false, zodiacal_light = false, airglow = false }";
 const XYZ_FROM_RGB: DMat3 = DMat3::from_cols_array(&[
     0.412391, 0.212639, 0.019331, 0.357584, 0.715169, 0.119195, 0.180481, 0.072192, 0.950532,
 ]);
@@ -125,8 +125,15 @@ fn ozone_makes_the_blue_hour() {
 #[test]
 fn twilight_falls_smoothly_to_the_night_floor() {
     let zenith = |step: i32| {
-        luminance(looking(&format!("{}; sky.stars = false", sun(2.0 - 0.5 * f64::from(step))), 90.0, 0.0))
-            .log10()
+        luminance(looking(
+            &format!(
+                "{}; sky = {{ stars = false, zodiacal_light = false }}",
+                sun(2.0 - 0.5 * f64::from(step))
+            ),
+            90.0,
+            0.0,
+        ))
+        .log10()
     };
     let curve: Vec<f64> = (0..56).map(zenith).collect();
     assert!(curve.is_sorted_by(|before, after| before + 1e-6 >= *after));

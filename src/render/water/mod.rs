@@ -4,15 +4,12 @@ mod outlines;
 mod patches;
 mod waves;
 
-use super::celestial;
 use crate::frame::{SeaState, TimeSample};
 use crate::gpu::{Shape, Workspace};
 use crate::scene::{self, Outline, Scene, Wind};
 
 const PROBE_SIZE: [u32; 2] = [256, 128];
 const PROBE_LEVELS: u32 = 6;
-/// Below this wind, some water is smooth enough within a pixel to mirror sharply.
-const CALM_M_S: f64 = 2.5;
 /// No bed deeper than this shows its pattern or its caustics.
 const SHALLOW_M: f64 = 20.0;
 /// From higher than this, rounding in a ray's height is larger than the waves.
@@ -21,8 +18,6 @@ const CRESTS_SEEN_M: f64 = 10_000.0;
 const LEAST_CREST_M: f64 = 0.01;
 /// No wave stands higher than this over the horizon, as the shader holds down those near the camera.
 const STEEPEST_SIGHT_RAD: f64 = 0.085;
-/// Until the sun is this low, no star's reflection shows.
-const STARS_MIRRORED_DEG: f64 = -2.0;
 
 /// What frames share, and what it was made from.
 struct Loaded {
@@ -62,8 +57,8 @@ impl Water {
         let has_caustics = has_shallows && state.has_waves() && sample.lighting.active[0].apparent.z > 0.0;
         let crest_m = patches.iter().map(|patch| patch.crest_m(state)).fold(0.0, f64::max);
         let has_crests = crest_m > LEAST_CREST_M && sample.view.position_m.z < CRESTS_SEEN_M;
-        let is_calm = scene.wind.speed_m_s < CALM_M_S;
-        let has_stars = scene.sky.stars && sample.heavens.sun.altitude_deg() < STARS_MIRRORED_DEG;
+        let is_calm = scene.is_calm();
+        let has_stars = sample.mirrors_stars(scene);
         let is_flowing = any(|patch| patch.flow_m_s.length() > 0.0);
         for (name, is_on) in [
             ("HAS_RIVERS", any(|patch| matches!(patch.outline, Outline::River(..)))),
@@ -89,10 +84,6 @@ impl Water {
         }
         if has_caustics {
             waves::focus_light(workspace);
-        }
-        celestial::set_mirrored_discs(workspace, sample);
-        if has_stars {
-            celestial::set_mirrored_stars(workspace, scene, sample);
         }
         make_probe(workspace);
         let crests_rad = if crest_m > sample.view.position_m.z { STEEPEST_SIGHT_RAD } else { 0.0 };

@@ -6,11 +6,10 @@ use glam::{DVec2, Vec2};
 use rayon::prelude::*;
 
 use super::patches::wrapped;
-use crate::frame::{
-    CASCADE_SIZES_M, CASCADES, SeaState, TimeSample, WAVE_PERIOD_S, WaveSpectrum, random_share,
-};
+use crate::frame::{CASCADE_SIZES_M, CASCADES, SeaState, TimeSample, WAVE_PERIOD_S, WaveSpectrum};
 use crate::gpu::{Shape, Workspace, shader_constant, shader_struct};
 use crate::light::water::slope_variance;
+use crate::random::random_share;
 use crate::scene::Scene;
 use crate::table::smoothstep;
 
@@ -42,6 +41,8 @@ shader_struct!(
         streakiness: f32,
         clock: u32,
         along_share: f32,
+        span_s: f32,
+        gust_smear_m: f32,
     }
 );
 shader_struct!(
@@ -75,6 +76,8 @@ pub(super) fn set(workspace: &mut Workspace, scene: &Scene, sample: &TimeSample,
         // Light airs ruffle the water only in patches.
         gustiness: (0.12 + 0.9 * smoothstep(3.5, 0.5, wind_m_s)) as f32,
         streakiness: smoothstep(11.0, 20.0, wind_m_s) as f32,
+        span_s: sample.span_s as f32,
+        gust_smear_m: (GUST_SPEED * wind_m_s * sample.span_s) as f32,
         clock: sample.clock(WAVE_PERIOD_S),
         along_share: (along / (along + across)) as f32,
     };

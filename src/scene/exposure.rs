@@ -1,0 +1,78 @@
+//! `[exposure]`.
+
+use serde::Deserialize;
+
+use super::values::{Checked, Section, choice};
+
+const LONGEST_SHUTTER_S: f64 = 86_400.0;
+
+choice!(Mode { Eye = "eye", Photo = "photo", Manual = "manual" });
+
+/// What sets the exposure.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Metering {
+    /// As the eye adapts, so that night is dark and blue.
+    Eye,
+    /// As a photographer would expose.
+    Photo,
+    /// This EV100.
+    Manual(f64),
+}
+
+/// How the displayed picture is exposed.
+#[derive(Clone, Copy, Debug)]
+pub struct Exposure {
+    /// What sets it.
+    pub metering: Metering,
+    /// Positive brightens.
+    pub compensation_ev: f64,
+    /// How long the shutter stays open from the frame's time.
+    pub shutter_s: f64,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Written {
+    mode: Option<Mode>,
+    ev100: Option<f64>,
+    iso: Option<f64>,
+    f_number: Option<f64>,
+    shutter_s: Option<f64>,
+    compensation_ev: Option<f64>,
+}
+
+impl Written {
+    pub fn resolve(&self) -> Checked<Exposure> {
+        let section = Section::new("exposure");
+        let shutter_s = section.number("shutter_s", self.shutter_s, 0.0, 0.0..=LONGEST_SHUTTER_S)?;
+        let by_hand = [("ev100", self.ev100), ("iso", self.iso), ("f_number", self.f_number)];
+        let metering =
+            match (self.mode.unwrap_or(Mode::Eye), by_hand.iter().find(|(_, value)| value.is_some())) {
+                (Mode::Manual, _) => Metering::Manual(self.manual_ev100(&section, shutter_s)?),
+                (_, Some((key, _))) => {
+                    return Err(section.problem(key, "it needs `mode = \"manual\"` beside it"));
+                }
+                (Mode::Eye, None) => Metering::Eye,
+                (Mode::Photo, None) => Metering::Photo,
+            };
+        let compensation_ev = section.number("compensation_ev", self.compensation_ev, 0.0, -20.0..=20.0)?;
+        Ok(Exposure { metering, compensation_ev, shutter_s })
+    }
+
+    fn manual_ev100(&self, section: &Section, shutter_s: f64) -> Checked<f64> {
+        match (self.ev100, self.iso, self.f_number) {
+            (Some(ev100), None, None) => section.within("ev100", ev100, -20.0..=40.0),
+            (None, Some(iso), Some(f_number)) if shutter_s > 0.0 => {
+                let (iso, f_number) = (
+                    section.within("iso", iso, 1.0..=4e6)?,
+                    section.within("f_number", f_number, 0.5..=256.0)?,
+                );
+                Ok((f_number * f_number / shutter_s.max(1e-9) * 100.0 / iso).log2())
+            }
+            _ => Err(section.problem(
+                "mode",
+                "`manual` needs either `ev100`, or all of `iso`, `shutter_s` and `f_number`",
+            )),
+        }
+    }
+}

@@ -1,0 +1,58 @@
+//! CSV files as spreadsheets save them: with commas, semicolons or tabs, decimal commas and empty rows.
+
+/// A table with a header.
+pub(super) struct Sheet {
+    /// The names of its columns.
+    pub header: Vec<String>,
+    /// Each row that is not empty, with its line in the file.
+    pub rows: Vec<(u64, csv::StringRecord)>,
+}
+
+impl Sheet {
+    pub fn parse(text: &str) -> Result<Self, csv::Error> {
+        // No column's name holds any of the three.
+        let first_line = text.lines().find(|line| line.contains(char::is_alphabetic)).unwrap_or_default();
+        let delimiter = first_line.bytes().find(|byte| b",;\t".contains(byte)).unwrap_or(b';');
+        let mut builder = csv::ReaderBuilder::new();
+        builder.delimiter(delimiter).has_headers(false).flexible(true).trim(csv::Trim::All);
+        let mut rows = Vec::new();
+        for record in builder.from_reader(text.as_bytes()).into_records() {
+            let record = record?;
+            if record.iter().any(|cell| !cell.is_empty()) {
+                rows.push((record.position().map_or(0, csv::Position::line), record));
+            }
+        }
+        let header = rows
+            .drain(..rows.len().min(1))
+            .flat_map(|(_, names)| names.iter().map(String::from).collect::<Vec<_>>());
+        Ok(Self { header: header.collect(), rows })
+    }
+}
+
+/// A cell's number, with a decimal point or comma.
+pub(super) fn number(cell: &str) -> Option<f64> {
+    cell.replace(',', ".").replace('−', "-").parse().ok().filter(|number: &f64| number.is_finite())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_sheet_reads_the_same_from_any_spreadsheet() {
+        for text in [
+            "a,b\n1.5,-2\n",
+            "\u{feff}a;b\r\n;\r\n1,5; −2\r\n\r\n",
+            "a\tb\n1,5\t-2",
+            "\n\"a\",\"b\"\n\"1,5\",-2",
+        ] {
+            let sheet = Sheet::parse(text).unwrap();
+            let numbers: Vec<_> = sheet.rows.iter().flat_map(|(_, row)| row.iter().map(number)).collect();
+            assert_eq!(
+                (sheet.header, numbers),
+                (vec!["a".into(), "b".into()], vec![Some(1.5), Some(-2.0)]),
+                "{text}"
+            );
+        }
+    }
+}
