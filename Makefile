@@ -1,6 +1,6 @@
 ELEMENTS := cargo run --release --locked --quiet --
 
-.PHONY: demo test lint adapter
+.PHONY: demo test test-farm lint adapter
 
 demo: adapter
 	$(ELEMENTS) render scenes/sunset.toml -o out/sunset.png
@@ -8,6 +8,9 @@ demo: adapter
 # Without the variable, Mesa prints an error for each look at a display that is not there.
 test: adapter
 	NODEVICE_SELECT=1 cargo test --release --locked
+
+test-farm: adapter
+	PATH="$(CURDIR)/target/release:$$PATH" farm/test
 
 lint:
 	cargo fmt --check

@@ -1,7 +1,7 @@
 // The waves that break, now and at the last few ticks of the clock. Foam lingers where they did,
 // though no frame depends on another.
 
-import package::water::cascades::{WAVE_TEXELS, sea};
+import package::water::cascades::sea;
 
 const BREAKING_CASCADE = 1u;
 // Four instants to each.
@@ -11,10 +11,6 @@ const FOAM_TICK = 32768u;
 
 // Lines that the transform is working on, then the breakers.
 var<storage, read_write> water_rows: array<vec4f>;
-
-fn wave_index(cell: vec2u, layer: u32) -> u32 {
-    return (layer * WAVE_TEXELS + cell.y % WAVE_TEXELS) * WAVE_TEXELS + cell.x % WAVE_TEXELS;
-}
 
 // Instant 0 is now.
 fn remembered_clock(instant: u32) -> u32 {

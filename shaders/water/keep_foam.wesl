@@ -1,10 +1,9 @@
 // Joins the breakers into two fields, each with its square: how near the water is to breaking now,
 // and how near it has been, less an allowance for age.
 
-import package::water::breakers::{
-    BREAKER_LAYERS, BREAKING_CASCADE, FOAM_TICK, remembered_clock, water_rows, wave_index,
-};
+import package::water::breakers::{BREAKER_LAYERS, BREAKING_CASCADE, FOAM_TICK, remembered_clock, water_rows};
 import package::water::cascades::{CASCADES, cascade_steadiness, left_by_shutter, sea};
+import package::water::spectrum::wave_index;
 
 var water_level_out: texture_storage_2d_array<rgba32float, write>;
 

@@ -4,14 +4,9 @@
 
 import package::base::math::{PI, TAU, heading_of, off_axis, unit_circle};
 import package::base::random::unit_float;
-import package::water::breakers::{BREAKING_CASCADE, remembered_clock, water_rows, wave_index};
+import package::water::breakers::{BREAKING_CASCADE, remembered_clock, water_rows};
 import package::water::cascades::{CASCADES, WAVE_TEXELS, cascade_steadiness, sea};
-
-// By cascade and wavenumber: a wave's complex height at time 0, and its turns per period.
-struct Wave {
-    height_m: vec2f,
-    turns: u32,
-}
+import package::water::spectrum::{Wave, wave_index, wavenumber_rad_m};
 
 var<storage> water_spectrum: array<Wave>;
 var water_level_out: texture_storage_2d_array<rgba32float, write>;
@@ -41,8 +36,7 @@ fn real_wave_at(cell: vec2u, cascade: u32, clock: u32) -> vec2f {
 
 fn spectrum_now(cell: vec2u, layer: u32) -> vec4f {
     let cascade = select(layer, BREAKING_CASCADE, layer >= CASCADES);
-    let signed_cell = vec2f((cell + WAVE_TEXELS / 2u) % WAVE_TEXELS) - f32(WAVE_TEXELS / 2u);
-    let k = signed_cell * (TAU / sea.cascades[cascade].size_m);
+    let k = wavenumber_rad_m(cell, cascade);
     let heading = heading_of(k);
     var sum = vec4f(0.0);
     for (var slot = 0u; slot < select(1u, 4u, layer >= CASCADES); slot++) {

@@ -1,7 +1,40 @@
-//! Frame ranges, and the pipeline that renders and encodes them.
+//! Frame ranges, the pipeline that renders and encodes them, and joining finished frames.
 
+mod join;
 mod pipeline;
 mod range;
 
-pub use pipeline::{BatchError, render_frames};
-pub use range::FrameRange;
+use std::path::PathBuf;
+
+pub use join::{join_into_sheet, join_into_video};
+pub use pipeline::render_frames;
+pub use range::{Chunk, FrameRange};
+
+use crate::gpu::GpuError;
+use crate::output::WriteError;
+
+/// Why a run stopped.
+#[derive(Debug, thiserror::Error)]
+pub enum BatchError {
+    /// The device failed on a frame.
+    #[error("frame {0}: {1}")]
+    Device(u32, GpuError),
+    /// A frame's file could not be written.
+    #[error("frame {0}: {1}")]
+    File(u32, WriteError),
+    /// A finished frame cannot be used.
+    #[error("frame {0}: cannot use {path}: {2}", path = .1.display())]
+    Unusable(u32, PathBuf, std::io::Error),
+}
+
+fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
+}
+
+/// Frames that are being encoded or decoded take no more memory than this, unless one alone does.
+const WORKING_BYTES: u64 = 1 << 30;
+
+/// How many frames of a size fit in that.
+fn affordable_frames(size: glam::UVec2) -> usize {
+    (WORKING_BYTES / (20 * u64::from(size.element_product()))).max(1) as usize
+}

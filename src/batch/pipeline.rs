@@ -1,75 +1,99 @@
-//! One thread feeds the device, one waits for its frames, and the other cores encode them.
+//! Frames are worked out ahead, one thread feeds the device, one waits for its pictures and passes
+//! them to videos in order, and the other cores encode files.
 
-use std::sync::OnceLock;
+use std::sync::{Mutex, OnceLock};
 use std::thread;
 
 use crossbeam_channel::bounded;
+use rayon::prelude::*;
 
+use super::{BatchError, affordable_frames, cores};
 use crate::frame::{Frame, Timeline};
-use crate::gpu::GpuError;
-use crate::output::{WriteError, Writer};
-use crate::render::{PendingPicture, Renderer};
+use crate::output::{Video, Writer};
+use crate::render::{PendingPicture, Renderer, Wanted};
 
-/// Frames that are being encoded take no more memory than this, unless one alone does.
-const ENCODING_BYTES: u64 = 1 << 30;
+/// The failure of the earliest frame, which the later ones mostly follow from.
+#[derive(Default)]
+struct FirstFailure(Mutex<Option<(u32, BatchError)>>, OnceLock<()>);
 
-/// Why a run stopped.
-#[derive(Debug, thiserror::Error)]
-pub enum BatchError {
-    /// The device failed on a frame.
-    #[error("frame {0}: {1}")]
-    Device(u32, GpuError),
-    /// A frame's file could not be written.
-    #[error("frame {0}: {1}")]
-    File(u32, WriteError),
+impl FirstFailure {
+    fn note<E>(&self, frame: u32, kind: fn(u32, E) -> BatchError, cause: E) {
+        let mut first = self.0.lock().expect("nothing panics under this lock");
+        if first.as_ref().is_none_or(|(earliest, _)| frame < *earliest) {
+            *first = Some((frame, kind(frame, cause)));
+        }
+        _ = self.1.set(());
+    }
+
+    fn is_clear(&self) -> bool {
+        self.1.get().is_none()
+    }
 }
 
-/// Renders and writes `frames`, and calls `on_written` after each. Stops at the first failure.
+/// Renders `frames` to files and videos, and calls `on_written` after each. Stops at the first failure.
 pub fn render_frames(
     renderer: &mut Renderer,
     timeline: &Timeline,
     frames: &[u32],
     writer: &Writer,
+    mut videos: Vec<Video>,
     on_written: impl Fn() + Sync,
 ) -> Result<(), BatchError> {
-    let frame_bytes = 20 * u64::from(timeline.scene.output.size.element_product());
-    let cores = thread::available_parallelism().map_or(1, usize::from);
-    let affordable = (ENCODING_BYTES / frame_bytes) as usize;
-    let encoders = cores.min(frames.len()).min(affordable).max(1);
-    let failure = OnceLock::new();
-    let fail = |error: BatchError| _ = failure.set(error);
+    let affordable = affordable_frames(timeline.script.first().output.size);
+    let wanted = Wanted { display: writer.wanted().display || !videos.is_empty(), ..writer.wanted() };
+    let (failure, adapter) = (FirstFailure::default(), renderer.adapter_name());
 
     thread::scope(|scope| {
+        let (failure, videos) = (&failure, &mut videos);
+        let (worked_out, to_render) = bounded(cores());
         let (started, in_flight) = bounded::<(Frame, PendingPicture)>(usize::from(affordable > 2));
         let (arrived, to_encode) = bounded(0);
         scope.spawn(move || {
+            let work_out =
+                |batch: &[u32]| batch.par_iter().map(|&number| timeline.frame(number)).collect::<Vec<_>>();
+            _ = frames
+                .chunks(cores())
+                .flat_map(work_out)
+                .try_for_each(|frame| worked_out.send(frame).map_err(drop));
+        });
+        scope.spawn(move || {
             for (frame, pending) in in_flight {
                 match pending.wait() {
-                    Ok(picture) => _ = arrived.send((frame, picture)),
-                    Err(cause) => fail(BatchError::Device(frame.number, cause)),
+                    Ok(picture) => {
+                        if let Err(cause) =
+                            videos.iter_mut().try_for_each(|video| video.push_picture(&frame, &picture))
+                        {
+                            failure.note(frame.number, BatchError::File, cause);
+                        }
+                        _ = arrived.send((frame, picture));
+                    }
+                    Err(cause) => failure.note(frame.number, BatchError::Device, cause),
                 }
             }
         });
-        for _ in 0..encoders {
-            let (to_encode, on_written) = (to_encode.clone(), &on_written);
+        for _ in 0..cores().min(frames.len()).min(affordable) {
+            let (to_encode, on_written, adapter) = (to_encode.clone(), &on_written, &adapter);
             scope.spawn(move || {
                 for (frame, picture) in to_encode {
-                    match writer.write(&frame, &picture) {
+                    match writer.write(&frame, &picture, adapter) {
                         Ok(()) => on_written(),
-                        Err(cause) => fail(BatchError::File(frame.number, cause)),
+                        Err(cause) => failure.note(frame.number, BatchError::File, cause),
                     }
                 }
             });
         }
         drop(to_encode);
 
-        for &number in frames.iter().take_while(|_| failure.get().is_none()) {
-            let frame = timeline.frame(number);
-            match renderer.render(&timeline.scene, &frame, writer.wanted()) {
+        for frame in to_render.into_iter().take_while(|_| failure.is_clear()) {
+            match renderer.render(&frame, wanted) {
                 Ok(pending) => _ = started.send((frame, pending)),
-                Err(cause) => fail(BatchError::Device(number, cause)),
+                Err(cause) => failure.note(frame.number, BatchError::Device, cause),
             }
         }
     });
-    failure.into_inner().map_or(Ok(()), Err)
+    if let Some((_, error)) = failure.0.into_inner().expect("nothing panics under this lock") {
+        return Err(error);
+    }
+    let last = frames.last().copied().unwrap_or_default();
+    videos.into_iter().try_for_each(Video::finish).map_err(|cause| BatchError::File(last, cause))
 }

@@ -43,6 +43,34 @@ impl FrameRange {
     }
 }
 
+/// One of several equal runs of frames, as in `3/8`.
+#[derive(Clone, Copy, Debug)]
+pub struct Chunk {
+    place: u32,
+    count: u32,
+}
+
+impl FromStr for Chunk {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let read = |(place, count): (&str, &str)| {
+            Some(Self { place: place.trim().parse().ok()?, count: count.trim().parse().ok()? })
+        };
+        let chunk =
+            text.split_once('/').and_then(read).filter(|chunk| (1..=chunk.count).contains(&chunk.place));
+        chunk.ok_or("expected I/N with I from 1 to N, as in 3/8")
+    }
+}
+
+impl Chunk {
+    /// Its share of `frames`. It is empty only where there are more chunks than frames.
+    pub fn of(self, frames: &[u32]) -> &[u32] {
+        let end = |place: u32| (frames.len() as u64 * u64::from(place)).div_ceil(self.count.into()) as usize;
+        &frames[end(self.place - 1)..end(self.place)]
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -55,6 +83,17 @@ mod tests {
     fn ranges_are_expanded_in_order() {
         assert_eq!(frames("10-15x2, 4,2,4"), Ok(vec![2, 4, 10, 12, 14]));
         assert_eq!(frames("1-5:2"), Ok(vec![1, 3, 5]));
+    }
+
+    #[test]
+    fn chunks_share_out_every_frame_once() {
+        let all: Vec<u32> = (1..=10).collect();
+        for count in [1, 3, 10, 13] {
+            let chunks: Vec<_> = (1..=count).map(|place| Chunk { place, count }.of(&all)).collect();
+            assert_eq!(chunks.concat(), all);
+            assert!(chunks.iter().all(|chunk| chunk.len() <= all.len().div_ceil(count as usize)));
+        }
+        assert!(["0/2", "3/2", "1", "1/0"].iter().all(|text| text.parse::<Chunk>().is_err()));
     }
 
     #[test]

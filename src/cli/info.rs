@@ -25,7 +25,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     let (mut out, almanacs) = (BufWriter::new(io::stdout().lock()), Almanacs::default());
     let mut printed_events = Value::Null;
     for number in frames {
-        let mut facts = describe(&timeline.scene, &timeline.frame(number), &almanacs);
+        let mut facts = describe(&timeline.frame(number), &almanacs);
         if args.json {
             writeln!(out, "{facts}")?;
             continue;

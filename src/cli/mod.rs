@@ -1,11 +1,15 @@
 //! The command line: the only place that prints.
 
 mod devices;
+mod encode;
 mod info;
+mod progress;
 mod render;
 mod scene_args;
+mod signals;
 
 use std::io::{self, ErrorKind};
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
@@ -24,10 +28,12 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Render a scene to PNG, EXR or JSON files
+    /// Render a scene to PNG, EXR, JSON or MP4 files
     Render(render::Args),
     /// Check a scene and print its time, bodies, events and exposure; needs no GPU
     Info(info::Args),
+    /// Join finished frames into a video or a contact sheet
+    Encode(encode::Args),
     /// List the adapters that can render, fastest first
     Devices,
 }
@@ -48,10 +54,24 @@ enum Failure {
     Print(#[from] io::Error),
 }
 
+/// Refuses to write over a file that the command reads.
+fn spare_inputs(outputs: impl Iterator<Item = PathBuf>, inputs: &[PathBuf]) -> Result<(), Failure> {
+    let inputs: std::collections::HashSet<_> =
+        inputs.iter().filter_map(|path| path.canonicalize().ok()).collect();
+    match outputs.into_iter().find(|path| path.canonicalize().is_ok_and(|path| inputs.contains(&path))) {
+        Some(path) => {
+            Err(Failure::Usage(format!("{} is an input, and would be overwritten", path.display())))
+        }
+        None => Ok(()),
+    }
+}
+
 pub fn run() -> ExitCode {
+    signals::stop_cleanly();
     let outcome = match Cli::parse().command {
         Command::Render(args) => render::run(&args),
         Command::Info(args) => info::run(&args),
+        Command::Encode(args) => encode::run(&args),
         Command::Devices => devices::run(),
     };
     match outcome {
@@ -60,7 +80,11 @@ pub fn run() -> ExitCode {
         Err(Failure::Print(cause)) if cause.kind() == ErrorKind::BrokenPipe => ExitCode::SUCCESS,
         Err(failure) => {
             eprintln!("error: {failure}");
-            ExitCode::from(if matches!(failure, Failure::Usage(_) | Failure::Scene(_)) { 2 } else { 3 })
+            let is_bad_input = matches!(
+                failure,
+                Failure::Usage(_) | Failure::Scene(_) | Failure::Batch(BatchError::Unusable(..))
+            );
+            ExitCode::from(if is_bad_input { 2 } else { 3 })
         }
     }
 }

@@ -4,26 +4,34 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use elements_sky::batch::render_frames;
+use elements_sky::batch::{BatchError, Chunk, join_into_video, render_frames};
+use elements_sky::frame::Timeline;
 use elements_sky::gpu::{AdapterChoice, Gpu, Timings};
-use elements_sky::output::{FilePattern, Writer};
+use elements_sky::output::{Ffmpeg, FilePattern, Format, Video, Writer};
 use elements_sky::render::Renderer;
 use elements_sky::scene::Scene;
-use indicatif::{ProgressBar, ProgressStyle};
 
 use super::Failure;
+use super::progress::Progress;
 use super::scene_args::SceneArgs;
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  elements render sunset.toml\n  \
     elements render sunset.toml -o sky.exr -o sky.json --set camera.projection=equirect\n  \
-    elements render day.toml -o frames/####.png --frames 1-240")]
+    elements render day.toml -o frames/####.png --frames 1-240\n  \
+    elements render day.toml -o frames/####.png -o day.mp4 --resume")]
 pub struct Args {
     #[command(flatten)]
     scene: SceneArgs,
-    /// A .png, .exr or .json file to write; #### or %04d stands for the frame's number
+    /// A .png, .exr, .json or .mp4 file to write; #### or %04d stands for the frame's number
     #[arg(short, long, value_name = "FILE")]
     output: Vec<PathBuf>,
+    /// Only the Ith of N equal runs of the frames, as in 3/8
+    #[arg(long, value_name = "I/N")]
+    chunk: Option<Chunk>,
+    /// Keep good frames, and render those that are missing, damaged or stale
+    #[arg(long)]
+    resume: bool,
     /// The adapter to render on: gpu, cpu, or part of a name from `elements devices`
     #[arg(long, value_name = "NAME")]
     adapter: Option<AdapterChoice>,
@@ -34,51 +42,98 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<(), Failure> {
     let started = Instant::now();
-    let (timeline, frames) = args.scene.load()?;
-    let files = args.files(&timeline.scene).map_err(Failure::Usage)?;
-    if let Some(file) = files.iter().find(|file| frames.len() > 1 && !file.is_numbered()) {
-        let (name, count) = (file.path(1), frames.len());
-        return Err(Failure::Usage(format!(
-            "all {count} frames would be written to {}: put #### in the name, or pick one with --frames",
-            name.display()
-        )));
+    let (timeline, asked) = args.scene.load()?;
+    let scene = timeline.script.first();
+    let files = args.files(scene).map_err(Failure::Usage)?;
+    args.check_names(&files, asked.len()).map_err(Failure::Usage)?;
+    let frames = args.chunk.map_or(&asked[..], |chunk| chunk.of(&asked));
+    let Some(&first) = frames.first() else {
+        eprintln!("note: this chunk has no frames: there are only {} in all", asked.len());
+        return Ok(());
+    };
+    let paths = files.iter().flat_map(|file| frames.iter().map(|&frame| file.path(frame)));
+    super::spare_inputs(paths, &timeline.script.inputs())?;
+    let videos = files.iter().filter(|file| file.format == Format::Mp4).map(|file| file.path(first));
+    let videos: Vec<_> =
+        videos.map(|path| Ffmpeg::find(&path).map(|ffmpeg| (ffmpeg, path))).collect::<Result<_, _>>()?;
+
+    let writer = Writer::new(&timeline, &files);
+    let pngs = files.iter().find(|file| file.format == Format::Png);
+    if args.resume && (videos.is_empty() || pngs.is_some()) {
+        let unfinished = writer.unfinished(frames);
+        eprintln!("note: {} of {} frames are kept", frames.len() - unfinished.len(), frames.len());
+        if !unfinished.is_empty() {
+            args.render(&timeline, &unfinished, &writer, Vec::new(), started)?;
+        }
+        for ((ffmpeg, path), pngs) in videos.iter().zip(pngs.into_iter().cycle()) {
+            let progress = Progress::new(frames.len());
+            join_into_video(pngs, frames, (ffmpeg, path), None, || progress.advance())?;
+        }
+    } else {
+        if args.resume {
+            eprintln!("note: a video can be resumed only from PNG frames, so all frames are rendered");
+        }
+        let videos = videos.iter().map(|(ffmpeg, path)| ffmpeg.start(path, scene.output.size, scene.fps()));
+        args.render(&timeline, frames, &writer, videos.collect::<Result<_, _>>()?, started)?;
     }
 
-    let gpu = Gpu::open(&args.adapter.clone().unwrap_or_default())?;
-    if gpu.is_software() && args.adapter.is_none() {
-        eprintln!("note: there is no GPU, so the software adapter {} is used", gpu.info().name);
-    }
-    let writer = Writer::new(&timeline, files.clone(), &gpu.info().name);
-    writer.check(frames[0])?;
-    let mut renderer = Renderer::new(gpu);
-    if args.timings {
-        renderer.start_timing();
-    }
-
-    let progress =
-        if frames.len() > 1 { ProgressBar::new(frames.len() as u64) } else { ProgressBar::hidden() };
-    progress.set_style(
-        ProgressStyle::with_template("{wide_bar} {pos}/{len} frames, {per_sec:.1}, {eta} left")
-            .expect("the template is valid"),
-    );
-    let outcome = render_frames(&mut renderer, &timeline, &frames, &writer, || progress.inc(1));
-    progress.finish_and_clear();
-    outcome?;
-
-    if args.timings {
-        print_timings(&renderer.timings()?, frames.len() as u32, started.elapsed());
-    }
     for file in &files {
-        let [first, last] = [frames[0], frames[frames.len() - 1]].map(|frame| file.path(frame));
-        match frames.len() {
-            1 => writeln!(io::stdout(), "{}", first.display())?,
-            count => writeln!(io::stdout(), "{} to {} ({count} frames)", first.display(), last.display())?,
+        let [first, last] = [first, frames[frames.len() - 1]].map(|frame| file.path(frame));
+        match first == last {
+            true => writeln!(io::stdout(), "{}", first.display())?,
+            false => {
+                writeln!(io::stdout(), "{} to {} ({} frames)", first.display(), last.display(), frames.len())?
+            }
         }
     }
     Ok(())
 }
 
 impl Args {
+    fn render(
+        &self,
+        timeline: &Timeline,
+        frames: &[u32],
+        writer: &Writer,
+        videos: Vec<Video>,
+        started: Instant,
+    ) -> Result<(), Failure> {
+        let gpu = Gpu::open(&self.adapter.clone().unwrap_or_default())?;
+        if gpu.is_software() && self.adapter.is_none() {
+            eprintln!("note: there is no GPU, so the software adapter {} is used", gpu.info().name);
+        }
+        writer.check(frames[0]).map_err(|cause| BatchError::File(frames[0], cause))?;
+        let mut renderer = Renderer::new(gpu);
+        if self.timings {
+            renderer.start_timing();
+        }
+        let progress = Progress::new(frames.len());
+        render_frames(&mut renderer, timeline, frames, writer, videos, || progress.advance())?;
+        drop(progress);
+        if self.timings {
+            print_timings(&renderer.timings()?, frames.len() as u32, started.elapsed());
+        }
+        Ok(())
+    }
+
+    /// `count` is that of all chunks' frames, which must not overwrite each other either.
+    fn check_names(&self, files: &[FilePattern], count: usize) -> Result<(), String> {
+        files.iter().try_for_each(|file| {
+            let name = file.path(1).display().to_string();
+            match (file.format, file.is_numbered()) {
+                (Format::Mp4, true) => Err(format!("a video is one file, so its name takes no frame number: {name}")),
+                (Format::Mp4, _) if self.chunk.is_some() => Err(format!(
+                    "each chunk would overwrite {name}: write frames with -o frames/####.png, and join them with `elements encode`"
+                )),
+                (Format::Mp4, _) => Ok(()),
+                (_, false) if count > 1 => Err(format!(
+                    "all {count} frames would be written to {name}: put #### in the name, or pick one with --frames"
+                )),
+                _ => Ok(()),
+            }
+        })
+    }
+
     /// The files named on the command line, or else in the scene, or else after the scene.
     fn files(&self, scene: &Scene) -> Result<Vec<FilePattern>, String> {
         let (folder, names) = if self.output.is_empty() {

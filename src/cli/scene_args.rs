@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use elements_sky::batch::FrameRange;
 use elements_sky::frame::Timeline;
-use elements_sky::scene::{Scene, Setting};
+use elements_sky::scene::{Script, Setting};
 
 use super::Failure;
 
@@ -41,7 +41,8 @@ impl SceneArgs {
             settings.extend([Setting::new("output.width", width), Setting::new("output.height", height)]);
         }
         settings.extend(self.quality.as_deref().map(|quality| Setting::new("output.quality", quality)));
-        let scene = Scene::load(&self.scene, &settings)?;
+        let script = Script::load(&self.scene, &settings)?;
+        let scene = script.first();
         for note in &scene.notes {
             eprintln!("note: {note}");
         }
@@ -49,6 +50,6 @@ impl SceneArgs {
             Some(range) => range.frames(scene.frame_count()).map_err(Failure::Usage)?,
             None => (1..=scene.frame_count()).collect(),
         };
-        Ok((Timeline::new(scene), frames))
+        Ok((Timeline::new(script), frames))
     }
 }

@@ -2,13 +2,11 @@
 
 use std::sync::OnceLock;
 
-use rayon::prelude::*;
-
 use super::lights::{Moonlight, solar_eclipse};
-use super::{Timeline, subject};
-use crate::astro::{self, Body};
+use super::{Shot, subject};
+use crate::astro::Body;
 use crate::light::spectrum::SUN_LUX;
-use crate::light::{eclipse, exposure, glow, night, refraction};
+use crate::light::{eclipse, exposure, glow, night};
 use crate::scene::{CloudLayer, Metering, Scene};
 use crate::table::smoothstep;
 
@@ -45,7 +43,6 @@ struct Reading {
     illuminance_lux: f64,
     adaptation_cd_m2: f64,
     subject_weight: f64,
-    sun_altitude_deg: f64,
 }
 
 /// Takes each frame's reading when it is first needed.
@@ -81,15 +78,13 @@ fn overcast(scene: &Scene) -> (f64, f64) {
 }
 
 /// A long exposure is metered halfway through.
-fn read(timeline: &Timeline, number: u32) -> Reading {
-    let scene = &timeline.scene;
-    let (heavens, view) =
-        timeline.at(astro::seconds_after(scene.time_of(number), scene.exposure.shutter_s / 2.0));
+fn read(shot: &Shot) -> Reading {
+    let scene = &*shot.scene;
+    let (heavens, view) = shot.after(scene.exposure.shutter_s / 2.0);
     let height_m = scene.above_floor_m(scene.camera.position_m.z);
     // From high up the sun sets later, by the horizon's dip.
     let sun_altitude_deg = heavens.sun.altitude_deg();
-    let seen_sun_deg =
-        (sun_altitude_deg - refraction::horizon_rad(&scene.air, height_m).to_degrees()).min(90.0);
+    let seen_sun_deg = (sun_altitude_deg - shot.altitudes.horizon_rad.to_degrees()).min(90.0);
     let [beam, ambient] = solar_eclipse(scene, &heavens).map_or([1.0; 2], |shadow| {
         let (apart, beam_share) =
             (shadow.offset.length(), |apart| eclipse::uncovered_share(shadow.cover, apart));
@@ -133,13 +128,15 @@ fn read(timeline: &Timeline, number: u32) -> Reading {
         illuminance_lux,
         adaptation_cd_m2: toward(exposure::adaptation_cd_m2(illuminance_lux).ln(), face_cd_m2.ln()).exp(),
         subject_weight: subject.weight * smoothstep(0.0, -6.0, sun_altitude_deg),
-        sun_altitude_deg,
     }
 }
 
 impl Meter {
     pub fn new(scene: &Scene) -> Self {
-        let window = match (&scene.sequence, scene.exposure.metering) {
+        let window = match (
+            scene.sequence.as_ref().filter(|sequence| !sequence.is_table()),
+            scene.exposure.metering,
+        ) {
             (None, _) => vec![(0, 1.0)],
             (Some(sequence), Metering::Eye) => exposure::lag_window(sequence.fps),
             (Some(sequence), _) => exposure::ramp_window(sequence.fps),
@@ -148,62 +145,58 @@ impl Meter {
     }
 
     /// Before the first frame and after the last, the light is taken to be theirs.
-    fn reading(&self, timeline: &Timeline, number: i64) -> Reading {
-        let number = number.clamp(1, self.readings.len() as i64);
-        *self.readings[number as usize - 1].get_or_init(|| read(timeline, number as u32))
+    fn reading(&self, shot: &Shot, ahead: i64) -> Reading {
+        let number = (i64::from(shot.number) + ahead).clamp(1, self.readings.len() as i64) as u32;
+        let take = || if number == shot.number { read(shot) } else { read(&shot.timeline.shot(number)) };
+        // No thread waits for another here: finding a frame's scene may itself wait on the pool.
+        let slot = &self.readings[number as usize - 1];
+        slot.get().copied().unwrap_or_else(|| {
+            let reading = take();
+            *slot.get_or_init(|| reading)
+        })
     }
 
-    pub fn expose(&self, timeline: &Timeline, number: u32) -> Exposed {
+    pub fn expose(&self, shot: &Shot) -> Exposed {
         let smoothed = |value: fn(Reading) -> f64| -> f64 {
-            let weighted = |(ahead, weight): &(i64, f64)| {
-                weight * value(self.reading(timeline, i64::from(number) + ahead))
-            };
-            self.window.iter().map(weighted).sum()
+            self.window.iter().map(|&(ahead, weight)| weight * value(self.reading(shot, ahead))).sum()
         };
-        let ev100 = match timeline.scene.exposure.metering {
+        let ev100 = match shot.scene.exposure.metering {
             Metering::Manual(ev100) => ev100,
             _ => smoothed(|reading| reading.ev100),
         };
         Exposed {
-            ev100: ev100 - timeline.scene.exposure.compensation_ev,
-            illuminance_lux: self.reading(timeline, number.into()).illuminance_lux,
+            ev100: ev100 - shot.scene.exposure.compensation_ev,
+            illuminance_lux: self.reading(shot, 0).illuminance_lux,
             adaptation_cd_m2: smoothed(|reading| reading.adaptation_cd_m2.ln()).exp(),
             subject_weight: smoothed(|reading| reading.subject_weight),
         }
-    }
-
-    /// Also while any frame's shutter is open.
-    pub fn highest_sun_deg(&self, timeline: &Timeline) -> f64 {
-        const SUN_DEG_PER_S: f64 = 360.0 / 86_400.0;
-        let numbers = (1..=self.readings.len() as i64).into_par_iter();
-        let highest_deg =
-            numbers.map(|number| self.reading(timeline, number).sun_altitude_deg).reduce(|| -90.0, f64::max);
-        highest_deg + SUN_DEG_PER_S * timeline.scene.exposure.shutter_s / 2.0
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::frame::Timeline;
+    use crate::scene::Script;
 
     fn ev100(extra: &str, number: u32) -> f64 {
-        Timeline::new(Scene::example(extra)).frame(number).exposure.ev100
+        Timeline::new(Script::example(extra)).frame(number).exposure.ev100
     }
 
     #[test]
     fn a_sequence_trails_the_falling_light() {
         let dusk = "sequence = { frames = 600, interval = '1m' }";
         assert!((ev100(dusk, 1) - ev100("", 1)).abs() < 1e-9);
-        assert!(ev100(dusk, 520) > read(&Timeline::new(Scene::example(dusk)), 520).ev100 + 2.0);
+        assert!(ev100(dusk, 520) > read(&Timeline::new(Script::example(dusk)).shot(520)).ev100 + 2.0);
     }
 
     #[test]
     fn overcast_has_no_glow_to_cap() {
         let reading = read(
-            &Timeline::new(Scene::example(
+            &Timeline::new(Script::example(
                 "sun = { altitude_deg = 0, azimuth_deg = 0 }\nweather.cloud_cover = 1",
-            )),
-            1,
+            ))
+            .shot(1),
         );
         assert!(
             (reading.ev100 - exposure::ev100(exposure::eye_white_cd_m2(reading.illuminance_lux), 0.0)).abs()

@@ -1,4 +1,4 @@
-//! From a [`Scene`] and a frame number to plain data: all that the GPU needs to know.
+//! From a [`Script`] and a frame number to plain data: all that the GPU needs to know.
 
 mod lights;
 mod meter;
@@ -11,6 +11,7 @@ mod waves;
 use std::sync::Arc;
 
 use chrono::{DateTime, Utc};
+use rayon::prelude::*;
 
 pub use lights::{Light, Lighting};
 pub use meter::Exposed;
@@ -21,7 +22,7 @@ pub use waves::{CASCADE_SIZES_M, CASCADES, Variances, WAVE_PERIOD_S, WaveSpectru
 use crate::astro::planets::{PLANETS, Planet};
 use crate::astro::{self, Body, Epoch, Heavens, Site};
 use crate::light::refraction::AltitudeMap;
-use crate::scene::Scene;
+use crate::scene::{Scene, Script, Sequence};
 use meter::Meter;
 
 const ALTITUDE_NODES: usize = 256;
@@ -69,19 +70,31 @@ impl TimeSample {
 pub struct Frame {
     /// Counted from 1.
     pub number: u32,
+    /// What is in it.
+    pub scene: Arc<Scene>,
     /// Averaged with equal weights. The first is at the frame's own time.
     pub samples: Vec<TimeSample>,
     /// How the displayed picture is exposed.
     pub exposure: Exposed,
 }
 
-/// A scene with what is chosen once for all its frames.
+/// A script with what is chosen once for all its frames.
 pub struct Timeline {
-    /// The scene.
-    pub scene: Scene,
-    view: View,
+    /// Its scenes.
+    pub script: Script,
+    /// The sky by which a camera with no aim of its own is aimed.
+    middle: Heavens,
+    /// Of frame 1, which most frames share.
     altitudes: Arc<AltitudeMap>,
     meter: Meter,
+}
+
+/// One frame's scene, and where its camera looks.
+struct Shot<'a> {
+    timeline: &'a Timeline,
+    number: u32,
+    scene: Arc<Scene>,
+    altitudes: Arc<AltitudeMap>,
 }
 
 /// The sky from the camera, with the sun where the scene puts it.
@@ -92,63 +105,120 @@ fn heavens(scene: &Scene, utc: DateTime<Utc>) -> Heavens {
     heavens
 }
 
+/// All that refraction depends on.
+fn refracting(scene: &Scene) -> (f64, f64, bool) {
+    (scene.above_floor_m(scene.camera.position_m.z), scene.air.elevation_m, scene.air.refraction)
+}
+
+fn altitudes(scene: &Scene) -> Arc<AltitudeMap> {
+    Arc::new(AltitudeMap::new(&scene.air, refracting(scene).0, ALTITUDE_NODES))
+}
+
+impl Shot<'_> {
+    fn time(&self, open_s: f64) -> DateTime<Utc> {
+        astro::seconds_after(self.scene.time_of(self.number), open_s)
+    }
+
+    /// The sky and the camera, once the shutter has been open for a time.
+    fn after(&self, open_s: f64) -> (Heavens, View) {
+        let (scene, heavens) = (&*self.scene, heavens(&self.scene, self.time(open_s)));
+        let mut camera = self.timeline.script.camera_after(self.number, open_s).unwrap_or(scene.camera);
+        // Refraction is found for one height in each frame.
+        camera.position_m.z = scene.camera.position_m.z;
+        let aimed_by = if scene.sequence.as_ref().is_some_and(Sequence::is_table) {
+            &heavens
+        } else {
+            &self.timeline.middle
+        };
+        (
+            heavens,
+            View::new(scene, &camera, aimed_by, self.altitudes.horizon_rad).tracking(
+                &camera,
+                &heavens,
+                &self.altitudes,
+            ),
+        )
+    }
+}
+
 impl Timeline {
     /// Aims the camera, by the middle frame's sky where the scene leaves that open.
-    pub fn new(scene: Scene) -> Self {
-        let height_m = scene.above_floor_m(scene.camera.position_m.z);
-        let altitudes = Arc::new(AltitudeMap::new(&scene.air, height_m, ALTITUDE_NODES));
-        let middle = heavens(&scene, scene.time_of(scene.frame_count().div_ceil(2)));
+    pub fn new(script: Script) -> Self {
+        let (first, middle) = (script.first(), script.first().frame_count().div_ceil(2));
+        let halfway = script.scene(middle);
         Self {
-            view: View::new(&scene, &middle, altitudes.horizon_rad),
-            altitudes,
-            meter: Meter::new(&scene),
-            scene,
+            middle: heavens(&halfway, halfway.time_of(middle)),
+            altitudes: altitudes(first),
+            meter: Meter::new(first),
+            script,
         }
     }
 
-    /// The sky and the camera at an instant.
-    fn at(&self, utc: DateTime<Utc>) -> (Heavens, View) {
-        let heavens = heavens(&self.scene, utc);
-        (heavens, self.view.tracking(&self.scene.camera, &heavens, &self.altitudes))
+    fn shot(&self, number: u32) -> Shot<'_> {
+        let scene = self.script.scene(number);
+        let altitudes = if refracting(&scene) == refracting(self.script.first()) {
+            self.altitudes.clone()
+        } else {
+            altitudes(&scene)
+        };
+        Shot { timeline: self, number, scene, altitudes }
     }
 
-    /// A frame, which depends on nothing but the scene and its number.
+    /// A frame, counted from 1. It depends on nothing but the script and its number.
     pub fn frame(&self, number: u32) -> Frame {
-        let (scene, opening) = (&self.scene, self.scene.time_of(number));
-        let mut start = self.at(opening);
-        let count = shutter::sample_count(scene, &start.1);
-        let span_s = scene.exposure.shutter_s / f64::from(count);
-        let time = |index: u32| astro::seconds_after(opening, span_s * f64::from(index));
+        let shot = self.shot(number);
+        let (scene, shutter_s) = (&*shot.scene, shot.scene.exposure.shutter_s);
+        let mut start = shot.after(0.0);
+        let count = if shutter_s > 0.0 {
+            shutter::sample_count(scene, &start.1, &shot.after(shutter_s).1)
+        } else {
+            1
+        };
+        let span_s = shutter_s / f64::from(count);
         let sample = |index: u32| {
-            let end = if span_s > 0.0 { self.at(time(index + 1)) } else { start };
+            let end = if span_s > 0.0 { shot.after(span_s * f64::from(index + 1)) } else { start };
             let (heavens, view) = std::mem::replace(&mut start, end);
             TimeSample {
-                utc: time(index),
+                utc: shot.time(span_s * f64::from(index)),
                 planets: PLANETS
                     .iter()
                     .filter(|_| scene.sky.planets)
                     .map(|kind| heavens.planet(kind))
                     .collect(),
-                lighting: Lighting::new(scene, &heavens, &self.altitudes),
-                altitudes: self.altitudes.clone(),
+                lighting: Lighting::new(scene, &heavens, &shot.altitudes),
+                altitudes: shot.altitudes.clone(),
                 heavens,
                 view,
                 span_s,
                 end,
             }
         };
-        Frame { number, samples: (0..count).map(sample).collect(), exposure: self.meter.expose(self, number) }
+        Frame {
+            number,
+            samples: (0..count).map(sample).collect(),
+            exposure: self.meter.expose(&shot),
+            scene: shot.scene,
+        }
     }
 
     /// A luminance that no pixel of any frame exceeds in any colour.
     pub fn peak_cd_m2(&self) -> f64 {
+        let numbers = (1..=self.script.first().frame_count()).into_par_iter();
+        numbers.map(|number| self.shot(number).peak_cd_m2()).reduce(|| 0.0, f64::max)
+    }
+}
+
+impl Shot<'_> {
+    fn peak_cd_m2(&self) -> f64 {
         const SUN_CD_M2: f64 = 3.2e9;
         const MOON_AND_TWILIGHT_CD_M2: f64 = 3e4;
         const VENUS_LUX: f64 = 2.5e-4;
+        const SUN_DEG_PER_S: f64 = 360.0 / 86_400.0;
+        let (heavens, view) = self.after(0.0);
         let out_of_sight_deg = 2.0 * self.altitudes.horizon_rad.to_degrees() - 4.0;
-        if self.meter.highest_sun_deg(self) > out_of_sight_deg {
+        if heavens.sun.altitude_deg() + SUN_DEG_PER_S * self.scene.exposure.shutter_s > out_of_sight_deg {
             return SUN_CD_M2;
         }
-        MOON_AND_TWILIGHT_CD_M2 + VENUS_LUX / self.view.smallest_pixel_sr()
+        MOON_AND_TWILIGHT_CD_M2 + VENUS_LUX / view.smallest_pixel_sr()
     }
 }

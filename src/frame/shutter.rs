@@ -11,14 +11,22 @@ const CLOUD_STEP_PX: f64 = 3.0;
 const WAVE_STEP_S: f64 = 0.1;
 const MOST_FOR_WAVES: f64 = 6.0;
 
-pub(super) fn sample_count(scene: &Scene, view: &View) -> u32 {
+pub(super) fn sample_count(scene: &Scene, view: &View, closing: &View) -> u32 {
     let shutter_s = scene.exposure.shutter_s;
     let cloud_px = scene.clouds.iter().map(|layer| {
         let distance_m = 2.0 * (layer.base_m - scene.camera.position_m.z).abs().max(300.0);
         layer.wind.speed_m_s.max(1.0) * shutter_s / distance_m * view.focal_length_px
     });
     let for_waves = (shutter_s / WAVE_STEP_S).min(MOST_FOR_WAVES) * f64::from(!scene.water.is_empty());
+    // A camera that moves or turns blurs the land and the clouds. The sky alone is drawn smeared.
+    let moved_rad = view.position_m.distance(closing.position_m) / (2.0 * view.position_m.z.max(1.0));
+    let turned_rad =
+        view.axes.y_axis.distance(closing.axes.y_axis) + view.axes.x_axis.distance(closing.axes.x_axis) / 2.0;
+    let has_near_things =
+        view.first_row_below(0.0) < view.size.y || !scene.clouds.is_empty() || scene.ground.terrain.is_some();
+    let for_camera = (moved_rad + turned_rad) * view.focal_length_px * f64::from(has_near_things);
     let most = if scene.output.quality == Quality::Draft { 6.0 } else { 24.0 };
-    let for_weather = cloud_px.map(|pixels| pixels / CLOUD_STEP_PX).fold(for_waves, f64::max).min(most);
+    let for_weather =
+        cloud_px.map(|pixels| pixels / CLOUD_STEP_PX).fold(for_waves.max(for_camera), f64::max).min(most);
     for_weather.max(shutter_s / LONGEST_SPAN_S).ceil().max(1.0) as u32
 }

@@ -51,8 +51,8 @@ fn axes(aim_deg: DVec2, roll_deg: f64) -> DMat3 {
 }
 
 impl View {
-    pub(super) fn new(scene: &Scene, heavens: &Heavens, horizon_rad: f64) -> Self {
-        let (camera, size) = (&scene.camera, scene.output.size);
+    pub(super) fn new(scene: &Scene, camera: &Camera, heavens: &Heavens, horizon_rad: f64) -> Self {
+        let size = scene.output.size;
         let (focal_length_px, usual_azimuth_deg, usual_altitude_deg) = match camera.projection {
             Projection::Equirect => (f64::from(size.x) / TAU, 0.0, 0.0),
             Projection::Perspective => {

@@ -1,8 +1,6 @@
 //! The spectrum of wind waves (Elfouhaily, Chapron, Katsaros and Vandemark 1997).
 
-use std::f64::consts::{PI, TAU};
-
-use glam::DVec2;
+use std::f64::consts::TAU;
 
 /// How many tiles of waves there are.
 pub const CASCADES: usize = 5;
@@ -62,7 +60,7 @@ impl WaveSpectrum {
     }
 
     /// Slope variance per unit of log wavenumber, and how strongly it favours the wind's line.
-    fn curvature(&self, k: f64) -> (f64, f64) {
+    pub fn curvature(&self, k: f64) -> (f64, f64) {
         let Self { wind_m_s, youth } = *self;
         let peak_k = GRAVITY_M_S2 * (youth / wind_m_s).powi(2);
         let [speed, peak_speed] = [k, peak_k].map(|k| Self::frequency_rad_s(k) / k);
@@ -79,14 +77,6 @@ impl WaveSpectrum {
             + 4.0 * (speed / peak_speed).powf(2.5)
             + 0.13 * friction * (SLOWEST_M_S / speed).powf(2.5);
         (shape * (long + short), spread.tanh())
-    }
-
-    /// Height variance per unit area of wavenumber, x being downwind. Few waves run upwind.
-    pub fn density_m4(&self, wavenumber_rad_m: DVec2) -> f64 {
-        let (heading, k) = wavenumber_rad_m.normalize_and_length();
-        let (curvature, spread) = self.curvature(k);
-        let downwind = 1.0 + 0.9 * (3.0 * heading.x).tanh();
-        curvature / k.powi(4) * (1.0 + spread * (2.0 * heading.x * heading.x - 1.0)) * downwind / (2.0 * PI)
     }
 
     /// By cascade.

@@ -17,5 +17,5 @@ pub(crate) use cache::DiskCache;
 #[cfg(test)]
 pub(crate) use kernels::assert_layout;
 pub(crate) use kernels::{shader_constant, shader_struct};
-pub(crate) use resources::Shape;
+pub(crate) use resources::{Resource, Shape};
 pub(crate) use workspace::Workspace;

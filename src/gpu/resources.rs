@@ -91,7 +91,7 @@ impl Shape {
 }
 
 #[derive(Clone)]
-pub(super) enum Resource {
+pub(crate) enum Resource {
     Buffer(wgpu::Buffer),
     Texture(wgpu::TextureView, Shape),
     Sampler(wgpu::Sampler),

@@ -131,6 +131,15 @@ impl Workspace {
         self.resources.insert(second, held);
     }
 
+    /// A resource, to be given a name again later.
+    pub fn held(&self, name: &str) -> Resource {
+        self.resources[name].clone()
+    }
+
+    pub fn put(&mut self, name: &'static str, resource: &Resource) {
+        self.resources.insert(name, resource.clone());
+    }
+
     pub fn has(&self, name: &str) -> bool {
         self.resources.contains_key(name)
     }

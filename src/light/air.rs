@@ -92,8 +92,13 @@ impl Air {
     /// The luminous extinction that must be added at the ground to give a visibility.
     /// Negative if this air is already thicker.
     pub fn extinction_short_of_per_m(&self, visibility_m: f64) -> f64 {
+        VISIBILITY_DEPTH * (1.0 / visibility_m - 1.0 / self.visibility_m())
+    }
+
+    /// Along the ground, with no fog.
+    pub fn visibility_m(&self) -> f64 {
         let own = self.extinctions_per_m().into_iter().zip(self.densities(0.0));
-        VISIBILITY_DEPTH / visibility_m - own.map(|(unit, density)| unit.luminance() * density).sum::<f64>()
+        VISIBILITY_DEPTH / own.map(|(unit, density)| unit.luminance() * density).sum::<f64>()
     }
 }
 

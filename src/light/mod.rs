@@ -9,4 +9,5 @@ pub mod phase;
 pub mod refraction;
 pub mod sources;
 pub mod spectrum;
+pub mod srgb;
 pub mod water;

@@ -4,14 +4,16 @@ use std::io::{self, Seek, Write};
 
 use exr::block::writer::ChunksWriter;
 use exr::block::{BlockIndex, UncompressedBlock};
-use exr::meta::attribute::{ChannelDescription, Chromaticities, LineOrder, SampleType};
+use exr::meta::attribute::{AttributeValue, ChannelDescription, Chromaticities, LineOrder, SampleType, Text};
 use exr::meta::header::Header;
 use exr::meta::{BlockDescription, MetaData};
 use exr::prelude::{Compression, Vec2, f16};
 use rayon::prelude::*;
 
+use super::stamp::{self, Stamp};
+use crate::frame::Frame;
 use crate::render::Picture;
-use crate::scene::{ExrPrecision, Layer, Output};
+use crate::scene::{ExrPrecision, Layer};
 
 /// Blocks that are compressed side by side before they are written in order.
 const BLOCKS_AT_ONCE: usize = 64;
@@ -41,10 +43,12 @@ fn layer_value(layer: Layer, [cloud, sky, water, distance_m]: [f32; 4]) -> f32 {
 
 pub(super) fn write(
     sink: impl Write + Seek,
+    frame: &Frame,
     picture: &Picture,
-    output: &Output,
     white_cd_m2: f32,
+    stamp: &Stamp,
 ) -> io::Result<()> {
+    let output = &frame.scene.output;
     let is_half = output.exr_precision == ExrPrecision::Half;
     let mut channels = vec![("R", Source::Colour(0)), ("G", Source::Colour(1)), ("B", Source::Colour(2))];
     channels.extend(output.layers.iter().map(|&layer| (layer.word(), Source::Layer(layer))));
@@ -66,6 +70,9 @@ pub(super) fn write(
             .with_encoding(compression, BlockDescription::ScanLines, LineOrder::Increasing);
     header.own_attributes.layer_name = None;
     header.own_attributes.white_luminance = Some(white_cd_m2);
+    header.own_attributes.software_name = Some(stamp::SOFTWARE.into());
+    let stamp = Text::from_slice_unchecked(stamp.unsealed().to_string().as_bytes());
+    header.own_attributes.other.insert(stamp::KEY.into(), AttributeValue::Text(stamp));
     header.shared_attributes.chromaticities = Some(REC_709);
 
     let (radiance, layers) = (picture.radiance_rows(), picture.layer_rows());
@@ -105,4 +112,12 @@ pub(super) fn write(
         Ok(())
     });
     written.map_err(io::Error::other)
+}
+
+pub(super) fn stamp(path: &std::path::Path) -> Option<Stamp> {
+    let meta = MetaData::read_from_file(path, false).ok()?;
+    match meta.headers.first()?.own_attributes.other.get(stamp::KEY.as_bytes())? {
+        AttributeValue::Text(text) => serde_json::from_slice(text.as_slice()).ok(),
+        _ => None,
+    }
 }

@@ -4,35 +4,34 @@ use std::io::{self, Write};
 use std::sync::Mutex;
 
 use chrono::{DateTime, NaiveDate, SecondsFormat, Utc};
-use serde_json::{Map, Value, json};
+use chrono_tz::Tz;
+use serde_json::{Value, json};
 
+use super::stamp::{self, Stamp};
 use crate::astro::events::{Almanac, EVENTS};
 use crate::astro::planets::PLANETS;
-use crate::astro::{self, Body};
+use crate::astro::{self, Body, Site};
 use crate::frame::{Frame, TimeSample};
 use crate::render::{Lamp, Picture};
 use crate::scene::{Scene, local_day};
 
 /// The events of the day that was last asked for, which most frames share with the one before.
 #[derive(Default)]
-pub struct Almanacs(Mutex<Option<(NaiveDate, Value)>>);
+pub struct Almanacs(Mutex<Option<((NaiveDate, Tz, Site), Value)>>);
 
 impl Almanacs {
     fn events(&self, scene: &Scene, day: NaiveDate) -> Value {
-        let mut last = self.0.lock().expect("finding events does not panic");
-        last.take_if(|(known, _)| *known != day);
-        let find = || {
-            let almanac = Almanac::new(local_day(day, scene.timezone), &scene.site);
-            let times =
-                |event| almanac.times(event).into_iter().map(|time| local_text(scene, time)).collect();
-            (
-                day,
-                Value::Object(
-                    EVENTS.iter().map(|event| (event.name.to_owned(), times(event))).collect::<Map<_, _>>(),
-                ),
-            )
-        };
-        last.get_or_insert_with(find).1.clone()
+        let (key, last) =
+            ((day, scene.timezone, scene.site), || self.0.lock().expect("nothing panics under this lock"));
+        if let Some((_, events)) = last().as_ref().filter(|(known, _)| *known == key) {
+            return events.clone();
+        }
+        let almanac = Almanac::new(local_day(day, scene.timezone), &scene.site);
+        let times = |event| almanac.times(event).into_iter().map(|time| local_text(scene, time)).collect();
+        let events =
+            Value::Object(EVENTS.iter().map(|event| (event.name.to_owned(), times(event))).collect());
+        *last() = Some((key, events.clone()));
+        events
     }
 }
 
@@ -55,8 +54,8 @@ fn body_facts(body: &Body, sample: &TimeSample) -> Value {
 }
 
 /// What is known of a frame without rendering it.
-pub fn describe(scene: &Scene, frame: &Frame, almanacs: &Almanacs) -> Value {
-    let sample = &frame.samples[0];
+pub fn describe(frame: &Frame, almanacs: &Almanacs) -> Value {
+    let (scene, sample) = (&*frame.scene, &frame.samples[0]);
     let mut moon = body_facts(&sample.heavens.moon, sample);
     moon["phase"] = sample.heavens.moon_phase_name().into();
     moon["illuminated_fraction"] = sample.heavens.moon_illuminated_fraction().into();
@@ -99,6 +98,7 @@ pub(super) fn write(
     frame: &Frame,
     picture: &Picture,
     adapter: &str,
+    stamp: &Stamp,
 ) -> io::Result<()> {
     facts["light"] = json!(picture.light.map(|light| json!({
         "direct_normal_lux": light.direct_normal_lux(),
@@ -121,6 +121,12 @@ pub(super) fn write(
         "up_enu": view.axes.z_axis.to_array(),
     });
     facts["adapter"] = adapter.into();
+    facts[stamp::KEY] = stamp.unsealed();
     serde_json::to_writer_pretty(&mut sink, &facts)?;
     writeln!(sink)
+}
+
+pub(super) fn stamp(path: &std::path::Path) -> Option<Stamp> {
+    let facts: Value = serde_json::from_slice(&std::fs::read(path).ok()?).ok()?;
+    serde_json::from_value(facts.get(stamp::KEY)?.clone()).ok()
 }

@@ -1,17 +1,29 @@
 //! Encoders, and files that appear whole or not at all.
 
 mod atomic;
+mod contact_sheet;
 mod exr;
 mod json;
+mod letters;
 mod overlay;
 mod pattern;
 mod png;
+mod stamp;
+mod video;
 
+use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use rayon::prelude::*;
+
+pub use atomic::abandon_unfinished;
+pub use contact_sheet::ContactSheet;
 pub use json::{Almanacs, describe};
 pub use pattern::{FilePattern, Format};
+pub use png::Still;
+pub use stamp::Stamp;
+pub use video::{Ffmpeg, Video};
 
 use crate::frame::{Frame, Timeline};
 use crate::render::{Picture, Wanted};
@@ -30,16 +42,15 @@ pub struct WriteError {
 pub struct Writer<'a> {
     timeline: &'a Timeline,
     files: Vec<FilePattern>,
-    adapter: String,
     /// The cd/m² of an EXR's unit, unless it follows the exposure.
     white_cd_m2: Option<f64>,
     almanacs: Almanacs,
 }
 
 impl<'a> Writer<'a> {
-    /// `adapter` names the device in JSON files.
-    pub fn new(timeline: &'a Timeline, files: Vec<FilePattern>, adapter: &str) -> Self {
-        let output = &timeline.scene.output;
+    /// Videos among `files` are left out: they are not written frame by frame.
+    pub fn new(timeline: &'a Timeline, files: &[FilePattern]) -> Self {
+        let output = &timeline.script.first().output;
         let white_cd_m2 = match (output.exr_scale, output.exr_precision) {
             (ExrScale::Exposed, _) => None,
             (ExrScale::Fixed(cd_m2), _) => Some(cd_m2),
@@ -48,7 +59,8 @@ impl<'a> Writer<'a> {
                 Some((timeline.peak_cd_m2() / half::f16::MAX.to_f64()).log2().ceil().exp2())
             }
         };
-        Self { timeline, files, adapter: adapter.to_owned(), white_cd_m2, almanacs: Almanacs::default() }
+        let files = files.iter().filter(|file| file.format != Format::Mp4).cloned().collect();
+        Self { timeline, files, white_cd_m2, almanacs: Almanacs::default() }
     }
 
     /// The forms of a frame that the files need.
@@ -61,35 +73,74 @@ impl<'a> Writer<'a> {
     pub fn check(&self, frame: u32) -> Result<(), WriteError> {
         self.files
             .iter()
-            .try_for_each(|file| naming(&file.path(frame), |path| atomic::beside(path).map(drop)))
+            .try_for_each(|file| naming(&file.path(frame), |path| atomic::Draft::of(path).map(drop)))
     }
 
-    /// Writes one frame's files.
-    pub fn write(&self, frame: &Frame, picture: &Picture) -> Result<(), WriteError> {
+    /// Those of `frames` with a file that is missing, damaged or stale. Clears away what killed runs left of them.
+    pub fn unfinished(&self, frames: &[u32]) -> Vec<u32> {
+        atomic::sweep(frames.iter().flat_map(|&frame| self.files.iter().map(move |file| file.path(frame))));
+        let is_finished = |frame: u32| {
+            let stamp = Some(Stamp::new(&self.timeline.script, frame));
+            self.files.iter().all(|file| stamp_if_whole(file.format, &file.path(frame)) == stamp)
+        };
+        frames.par_iter().copied().filter(|&frame| !is_finished(frame)).collect()
+    }
+
+    /// Writes one frame's files. `adapter` names the device in JSON files.
+    pub fn write(&self, frame: &Frame, picture: &Picture, adapter: &str) -> Result<(), WriteError> {
+        let stamp = Stamp::new(&self.timeline.script, frame.number);
         self.files.iter().try_for_each(|file| {
             naming(&file.path(frame.number), |path| {
                 atomic::write(path, |sink| match file.format {
-                    Format::Png => png::write(
-                        sink,
-                        picture,
-                        Overlays::draw(&self.timeline.scene.output.overlays, &frame.samples[0]),
-                    ),
+                    Format::Png => {
+                        png::write(sink, picture.size, Overlays::draw(frame).over(picture), Some(&stamp))
+                    }
                     Format::Exr => {
-                        let white_cd_m2 = self
-                            .white_cd_m2
-                            .unwrap_or(1.0 / crate::light::exposure::gain(frame.exposure.ev100));
-                        exr::write(sink, picture, &self.timeline.scene.output, white_cd_m2 as f32)
+                        let exposed_cd_m2 = 1.0 / crate::light::exposure::gain(frame.exposure.ev100);
+                        exr::write(
+                            &mut *sink,
+                            frame,
+                            picture,
+                            self.white_cd_m2.unwrap_or(exposed_cd_m2) as f32,
+                            &stamp,
+                        )?;
+                        stamp::seal(sink)
                     }
                     Format::Json => {
-                        let facts = describe(&self.timeline.scene, frame, &self.almanacs);
-                        json::write(sink, facts, frame, picture, &self.adapter)
+                        json::write(
+                            &mut *sink,
+                            describe(frame, &self.almanacs),
+                            frame,
+                            picture,
+                            adapter,
+                            &stamp,
+                        )?;
+                        stamp::seal(sink)
                     }
+                    Format::Mp4 => unreachable!("videos were left out"),
                 })
             })
         })
     }
 }
 
-fn naming(path: &Path, action: impl FnOnce(&Path) -> io::Result<()>) -> Result<(), WriteError> {
+impl Video {
+    /// Adds a rendered frame, as its PNG would show it.
+    pub fn push_picture(&mut self, frame: &Frame, picture: &Picture) -> Result<(), WriteError> {
+        self.push(Overlays::draw(frame).over(picture))
+    }
+}
+
+fn stamp_if_whole(format: Format, path: &Path) -> Option<Stamp> {
+    let is_sealed = || File::open(path).is_ok_and(|file| stamp::is_seal_whole(&file));
+    match format {
+        Format::Png => Still::read(path).ok()?.stamp,
+        Format::Exr if is_sealed() => exr::stamp(path),
+        Format::Json if is_sealed() => json::stamp(path),
+        _ => None,
+    }
+}
+
+fn naming<T>(path: &Path, action: impl FnOnce(&Path) -> io::Result<T>) -> Result<T, WriteError> {
     action(path).map_err(|cause| WriteError { path: path.to_owned(), cause })
 }

@@ -4,10 +4,12 @@ use std::borrow::Cow;
 use std::sync::LazyLock;
 
 use glam::{DVec2, DVec3};
-use tiny_skia::{FillRule, Mask, PathBuilder, Stroke, Transform};
+use tiny_skia::{Mask, PathBuilder, Stroke};
 
+use super::letters::{self, Letters};
 use crate::astro::{self, equatorial};
-use crate::frame::TimeSample;
+use crate::frame::{Frame, TimeSample};
+use crate::render::Picture;
 use crate::scene::Overlay;
 use crate::table;
 
@@ -33,45 +35,6 @@ struct Drawing<'a> {
     sample: &'a TimeSample,
     lines: PathBuilder,
     letters: Letters,
-}
-
-/// Takes in glyphs' outlines at a pen's place.
-struct Letters {
-    path: PathBuilder,
-    pen: glam::Vec2,
-    px_per_unit: f32,
-}
-
-impl Letters {
-    fn place(&self, x: f32, y: f32) -> glam::Vec2 {
-        self.pen + glam::Vec2::new(x, -y) * self.px_per_unit
-    }
-}
-
-impl ttf_parser::OutlineBuilder for Letters {
-    fn move_to(&mut self, x: f32, y: f32) {
-        let to = self.place(x, y);
-        self.path.move_to(to.x, to.y);
-    }
-
-    fn line_to(&mut self, x: f32, y: f32) {
-        let to = self.place(x, y);
-        self.path.line_to(to.x, to.y);
-    }
-
-    fn quad_to(&mut self, x1: f32, y1: f32, x: f32, y: f32) {
-        let (by, to) = (self.place(x1, y1), self.place(x, y));
-        self.path.quad_to(by.x, by.y, to.x, to.y);
-    }
-
-    fn curve_to(&mut self, x1: f32, y1: f32, x2: f32, y2: f32, x: f32, y: f32) {
-        let (first, second, to) = (self.place(x1, y1), self.place(x2, y2), self.place(x, y));
-        self.path.cubic_to(first.x, first.y, second.x, second.y, to.x, to.y);
-    }
-
-    fn close(&mut self) {
-        self.path.close();
-    }
 }
 
 impl Drawing<'_> {
@@ -106,16 +69,8 @@ impl Drawing<'_> {
     /// Text that starts just above and to the right of a direction.
     fn label(&mut self, apparent: DVec3, text: &str) {
         let Some(pixel) = self.pixel(apparent) else { return };
-        let font = ttf_parser::Face::parse(epaint_default_fonts::UBUNTU_LIGHT, 0)
-            .expect("the embedded font is whole");
         let height_px = (self.sample.view.size.max_element() as f32 / LETTERS_PER_SIDE).max(9.0);
-        self.letters.px_per_unit = height_px / f32::from(font.units_per_em());
-        self.letters.pen = pixel.as_vec2() + glam::Vec2::new(0.25, -0.3) * height_px;
-        for glyph in text.chars().filter_map(|letter| font.glyph_index(letter)) {
-            font.outline_glyph(glyph, &mut self.letters);
-            self.letters.pen.x +=
-                f32::from(font.glyph_hor_advance(glyph).unwrap_or_default()) * self.letters.px_per_unit;
-        }
+        self.letters.write(text, pixel.as_vec2() + glam::Vec2::new(0.25, -0.3) * height_px, height_px);
     }
 
     fn constellations(&mut self) {
@@ -184,22 +139,18 @@ impl Drawing<'_> {
 
     fn into_mask(self) -> Mask {
         let size = self.sample.view.size;
-        let mut mask = Mask::new(size.x, size.y).expect("a picture is not empty");
         let stroke =
             Stroke { width: (size.max_element() as f32 / LINES_PER_SIDE).max(0.6), ..Default::default() };
         let lines = self.lines.finish().and_then(|path| path.stroke(&stroke, 1.0));
-        for path in lines.into_iter().chain(self.letters.path.finish()) {
-            mask.fill_path(&path, FillRule::Winding, true, Transform::identity());
-        }
-        mask
+        letters::coverage(size, lines.into_iter().chain(self.letters.path.finish()))
     }
 }
 
 impl Overlays {
-    pub fn draw(wanted: &[Overlay], sample: &TimeSample) -> Self {
+    pub fn draw(frame: &Frame) -> Self {
+        let (wanted, sample) = (&frame.scene.output.overlays, &frame.samples[0]);
         let draw = |overlay: Overlay| {
-            let letters = Letters { path: PathBuilder::new(), pen: Default::default(), px_per_unit: 0.0 };
-            let mut drawing = Drawing { sample, lines: PathBuilder::new(), letters };
+            let mut drawing = Drawing { sample, lines: PathBuilder::new(), letters: Letters::default() };
             let colour = match overlay {
                 Overlay::Grid => {
                     drawing.grid();
@@ -221,19 +172,14 @@ impl Overlays {
         )
     }
 
-    /// A row of the picture, with the overlays on it.
-    pub fn over<'a>(&self, index: usize, row: &'a [u8]) -> Cow<'a, [u8]> {
-        let mut row = Cow::Borrowed(row);
-        for (mask, colour) in &self.0 {
-            for (pixel, &cover) in
-                row.to_mut().chunks_mut(3).zip(&mask.data()[index * mask.width() as usize..])
-            {
-                let share = OPACITY * f32::from(cover) / 255.0;
-                pixel.iter_mut().zip(colour).for_each(|(code, &ink)| {
-                    *code = (f32::from(*code) * (1.0 - share) + f32::from(ink) * share).round() as u8
-                });
+    /// The picture's rows, with the overlays on them.
+    pub fn over<'a>(&'a self, picture: &'a Picture) -> impl Iterator<Item = Cow<'a, [u8]>> {
+        picture.display_rows().enumerate().map(|(index, row)| {
+            let mut row = Cow::Borrowed(row);
+            for (mask, colour) in &self.0 {
+                letters::ink(row.to_mut(), &mask.data()[index * mask.width() as usize..], *colour, OPACITY);
             }
-        }
-        row
+            row
+        })
     }
 }

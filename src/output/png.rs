@@ -1,24 +1,83 @@
-//! The displayed picture as a PNG file.
+//! Displayed pictures as PNG files.
 
-use std::io::{self, Write};
+use std::fs::File;
+use std::io::{self, BufReader, Write};
+use std::path::Path;
 
-use super::overlay::Overlays;
-use crate::render::Picture;
+use glam::UVec2;
+
+use super::stamp::{self, Stamp};
 
 const CHUNK_BYTES: usize = 1 << 18;
+/// No picture of ours is larger.
+const MOST_PIXELS: u64 = 1 << 28;
 
-pub(super) fn write(sink: impl Write, picture: &Picture, overlays: Overlays) -> io::Result<()> {
-    let mut encoder = png::Encoder::new(sink, picture.size.x, picture.size.y);
+pub(super) fn write(
+    sink: impl Write,
+    size: UVec2,
+    rows: impl Iterator<Item = impl AsRef<[u8]>>,
+    stamp: Option<&Stamp>,
+) -> io::Result<()> {
+    let mut encoder = png::Encoder::new(sink, size.x, size.y);
     encoder.set_color(png::ColorType::Rgb);
     encoder.set_source_srgb(png::SrgbRenderingIntent::Perceptual);
     encoder.set_compression(png::Compression::Fast);
     // On dithered skies and seas this one is within a few percent of trying all five.
     encoder.set_filter(png::Filter::Avg);
+    encoder.add_text_chunk("Software".into(), stamp::SOFTWARE.into())?;
+    if let Some(stamp) = stamp {
+        encoder.add_itxt_chunk(stamp::KEY.into(), serde_json::to_string(stamp)?)?;
+    }
     let mut writer = encoder.write_header()?;
     let mut stream = writer.stream_writer_with_size(CHUNK_BYTES)?;
-    for (index, row) in picture.display_rows().enumerate() {
-        stream.write_all(&overlays.over(index, row))?;
+    for row in rows {
+        stream.write_all(row.as_ref())?;
     }
     stream.finish()?;
     Ok(writer.finish()?)
+}
+
+/// A displayed picture, read from a file.
+pub struct Still {
+    /// Width and height.
+    pub size: UVec2,
+    /// 8-bit sRGB, in rows from the top.
+    pub pixels: Vec<[u8; 3]>,
+    /// None if another program made it.
+    pub stamp: Option<Stamp>,
+}
+
+impl Still {
+    /// Reads all of a PNG file, and so checks it. Opacity is left out.
+    pub fn read(path: &Path) -> io::Result<Self> {
+        let mut options = png::DecodeOptions::default();
+        options.set_skip_ancillary_crc_failures(false);
+        let mut decoder = png::Decoder::new_with_options(BufReader::new(File::open(path)?), options);
+        decoder.set_transformations(png::Transformations::normalize_to_color8());
+        let mut reader = decoder.read_info()?;
+        let size = UVec2::from(reader.info().size());
+        let is_affordable = u64::from(size.x) * u64::from(size.y) <= MOST_PIXELS;
+        let length = reader.output_buffer_size().filter(|_| is_affordable);
+        let mut bytes = vec![0; length.ok_or_else(|| io::Error::other("it is larger than 16384x16384"))?];
+        let channels = reader.next_frame(&mut bytes)?.color_type.samples();
+        reader.finish()?;
+        let text = reader.info().utf8_text.iter().find(|text| text.keyword == stamp::KEY);
+        let rgb = |pixel: &[u8]| if channels < 3 { [pixel[0]; 3] } else { [pixel[0], pixel[1], pixel[2]] };
+        Ok(Self {
+            size,
+            pixels: bytes.chunks_exact(channels).map(rgb).collect(),
+            stamp: text.and_then(|text| serde_json::from_str(&text.get_text().ok()?).ok()),
+        })
+    }
+
+    /// Three bytes to a pixel.
+    pub fn rows(&self) -> impl Iterator<Item = &[u8]> {
+        self.pixels.as_flattened().chunks(3 * self.size.x as usize)
+    }
+
+    /// Writes it as a PNG file, whole or not at all.
+    pub fn write(&self, path: &Path) -> Result<(), super::WriteError> {
+        let fill = |sink: &mut io::BufWriter<&File>| write(sink, self.size, self.rows(), self.stamp.as_ref());
+        super::naming(path, |path| super::atomic::write(path, fill))
+    }
 }

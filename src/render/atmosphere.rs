@@ -3,11 +3,13 @@
 use glam::{UVec2, Vec2};
 use rayon::prelude::*;
 
+use super::changing_air::Anchors;
 use super::world::{Packed, pack};
 use crate::gpu::{DiskCache, GpuError, Shape, Workspace, shader_constant, shader_struct};
 use crate::light::air::{AIR_TOP_M, Air};
 use crate::light::phase::{Particles, Phase};
 use crate::light::refraction::{self, AltitudeMap};
+use crate::scene::{AirChanges, Scene};
 
 /// Slices of distance in the sky table, when clouds stand part of the way along its rays.
 const SKY_SLICES: u32 = 32;
@@ -31,7 +33,10 @@ shader_struct!(
 
 /// Which air the device's tables are for.
 #[derive(Default)]
-pub(super) struct Tables(Option<Air>);
+pub(super) struct Tables {
+    present: Option<(Air, AirChanges)>,
+    anchors: Anchors,
+}
 
 /// The heights of a table's nodes, which crowd toward the ground.
 pub(super) fn node_heights_m(count: u32) -> Vec<f64> {
@@ -50,24 +55,52 @@ fn diffuse_shape(rows: &str) -> Shape {
 }
 
 impl Tables {
-    pub fn load(&mut self, workspace: &mut Workspace, cache: &DiskCache, air: &Air) -> Result<(), GpuError> {
-        if self.0 == Some(*air) {
-            return Ok(());
+    pub fn load(
+        &mut self,
+        workspace: &mut Workspace,
+        cache: &DiskCache,
+        scene: &Scene,
+    ) -> Result<(), GpuError> {
+        let (air, changes) = (&scene.air, scene.air_changes);
+        if self.present.take() != Some((*air, changes)) {
+            if changes == AirChanges::default() {
+                load_tables(workspace, cache, air)?;
+            } else {
+                self.anchors.blend(workspace, cache, air, changes)?;
+            }
         }
-        let inputs = set_medium(workspace, air);
-        let beam = Shape::flat(shader_constant("BEAM_ALTITUDES"), shader_constant("BEAM_HEIGHTS"));
-        let tables = [("beam_table", beam), ("diffuse_table", diffuse_shape("DIFFUSE_ROWS"))];
-        cache.textures(workspace, &tables, ("atmosphere/tables/", inputs.as_bytes()), |workspace| {
-            make_beam_table(workspace, air, beam);
-            make_diffuse_table(workspace, air);
-        })?;
-        self.0 = Some(*air);
+        self.present = Some((*air, changes));
         Ok(())
     }
 }
 
-/// Returns a description of all that it sends, for the cache's key.
-fn set_medium(workspace: &mut Workspace, air: &Air) -> String {
+pub(super) fn table_shapes() -> [(&'static str, Shape); 2] {
+    let beam = Shape::flat(shader_constant("BEAM_ALTITUDES"), shader_constant("BEAM_HEIGHTS"));
+    [("beam_table", beam), ("diffuse_table", diffuse_shape("DIFFUSE_ROWS"))]
+}
+
+/// Into new textures. Returns the sine of the horizon's true altitude at each node of the profile.
+pub(super) fn load_tables(
+    workspace: &mut Workspace,
+    cache: &DiskCache,
+    air: &Air,
+) -> Result<Vec<f64>, GpuError> {
+    let heights_m = node_heights_m(shader_constant("PROFILE_NODES"));
+    let horizon_sines: Vec<f64> =
+        heights_m.into_par_iter().map(|height_m| refraction::true_horizon_rad(air, height_m).sin()).collect();
+    let mut inputs = set_medium(workspace, air, &horizon_sines);
+    inputs.extend(format!("{air:?} {}", order_count(air)).bytes());
+    let tables = table_shapes();
+    tables.iter().for_each(|(name, _)| workspace.release(name));
+    cache.textures(workspace, &tables, ("atmosphere/tables/", &inputs), |workspace| {
+        make_beam_table(workspace, air, tables[0].1);
+        make_diffuse_table(workspace, air);
+    })?;
+    Ok(horizon_sines)
+}
+
+/// Returns all that it sends, for the cache's key.
+pub(super) fn set_medium(workspace: &mut Workspace, air: &Air, horizon_sines: &[f64]) -> Vec<u8> {
     let [rayleigh, ozone, aerosol] = air.extinctions_per_m().map(pack);
     let optics = AirOptics {
         rayleigh,
@@ -83,12 +116,12 @@ fn set_medium(workspace: &mut Workspace, air: &Air) -> String {
     };
     workspace.set("air", &optics);
 
-    let node = |height_m: f64| {
+    let node = |(height_m, &horizon_sine): (f64, &f64)| {
         let [molecules, ozone, aerosol] = air.densities(height_m);
-        [molecules, ozone, aerosol, refraction::true_horizon_rad(air, height_m).sin()]
+        [molecules, ozone, aerosol, horizon_sine]
     };
     let profile: Vec<_> =
-        node_heights_m(shader_constant("PROFILE_NODES")).into_par_iter().map(node).collect();
+        node_heights_m(horizon_sines.len() as u32).into_iter().zip(horizon_sines).map(node).collect();
     set_row(workspace, "profile_table", &profile);
 
     let [aerosol, droplets] = [air.aerosol.phase, DROPLETS].map(|phase| phase.tabulated());
@@ -98,7 +131,7 @@ fn set_medium(workspace: &mut Workspace, air: &Air) -> String {
         .map(|(aerosol, droplets)| [aerosol.0, droplets.0, aerosol.1, droplets.1])
         .collect();
     set_row(workspace, "phase_table", &phases);
-    format!("{air:?} {optics:?} {profile:?} {phases:?} {}", order_count(air))
+    [format!("{optics:?}").as_bytes(), bytemuck::cast_slice(&profile), bytemuck::cast_slice(&phases)].concat()
 }
 
 /// The true altitudes of one row of the beam table.

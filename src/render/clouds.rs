@@ -89,17 +89,17 @@ impl Billows {
 }
 
 impl CloudLayer {
-    fn new(layer: &scene::CloudLayer, index: usize, scene: &Scene, sample: &TimeSample) -> Self {
+    fn new(layer: &scene::CloudLayer, scene: &Scene, sample: &TimeSample) -> Self {
         let form = Form::of(layer.kind);
-        let bits = xxh3_64_with_seed(&[index as u8], scene.seed);
+        let bits = xxh3_64_with_seed(&[layer.pattern as u8], scene.seed);
         let thickness_m = layer.top_m - layer.base_m;
         let variation = layer.variation as f32;
         // Billows must fit within the layer, however thin it is made.
-        let billow_width_m = form.billow_width_m.min(0.3 * thickness_m / form.billow_height);
+        let billow_width_m = form.billow_width_m.min(0.3 * layer.billow_room_m / form.billow_height);
         let repeats = (BILLOW_SCALES * form.tile_m / (BILLOWS_PER_SIDE * billow_width_m)).round();
-        let axis = DVec2::from_angle(TILE_TURN_RAD).rotate(layer.wind.heading());
+        let axis = DVec2::from_angle(TILE_TURN_RAD).rotate(layer.wind.axis);
         let in_tiles = |point_m: DVec2| DVec2::new(axis.dot(point_m), axis.perp_dot(point_m)) / form.tile_m;
-        let drift_m = layer.wind.heading() * layer.wind.speed_m_s * sample.seconds();
+        let drift_m = layer.wind.drift_m(sample.seconds());
         let stretch = f64::from(form.stretch);
         let start = DVec2::new(f64::from((bits >> 32) as u16), f64::from((bits >> 48) as u16)) / 65_536.0;
         Self {
@@ -115,7 +115,7 @@ impl CloudLayer {
             billow_squash: stretch.powf(-0.6) as f32,
             camera_tiles: in_tiles(sample.view.position_m.truncate()).as_vec2(),
             offset: (start - in_tiles(drift_m)).fract_gl().as_vec2(),
-            smear: -in_tiles(layer.wind.heading() * layer.wind.speed_m_s * sample.span_s).as_vec2(),
+            smear: -in_tiles(layer.wind.velocity_m_s() * sample.span_s).as_vec2(),
             softness_m: DVec2::from(form.softness_m).min(DVec2::splat(0.6 * thickness_m)).as_vec2(),
             base_m: scene.above_floor_m(layer.base_m) as f32,
             thickness_m: thickness_m as f32,
@@ -151,12 +151,7 @@ impl CloudLayer {
 }
 
 pub(super) fn solve(workspace: &mut Workspace, scene: &Scene, sample: &TimeSample) {
-    let layers: Vec<_> = scene
-        .clouds
-        .iter()
-        .enumerate()
-        .map(|(index, layer)| CloudLayer::new(layer, index, scene, sample))
-        .collect();
+    let layers: Vec<_> = scene.clouds.iter().map(|layer| CloudLayer::new(layer, scene, sample)).collect();
     let catching = |layer: &CloudLayer| layer.cover * layer.optical_depth.min(10.0);
     let lit_height_m =
         layers.iter().map(|layer| catching(layer) * (layer.base_m + 0.5 * layer.thickness_m)).sum::<f32>()

@@ -6,6 +6,7 @@
 mod atmosphere;
 mod camera;
 mod celestial;
+mod changing_air;
 mod cloud_kinds;
 mod clouds;
 mod display;
@@ -72,6 +73,11 @@ impl Renderer {
         }
     }
 
+    /// The device that it renders on.
+    pub fn adapter_name(&self) -> String {
+        self.workspace.gpu.info().name.clone()
+    }
+
     /// Times every later kernel, for [`Self::timings`].
     pub fn start_timing(&mut self) {
         self.workspace.start_timing();
@@ -83,12 +89,8 @@ impl Renderer {
     }
 
     /// Starts a frame. The device works on while the caller goes on to the next.
-    pub fn render(
-        &mut self,
-        scene: &Scene,
-        frame: &Frame,
-        wanted: Wanted,
-    ) -> Result<PendingPicture, GpuError> {
+    pub fn render(&mut self, frame: &Frame, wanted: Wanted) -> Result<PendingPicture, GpuError> {
+        let scene = &*frame.scene;
         let mut picture = PendingPicture::new(scene.output.size);
         self.prepare(scene, &frame.samples[0])?;
         if wanted.light {
@@ -137,7 +139,7 @@ impl Renderer {
     /// The passes that run once per time sample.
     fn prepare(&mut self, scene: &Scene, sample: &TimeSample) -> Result<(), GpuError> {
         let workspace = &mut self.workspace;
-        self.atmosphere.load(workspace, &self.cache, &scene.air)?;
+        self.atmosphere.load(workspace, &self.cache, scene)?;
         let table_size = world::set(workspace, scene, sample);
         if !scene.clouds.is_empty() {
             self.billows.load(workspace, &self.cache)?;

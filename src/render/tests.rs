@@ -17,9 +17,9 @@ fn renderer() -> Renderer {
 }
 
 fn prepared(extra: &str) -> (Renderer, Scene) {
-    let (mut renderer, timeline) = (renderer(), Timeline::new(Scene::example(extra)));
-    renderer.prepare(&timeline.scene, &timeline.frame(1).samples[0]).unwrap();
-    (renderer, timeline.scene)
+    let (mut renderer, timeline) = (renderer(), Timeline::new(crate::scene::Script::example(extra)));
+    renderer.prepare(timeline.script.first(), &timeline.frame(1).samples[0]).unwrap();
+    (renderer, timeline.script.first().clone())
 }
 
 fn evaluate(law: u32, inputs: impl IntoIterator<Item = Vec4>) -> Vec<Vec4> {
@@ -160,7 +160,7 @@ fn the_normal_distribution_and_its_inverse_match_the_tables() {
 
 #[test]
 fn tiles_do_not_change_a_byte() {
-    let timeline = Timeline::new(Scene::example(
+    let timeline = Timeline::new(crate::scene::Script::example(
         "sun = { altitude_deg = 4, azimuth_deg = 180 }\nweather.cloud_cover = 0.3\nwater = [{}]\n\
          ground = { heightmap = 'scenes/mountains.png', size_m = [900, 900], center_m = [0, 300], height_range_m = [-9, 300] }\n\
          camera.projection = 'equirect'\n\
@@ -169,7 +169,7 @@ fn tiles_do_not_change_a_byte() {
     let mut renderer = renderer();
     let [whole, tiled] = [TILE_PIXELS, 1].map(|tile_pixels| {
         renderer.tile_pixels = tile_pixels;
-        renderer.render(&timeline.scene, &timeline.frame(1), EVERYTHING).unwrap().wait().unwrap()
+        renderer.render(&timeline.frame(1), EVERYTHING).unwrap().wait().unwrap()
     });
     assert_eq!(whole.radiance_rows().len(), 101);
     assert!(whole.radiance_rows() == tiled.radiance_rows() && whole.layer_rows() == tiled.layer_rows());
@@ -178,14 +178,13 @@ fn tiles_do_not_change_a_byte() {
 
 #[test]
 fn a_frame_is_the_mean_of_its_time_samples() {
-    let timeline = Timeline::new(Scene::example(
+    let timeline = Timeline::new(crate::scene::Script::example(
         "sequence = { frames = 2, interval = '6h' }\noutput = { width = 8, height = 4 }",
     ));
     let (first, second) = (timeline.frame(1), timeline.frame(2));
     let both = Frame { samples: [first.samples.clone(), second.samples.clone()].concat(), ..first.clone() };
     let mut renderer = renderer();
-    let [first, second, both] = [first, second, both].map(|frame| {
-        renderer.render(&timeline.scene, &frame, EVERYTHING).unwrap().wait().unwrap().radiance_rows()[0][0][1]
-    });
+    let [first, second, both] = [first, second, both]
+        .map(|frame| renderer.render(&frame, EVERYTHING).unwrap().wait().unwrap().radiance_rows()[0][0][1]);
     assert!((both / (first + second) - 0.5).abs() < 1e-6 && (first / second - 1.0).abs() > 0.1);
 }

@@ -126,7 +126,7 @@ pub(super) fn set(workspace: &mut Workspace, scene: &Scene, sample: &TimeSample)
     let has_water_viewpoint = height_m - water_m > SHARED_SKY_M;
     let sky = &scene.sky;
     let airglow_cd_m2 = night::airglow() * sky.airglow_cd_m2;
-    let stars_cd_m2 = (night::STARS_MEAN_CD_M2 + sky.more_stars_cd_m2) * f64::from(sky.stars);
+    let stars_cd_m2 = (night::STARS_MEAN_CD_M2 + sky.more_stars.mean_cd_m2) * f64::from(sky.stars);
     let beyond_cd_m2 = night::starlight()
         * ((night::MILKY_WAY_MEAN_CD_M2 - sky.resolved_cd_m2()).max(0.0) * f64::from(sky.milky_way)
             + stars_cd_m2)

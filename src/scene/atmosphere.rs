@@ -54,6 +54,7 @@ impl Written {
             refraction: self.refraction.unwrap_or(true),
             ground_albedo,
         };
+        Section::new("weather").assume("visibility_m", visibility_m.unwrap_or(air.visibility_m()));
         let Some(visibility_m) = visibility_m else { return Ok((air, None)) };
         let excess_per_m = -air.extinction_short_of_per_m(visibility_m);
         if excess_per_m > 0.0 {

@@ -90,7 +90,7 @@ impl Written {
             position_m: self.position_m(&section, ground, water)?,
             azimuth_deg: section.turn_deg("azimuth_deg", self.azimuth_deg)?,
             altitude_deg: section.optional("altitude_deg", self.altitude_deg, -90.0..=90.0)?,
-            roll_deg: section.turn_deg("roll_deg", self.roll_deg)?.unwrap_or(0.0),
+            roll_deg: section.angle_deg("roll_deg", self.roll_deg, 0.0)?,
             fov_deg: self.fov_deg(&section, projection)?,
             track: self.track(&section)?,
         })
@@ -107,6 +107,7 @@ impl Written {
                 Err(section.problem("track_offset_deg", "it needs `track` beside it"))
             });
         };
+        section.assume("track_offset_deg", vec![0.0; 2]);
         let offset_deg = section.numbers(
             "track_offset_deg",
             self.track_offset_deg.unwrap_or(Numbers([0.0; 2])),
@@ -125,6 +126,7 @@ impl Written {
         let beneath = water.iter().filter(|patch| patch.outline.contains(place_m));
         let surface_m = beneath.map(|patch| patch.level_m).fold(ground.height_m(place_m), f64::max);
         let height_m = given_m.map_or(surface_m + EYE_HEIGHT_M, |position_m| position_m.z);
+        section.assume("position_m", place_m.extend(height_m).to_array().to_vec());
         if height_m < surface_m {
             return Err(section.problem(
                 "position_m",

@@ -2,9 +2,8 @@
 
 use serde::Deserialize;
 
-use super::ground::Ground;
-use super::sky::Wind;
 use super::values::{Checked, Problem, Section, choice};
+use super::weather::{Weather, Wind};
 use crate::light::exposure;
 use crate::table::smoothstep;
 
@@ -46,6 +45,12 @@ pub struct CloudLayer {
     pub wind: Wind,
     /// The share of daylight that the exposure meter expects it to pass.
     pub metered_share: f64,
+    /// With the scene's seed, it picks the layer's shapes.
+    pub pattern: usize,
+    /// The thickness that its billows are made to fit. It stays put when the layer grows.
+    pub billow_room_m: f64,
+    /// Its place in the file.
+    pub(super) place: usize,
 }
 
 impl CloudLayer {
@@ -58,7 +63,19 @@ impl CloudLayer {
             CloudKind::Cirrus => (0.4, 8500.0, 10_000.0, 0.5),
             CloudKind::Cumulonimbus => (0.3, 1000.0, 11_000.0, 150.0),
         };
-        Self { kind, cover, base_m, top_m, optical_depth, variation: 1.0, wind, metered_share: 1.0 }
+        Self {
+            kind,
+            cover,
+            base_m,
+            top_m,
+            optical_depth,
+            variation: 1.0,
+            wind,
+            metered_share: 1.0,
+            pattern: 0,
+            billow_room_m: 0.0,
+            place: 0,
+        }
     }
 
     fn lifted(self, by_m: f64) -> Self {
@@ -95,6 +112,19 @@ pub(super) struct Written {
 }
 
 impl Written {
+    pub fn reported(kind: CloudKind, cover: f64, base_m: f64) -> Self {
+        Self {
+            kind,
+            cover: Some(cover),
+            base_m: Some(base_m),
+            top_m: None,
+            optical_depth: None,
+            variation: None,
+            wind_speed_m_s: None,
+            wind_from_deg: None,
+        }
+    }
+
     fn resolve(
         &self,
         section: &Section,
@@ -113,6 +143,7 @@ impl Written {
         };
         let base_m = section.number("base_m", self.base_m, usual_base_m, floor_m..=HIGHEST_M - THINNEST_M)?;
         let top_m = top_m.unwrap_or((base_m + thickness_m).min(HIGHEST_M));
+        section.assume("top_m", top_m);
         if top_m < base_m + THINNEST_M {
             return Err(section.problem(
                 "top_m",
@@ -131,26 +162,27 @@ impl Written {
             variation: section.number("variation", self.variation, 1.0, 0.0..=1.0)?,
             wind: wind.overridden(section, self.wind_speed_m_s, self.wind_from_deg, 120.0)?,
             metered_share: exposure::layer_factor(cover, optical_depth),
+            ..typical
         })
     }
 }
 
-/// The layers that hold any cloud, from the lowest up.
+/// The layers that hold any cloud, from the lowest up. Their default heights count from `floor_m`.
 pub(super) fn resolve(
     written: &[Written],
-    cloud_cover: Option<f64>,
-    wind: Wind,
-    ground: &Ground,
+    weather: &Weather,
+    is_cover_given: bool,
+    floor_m: f64,
 ) -> Checked<Vec<CloudLayer>> {
-    // A heightmap may lie wholly above the height that layers are measured from.
-    let floor_m = if ground.terrain.is_some() { ground.floor_m.max(0.0) } else { 0.0 };
+    let Weather { cloud_cover, wind, .. } = *weather;
+    let written = if written.is_empty() { &weather.layers } else { written };
     if written.len() > MAX_LAYERS {
         return Err(Problem::new(
             format!("clouds.{}", MAX_LAYERS + 1),
             format!("a scene can have {MAX_LAYERS} layers at most"),
         ));
     }
-    if cloud_cover.is_some() && !written.is_empty() && written.iter().all(|layer| layer.cover.is_some()) {
+    if is_cover_given && !written.is_empty() && written.iter().all(|layer| layer.cover.is_some()) {
         return Err(Problem::new(
             "weather.cloud_cover",
             "every layer in [[clouds]] has its own `cover`, so this would do nothing",
@@ -165,7 +197,11 @@ pub(super) fn resolve(
     if written.is_empty() {
         layers.extend(cloud_cover.map(|cover| CloudLayer::for_cover(cover, wind).lifted(floor_m)));
     }
+    (0..)
+        .zip(&mut layers)
+        .for_each(|(place, layer)| (layer.place, layer.billow_room_m) = (place, layer.top_m - layer.base_m));
     layers.retain(|layer| layer.cover > 0.0);
     layers.sort_by(|a, b| (a.base_m + a.top_m).total_cmp(&(b.base_m + b.top_m)));
+    (0..).zip(&mut layers).for_each(|(pattern, layer)| layer.pattern = pattern);
     Ok(layers)
 }

@@ -33,10 +33,9 @@ pub struct Setting {
 impl FromStr for Setting {
     type Err = String;
 
-    /// The value is TOML, or else a bare word.
     fn from_str(text: &str) -> Result<Self, String> {
         let (key, value) = text.split_once('=').ok_or("expected KEY=VALUE, as in weather.cloud_cover=0.5")?;
-        Ok(Self::new(key.trim(), value.trim().parse().unwrap_or_else(|_| Value::from(value.trim()))))
+        Ok(Self::new(key.trim(), Self::value_of(value.trim())))
     }
 }
 
@@ -46,7 +45,16 @@ impl Setting {
         Self { key: key.to_owned(), value: value.into() }
     }
 
-    fn apply(&self, root: &mut Value) -> Result<(), String> {
+    /// TOML, or else a bare word.
+    pub(super) fn value_of(text: &str) -> Value {
+        text.parse().unwrap_or_else(|_| Value::from(text))
+    }
+
+    pub(super) fn apply(&self, root: &mut Value) -> Checked<()> {
+        self.put(root).map_err(|message| Problem::new(&self.key, message))
+    }
+
+    fn put(&self, root: &mut Value) -> Result<(), String> {
         let mut place = root;
         for part in self.key.split('.') {
             let position = part.parse::<usize>().ok();
@@ -80,7 +88,7 @@ pub(super) struct Document<'a> {
     text: &'a str,
     path: &'a Path,
     settings: &'a [Setting],
-    root: Value,
+    pub root: Value,
 }
 
 impl<'a> Document<'a> {
@@ -91,20 +99,9 @@ impl<'a> Document<'a> {
             Err(error) => return Err(document.error(error.message(), error.span())),
         };
         for setting in settings {
-            let applied = setting.apply(&mut document.root);
-            applied.map_err(|message| document.explain(&Problem::new(&setting.key, message)))?;
+            setting.apply(&mut document.root).map_err(|problem| document.explain(&problem))?;
         }
         Ok(document)
-    }
-
-    pub fn read<Written: DeserializeOwned>(&self) -> Checked<Written> {
-        serde_path_to_error::deserialize(self.root.clone()).map_err(|error| {
-            let parts = error.path().iter().map(|segment| match segment {
-                Segment::Seq { index } => (index + 1).to_string(),
-                other => other.to_string(),
-            });
-            Problem::new(parts.collect::<Vec<_>>().join("."), plain_words(error.inner().message()))
-        })
     }
 
     pub fn explain(&self, problem: &Problem) -> SceneError {
@@ -146,6 +143,23 @@ impl<'a> Document<'a> {
         let report = [Group::with_title(Level::ERROR.no_name().primary_title(title)).element(snippet)];
         SceneError(Renderer::plain().render(&report))
     }
+}
+
+pub(super) fn read<Written: DeserializeOwned>(root: Value) -> Checked<Written> {
+    serde_path_to_error::deserialize(root).map_err(|error| {
+        let parts = error.path().iter().map(|segment| match segment {
+            Segment::Seq { index } => (index + 1).to_string(),
+            other => other.to_string(),
+        });
+        Problem::new(parts.collect::<Vec<_>>().join("."), plain_words(error.inner().message()))
+    })
+}
+
+/// The value at a dotted key. Lists count from 1.
+pub(super) fn value_at<'a>(root: &'a Value, key: &str) -> Option<&'a Value> {
+    key.split('.').try_fold(root, |value, part| {
+        value.get(part).or_else(|| value.get(part.parse::<usize>().ok()?.checked_sub(1)?))
+    })
 }
 
 /// Serde's messages in a scene writer's terms.

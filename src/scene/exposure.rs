@@ -4,7 +4,7 @@ use serde::Deserialize;
 
 use super::values::{Checked, Section, choice};
 
-const LONGEST_SHUTTER_S: f64 = 86_400.0;
+pub(super) const LONGEST_SHUTTER_S: f64 = 86_400.0;
 
 choice!(Mode { Eye = "eye", Photo = "photo", Manual = "manual" });
 

@@ -1,11 +1,12 @@
 //! `[ground]`: the colour and the shape of the land.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use glam::DVec2;
 use serde::Deserialize;
 
+use super::files::Files;
 use super::terrain::{Stated, Terrain};
 use super::values::{Checked, Colour, Numbers, Section};
 use super::water::{self, Patch, REACH_M};
@@ -56,8 +57,14 @@ pub(super) struct Written {
     height_range_m: Option<Numbers<2>>,
 }
 
+/// The bed of a sea in a grid's gaps. It goes by steps, so that a tide does not have the grid read for every frame.
+fn sea_bed_m(sea: &Patch) -> f64 {
+    const STEP_M: f64 = 10.0;
+    (sea.level_m / STEP_M).floor() * STEP_M - sea.depth_m
+}
+
 impl Written {
-    pub fn resolve(&self, folder: &Path, site: &Site, water: &[Patch]) -> Checked<Ground> {
+    pub fn resolve(&self, files: &Files, site: &Site, water: &[Patch]) -> Checked<Ground> {
         let section = Section::new("ground");
         let finish = match (self.texture.unwrap_or(Colour::wants_texture(self.albedo)), self.albedo) {
             (false, _) => Finish::Even,
@@ -71,7 +78,7 @@ impl Written {
         }
         let usual_snow_m = table::interpolate(&SNOW_LINES_M, site.latitude_deg.abs(), |&row| row);
         let sea = water::sea(water);
-        let terrain = self.terrain(&section, folder, site, sea.map(|sea| sea.level_m - sea.depth_m))?;
+        let terrain = self.terrain(&section, files, site, sea.map(sea_bed_m))?;
         let lowest_m = terrain.as_ref().map_or(0.0, |terrain| terrain.range_m[0]);
         Ok(Ground {
             albedo: section.albedo("albedo", self.albedo, USUAL_ALBEDO)?,
@@ -82,7 +89,7 @@ impl Written {
                 usual_snow_m - site.elevation_m,
                 -2e4..=2e4,
             )?,
-            terrain: terrain.map(Arc::new),
+            terrain,
             floor_m: sea.map_or(lowest_m, |sea| sea.level_m),
         })
     }
@@ -90,10 +97,10 @@ impl Written {
     fn terrain(
         &self,
         section: &Section,
-        folder: &Path,
+        files: &Files,
         site: &Site,
         sea_bed_m: Option<f64>,
-    ) -> Checked<Option<Terrain>> {
+    ) -> Checked<Option<Arc<Terrain>>> {
         let is_png =
             |path: &&PathBuf| path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("png"));
         let is_png = self.heightmap.as_ref().filter(is_png).is_some();
@@ -103,15 +110,18 @@ impl Written {
             return Err(section.problem(key, "it is for a PNG `heightmap`; a GeoTIFF is placed by its tags"));
         }
         let Some(path) = &self.heightmap else { return Ok(None) };
-        let path = folder.join(path);
-        let terrain = if is_png {
-            Terrain::from_png(&path, &self.stated(section)?)
-        } else {
-            Terrain::from_geotiff(&path, site, sea_bed_m)
-        };
-        terrain
+        let key = (section, "heightmap");
+        if is_png {
+            let stated = self.stated(section)?;
+            return files
+                .load(key, path, &format!("{stated:?}"), |path| Terrain::from_png(path, &stated))
+                .map(Some);
+        }
+        files
+            .load(key, path, &format!("{site:?} {sea_bed_m:?}"), |path| {
+                Terrain::from_geotiff(path, site, sea_bed_m)
+            })
             .map(Some)
-            .map_err(|cause| section.problem("heightmap", format!("cannot use {}: {cause}", path.display())))
     }
 
     fn stated(&self, section: &Section) -> Checked<Stated> {

@@ -1,5 +1,7 @@
 //! `[location]`: coordinates as people write them, and the time zone.
 
+use std::sync::LazyLock;
+
 use chrono_tz::{TZ_VARIANTS, Tz};
 use serde::Deserialize;
 
@@ -56,6 +58,7 @@ impl Written {
                     )
                 })?,
             };
+            section.assume(key, value);
             section.within(key, value, -limit..=limit)
         };
         let site = Site {
@@ -73,10 +76,11 @@ impl Written {
 }
 
 fn zone_name_at(site: &Site) -> String {
+    static FINDER: LazyLock<tzf_rs::EmbeddedFinder> = LazyLock::new(tzf_rs::EmbeddedFinder::new);
     // The map's polygons end at the poles and the date line, so a point exactly there is in none.
     let longitude_deg = site.longitude_deg.clamp(-179.999, 179.999);
     let latitude_deg = site.latitude_deg.clamp(-89.999, 89.999);
-    match tzf_rs::EmbeddedFinder::new().get_tz_name(longitude_deg, latitude_deg) {
+    match FINDER.get_tz_name(longitude_deg, latitude_deg) {
         // In a gap of the map, nautical time. These zones' names have the sign reversed.
         "" => format!("Etc/GMT{:+}", -(longitude_deg / 15.0).round() as i32),
         name => name.to_owned(),

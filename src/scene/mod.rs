@@ -1,24 +1,30 @@
-//! From text to a validated [`Scene`].
+//! From text to a [`Script`], which holds a validated [`Scene`] for each frame.
 
 mod atmosphere;
 mod camera;
 mod clouds;
 mod date;
 mod document;
+mod epw;
 mod exposure;
+mod files;
 mod ground;
+mod keyframes;
 mod location;
+mod metar;
 mod outline;
 mod output;
+mod rows;
+mod script;
 mod sequence;
 mod sheet;
 mod sky;
 mod star_catalog;
+mod steady;
 mod terrain;
 mod values;
 mod water;
-
-use std::path::{Path, PathBuf};
+mod weather;
 
 use chrono::{DateTime, Utc};
 use chrono_tz::Tz;
@@ -33,24 +39,29 @@ pub use exposure::{Exposure, Metering};
 pub use ground::{Finish, Ground};
 pub use outline::Outline;
 pub use output::{ExrPrecision, ExrScale, Layer, Output, Overlay, Quality};
-pub use sequence::Sequence;
-pub use sky::{Sky, Wind};
+pub use script::Script;
+pub use sequence::{DEFAULT_FPS, FPS_RANGE, MAX_FRAMES, Sequence};
+pub use sky::{MoreStars, Sky};
+pub use steady::AirChanges;
 pub use terrain::{Grid, Terrain};
 pub use water::{Patch, Swell};
+pub use weather::Wind;
 
 use crate::astro::{self, Site};
 use crate::light::air::{Air, Fog};
 use crate::light::spectrum::Spectrum;
-use document::Document;
-use values::Checked;
+use files::Files;
+use values::{Checked, Problem};
 
 /// What a sea reflects of daylight, averaged over all directions.
 const SEA_ALBEDO: f64 = 0.06;
 
-/// Everything that a picture or a time-lapse depends on, checked and with defaults filled in.
+const CALM_M_S: f64 = 2.5;
+
+/// Everything that a frame depends on, checked and with defaults filled in.
 #[derive(Clone, Debug)]
 pub struct Scene {
-    /// The time of frame 1.
+    /// The time of frame 1, or of its own frame in a table.
     pub date: DateTime<Utc>,
     /// Of the place.
     pub timezone: Tz,
@@ -62,10 +73,14 @@ pub struct Scene {
     pub sun_direction: Option<DVec3>,
     /// The cloudless atmosphere.
     pub air: Air,
+    /// How that differs in other frames.
+    pub air_changes: AirChanges,
     /// Ground haze or fog.
     pub fog: Option<Fog>,
     /// At 10 m.
     pub wind: Wind,
+    /// Whether water may be smooth enough within a pixel to mirror sharply, in any frame.
+    pub is_calm: bool,
     /// From the lowest up.
     pub clouds: Vec<CloudLayer>,
     /// Which sources shine.
@@ -97,7 +112,7 @@ struct Written {
     #[serde(default)]
     atmosphere: atmosphere::Written,
     #[serde(default)]
-    weather: sky::WrittenWeather,
+    weather: weather::Written,
     #[serde(default)]
     clouds: Vec<clouds::Written>,
     #[serde(default)]
@@ -113,37 +128,25 @@ struct Written {
     sequence: Option<sequence::Written>,
     #[serde(default)]
     output: output::Written,
+    #[serde(default)]
+    keyframe: Vec<keyframes::Written>,
 }
 
 impl Scene {
-    /// Reads a scene file and applies `settings` over it.
-    pub fn load(path: &Path, settings: &[Setting]) -> Result<Self, SceneError> {
-        let text = std::fs::read_to_string(path).map_err(|cause| SceneError::unreadable(path, &cause))?;
-        Self::parse(&text, path, settings)
-    }
-
-    /// Reads a scene from text. `path` names it in errors, and its folder anchors relative paths.
-    pub fn parse(text: &str, path: &Path, settings: &[Setting]) -> Result<Self, SceneError> {
-        let document = Document::parse(text, path, settings)?;
-        let folder = path.parent().map(PathBuf::from).unwrap_or_default();
-        let resolved = document.read().and_then(|written: Written| written.resolve(&folder));
-        resolved.map_err(|problem| document.explain(&problem))
-    }
-
     /// The number of frames: 1 for a still.
     pub fn frame_count(&self) -> u32 {
         self.sequence.as_ref().map_or(1, |sequence| sequence.frames)
+    }
+
+    /// The rate at which its frames are shown.
+    pub fn fps(&self) -> f64 {
+        self.sequence.as_ref().map_or(DEFAULT_FPS, |sequence| sequence.fps)
     }
 
     /// The time of a frame, counted from 1.
     pub fn time_of(&self, frame: u32) -> DateTime<Utc> {
         let interval_s = self.sequence.as_ref().map_or(0.0, |sequence| sequence.interval_s);
         astro::seconds_after(self.date, f64::from(frame - 1) * interval_s)
-    }
-
-    /// Whether any water would be smooth enough within a pixel to mirror sharply.
-    pub fn is_calm(&self) -> bool {
-        self.wind.speed_m_s < 2.5
     }
 
     /// The water that reaches the horizon.
@@ -155,53 +158,80 @@ impl Scene {
     pub fn above_floor_m(&self, height_m: f64) -> f64 {
         height_m - self.ground.floor_m
     }
+
+    fn set_sequence(&mut self, sequence: Sequence) -> Checked<()> {
+        if let Some(fraction) = sequence.shutter_fraction.filter(|&fraction| fraction > 0.0) {
+            if self.exposure.shutter_s > 0.0 || fraction * sequence.interval_s > exposure::LONGEST_SHUTTER_S {
+                return Err(Problem::new(
+                    "sequence.shutter_fraction",
+                    "it takes the place of `exposure.shutter_s`, and can be a day at most",
+                ));
+            }
+            self.exposure.shutter_s = fraction * sequence.interval_s;
+        }
+        self.sequence = Some(sequence);
+        Ok(())
+    }
 }
 
 impl Written {
-    fn resolve(self, folder: &Path) -> Checked<Scene> {
+    /// The weather is that of `elapsed_s` after the date.
+    fn resolve(&self, files: &Files, row_count: Option<u32>, elapsed_s: f64) -> Checked<Scene> {
         let mut notes = Vec::new();
         let (site, timezone) = self.location.resolve()?;
         let date = self.date.resolve("date", &site, timezone)?;
-        let wind = self.weather.wind()?;
-        let water = water::resolve(&self.water, wind, self.ground.heightmap.is_some())?;
-        let ground = self.ground.resolve(folder, &site, &water)?;
+        let weather_from =
+            |floor_m: f64| self.weather.resolve(files, astro::seconds_after(date, elapsed_s), floor_m);
+        let water = water::resolve(&self.water, weather_from(0.0)?.wind, self.ground.heightmap.is_some())?;
+        let ground = self.ground.resolve(files, &site, &water)?;
+        // A heightmap may lie wholly above the height that cloud is measured from.
+        let under_cloud_m = if ground.terrain.is_some() { ground.floor_m.max(0.0) } else { 0.0 };
+        let weather = weather_from(under_cloud_m)?;
         let far_albedo = water::sea(&water).map_or(ground.albedo, |_| Spectrum::flat(SEA_ALBEDO));
         let (air, fog) = self.atmosphere.resolve(
             site.elevation_m + ground.floor_m,
             far_albedo,
-            self.weather.visibility_m()?,
+            weather.visibility_m,
             &mut notes,
         )?;
         let camera = self.camera.resolve(&ground, &water)?;
-        Ok(Scene {
+        let mut scene = Scene {
             date,
             timezone,
             seed: self.seed,
             site,
-            sun_direction: self.sun.map(|sun| sun.resolve()).transpose()?,
+            sun_direction: self.sun.as_ref().map(|sun| sun.resolve()).transpose()?,
             air,
+            air_changes: AirChanges::default(),
             fog,
-            wind,
-            clouds: clouds::resolve(&self.clouds, self.weather.cloud_cover()?, wind, &ground)?,
-            sky: self.sky.resolve(folder)?,
+            wind: weather.wind,
+            is_calm: weather.wind.speed_m_s < CALM_M_S,
+            clouds: clouds::resolve(
+                &self.clouds,
+                &weather,
+                self.weather.cloud_cover.is_some(),
+                under_cloud_m,
+            )?,
+            sky: self.sky.resolve(files)?,
             ground,
             water,
             exposure: self.exposure.resolve()?,
-            sequence: self.sequence.map(|written| written.resolve(date, &site, timezone)).transpose()?,
-            output: self.output.resolve(camera.projection, folder)?,
+            sequence: None,
+            output: self.output.resolve(camera.projection, &files.folder)?,
             camera,
             notes,
-        })
+        };
+        if let Some(sequence) = &self.sequence {
+            scene.set_sequence(sequence.resolve(date, &site, timezone, row_count)?)?;
+        }
+        Ok(scene)
     }
 }
 
 #[cfg(test)]
 impl Scene {
-    /// A summer noon at Biarritz, with `extra` top-level TOML.
+    /// The first of [`Script::example`].
     pub(crate) fn example(extra: &str) -> Self {
-        let text = format!(
-            "date = 2026-06-21T14:00:00+02:00\nlocation = {{ latitude = 43.48, longitude = -1.56 }}\n{extra}"
-        );
-        Self::parse(&text, Path::new("example.toml"), &[]).unwrap_or_else(|error| panic!("{error}"))
+        Script::example(extra).first().clone()
     }
 }

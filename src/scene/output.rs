@@ -1,5 +1,6 @@
 //! `[output]`: the image's size, quality and files.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use glam::UVec2;
@@ -62,7 +63,7 @@ pub struct Output {
     pub exr_scale: ExrScale,
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Copy, Deserialize)]
 #[serde(untagged, expecting = "expected \"absolute\", \"exposed\" or a number of cd/m²")]
 enum WrittenScale {
     Named(NamedScale),
@@ -84,7 +85,7 @@ pub(super) struct Written {
 }
 
 impl Written {
-    pub fn resolve(mut self, projection: Projection, folder: &Path) -> Checked<Output> {
+    pub fn resolve(&self, projection: Projection, folder: &Path) -> Checked<Output> {
         let section = Section::new("output");
         let side = |key, pixels: Option<u64>| {
             section.optional(key, pixels.map(|pixels| pixels as f64), 1.0..=LONGEST_SIDE)
@@ -97,10 +98,9 @@ impl Written {
         let width = width.unwrap_or(height.map_or(1920.0, |height| (height * aspect).round()));
         let width = section.within("width", width, 1.0..=LONGEST_SIDE)?;
         let height = height.unwrap_or((width / aspect).round().max(1.0));
-        self.layers.sort();
-        self.layers.dedup();
+        let layers: BTreeSet<Layer> = self.layers.iter().copied().collect();
         Ok(Output {
-            files: self.files,
+            files: self.files.clone(),
             folder: folder.to_owned(),
             size: UVec2::new(width as u32, height as u32),
             quality: self.quality.unwrap_or(Quality::Standard),
@@ -110,8 +110,8 @@ impl Written {
                 256.0,
                 1.0..=65_536.0,
             )? as u32,
-            layers: self.layers,
-            overlays: self.overlays,
+            layers: layers.into_iter().collect(),
+            overlays: self.overlays.clone(),
             exr_precision: self.exr_precision.unwrap_or(ExrPrecision::Float),
             exr_scale: match self.exr_scale {
                 None | Some(WrittenScale::Named(NamedScale::Absolute)) => ExrScale::Absolute,

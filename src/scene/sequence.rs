@@ -8,18 +8,32 @@ use super::date::WrittenDate;
 use super::values::{Checked, Section};
 use crate::astro::{self, Site, YEARS};
 
-const MAX_FRAMES: f64 = 1e6;
+/// The longest sequence.
+pub const MAX_FRAMES: u32 = 1_000_000;
+/// The rate at which frames are shown, unless the scene says otherwise.
+pub const DEFAULT_FPS: f64 = 30.0;
+/// The rates that a video may have.
+pub const FPS_RANGE: std::ops::RangeInclusive<f64> = 1.0..=240.0;
 const YEAR_S: f64 = 365.25 * 86_400.0;
 
-/// Frames at even steps of elapsed time.
+/// Frames at even steps of elapsed time, or from the rows of a table.
 #[derive(Clone, Debug)]
 pub struct Sequence {
     /// How many.
     pub frames: u32,
-    /// From one frame to the next.
+    /// From one frame to the next. It is 0 for a table, whose frames each have their own date.
     pub interval_s: f64,
     /// The playback rate.
     pub fps: f64,
+    /// The shutter, as a share of the interval.
+    pub(super) shutter_fraction: Option<f64>,
+}
+
+impl Sequence {
+    /// Whether its frames have nothing to do with each other.
+    pub fn is_table(&self) -> bool {
+        self.interval_s == 0.0
+    }
 }
 
 #[derive(Deserialize)]
@@ -29,6 +43,8 @@ pub(super) struct Written {
     interval: Option<Interval>,
     until: Option<WrittenDate>,
     fps: Option<f64>,
+    shutter_fraction: Option<f64>,
+    table: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -38,10 +54,30 @@ enum Interval {
 }
 
 impl Written {
-    pub fn resolve(&self, start: DateTime<Utc>, site: &Site, zone: Tz) -> Checked<Sequence> {
+    pub fn resolve(
+        &self,
+        start: DateTime<Utc>,
+        site: &Site,
+        zone: Tz,
+        row_count: Option<u32>,
+    ) -> Checked<Sequence> {
         let section = Section::new("sequence");
-        let fps = section.number("fps", self.fps, 30.0, 1.0..=240.0)?;
-        let frames = section.optional("frames", self.frames.map(|frames| frames as f64), 1.0..=MAX_FRAMES)?;
+        let fps = section.number("fps", self.fps, DEFAULT_FPS, FPS_RANGE)?;
+        let shutter_fraction = section.optional("shutter_fraction", self.shutter_fraction, 0.0..=1.0)?;
+        let timing = [
+            ("frames", self.frames.is_some()),
+            ("interval", self.interval.is_some()),
+            ("until", self.until.is_some()),
+            ("shutter_fraction", shutter_fraction.is_some()),
+        ];
+        timing
+            .into_iter()
+            .try_for_each(|key| section.at_most_one(&[("table", self.table.is_some()), key]))?;
+        if let Some(frames) = row_count {
+            return Ok(Sequence { frames, interval_s: 0.0, fps, shutter_fraction });
+        }
+        let frames =
+            section.optional("frames", self.frames.map(|frames| frames as f64), 1.0..=MAX_FRAMES.into())?;
         let interval_s = self.interval.as_ref().map(|Interval::Text(text)| {
             let seconds = humantime::parse_duration(text.trim()).map(|length| length.as_secs_f64());
             seconds.ok().filter(|&seconds| seconds > 0.0).ok_or_else(|| {
@@ -65,13 +101,13 @@ impl Written {
             }
             _ => return Err(section.problem("frames", "give two of `frames`, `interval` and `until`")),
         };
-        section.within("frames", frames, 1.0..=MAX_FRAMES)?;
+        section.within("frames", frames, 1.0..=MAX_FRAMES.into())?;
         let end = astro::seconds_after(start, ((frames - 1.0) * interval_s).min(1000.0 * YEAR_S));
         if end.year() > *YEARS.end() {
             return Err(
                 section.problem("interval", format!("the sequence runs past the year {}", YEARS.end()))
             );
         }
-        Ok(Sequence { frames: frames as u32, interval_s, fps })
+        Ok(Sequence { frames: frames as u32, interval_s, fps, shutter_fraction })
     }
 }

@@ -1,11 +1,31 @@
 //! CSV files as spreadsheets save them: with commas, semicolons or tabs, decimal commas and empty rows.
 
+use std::io;
+use std::path::Path;
+
+pub(super) fn check_size(path: &Path, most_bytes: u64) -> io::Result<()> {
+    let metadata = path.metadata()?;
+    if metadata.len() > most_bytes {
+        return Err(io::Error::other(format!("it is larger than {} MiB", most_bytes >> 20)));
+    }
+    Ok(())
+}
+
+pub(super) fn read_text(path: &Path, most_bytes: u64) -> io::Result<String> {
+    check_size(path, most_bytes)?;
+    std::fs::read_to_string(path).map_err(|cause| match cause.kind() {
+        io::ErrorKind::InvalidData => io::Error::other("it is not UTF-8 text; save it as that"),
+        _ => cause,
+    })
+}
+
 /// A table with a header.
 pub(super) struct Sheet {
     /// The names of its columns.
     pub header: Vec<String>,
     /// Each row that is not empty, with its line in the file.
     pub rows: Vec<(u64, csv::StringRecord)>,
+    delimiter: u8,
 }
 
 impl Sheet {
@@ -25,7 +45,16 @@ impl Sheet {
         let header = rows
             .drain(..rows.len().min(1))
             .flat_map(|(_, names)| names.iter().map(String::from).collect::<Vec<_>>());
-        Ok(Self { header: header.collect(), rows })
+        Ok(Self { header: header.collect(), rows, delimiter })
+    }
+
+    /// Whether a cell's comma may mark thousands, as in `1,200`. Where semicolons part the cells, it marks decimals.
+    pub fn is_doubtful(&self, cell: &str) -> bool {
+        let grouped = |(before, after): (&str, &str)| {
+            after.len() == 3
+                && before.parse::<i32>().is_ok_and(|thousands| (1..1000).contains(&thousands.abs()))
+        };
+        self.delimiter != b';' && number(cell).is_some() && cell.split_once(',').is_some_and(grouped)
     }
 }
 

@@ -1,12 +1,13 @@
-//! `[sun]`, `[weather]` and `[sky]`.
+//! `[sun]` and `[sky]`.
 
 use std::f64::consts::PI;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
-use glam::{DVec2, DVec3};
+use glam::DVec3;
 use serde::Deserialize;
 
+use super::files::Files;
 use super::star_catalog;
 use super::values::{Checked, Section};
 use crate::astro;
@@ -31,57 +32,22 @@ impl WrittenSun {
     }
 }
 
-/// A steady wind.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Wind {
-    /// Its speed.
-    pub speed_m_s: f64,
-    /// The azimuth that it blows from.
-    pub from_deg: f64,
+/// Stars beyond the built-in catalogue.
+#[derive(Debug, Default)]
+pub struct MoreStars {
+    /// In no order.
+    pub stars: Vec<Star>,
+    /// Their light, spread over the whole sky.
+    pub mean_cd_m2: f64,
 }
 
-impl Wind {
-    /// The unit vector (east, north) that it blows toward.
-    pub fn heading(&self) -> DVec2 {
-        -astro::direction(0.0, self.from_deg).truncate()
-    }
-
-    /// This wind with a section's own `wind_speed_m_s` and `wind_from_deg`, where given.
-    pub(super) fn overridden(
-        self,
-        section: &Section,
-        speed: Option<f64>,
-        from: Option<f64>,
-        most_m_s: f64,
-    ) -> Checked<Self> {
-        Ok(Self {
-            speed_m_s: section.number("wind_speed_m_s", speed, self.speed_m_s, 0.0..=most_m_s)?,
-            from_deg: section.turn_deg("wind_from_deg", from)?.unwrap_or(self.from_deg),
-        })
-    }
-}
-
-#[derive(Default, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(super) struct WrittenWeather {
-    cloud_cover: Option<f64>,
-    wind_speed_m_s: Option<f64>,
-    wind_from_deg: Option<f64>,
-    visibility_m: Option<f64>,
-}
-
-impl WrittenWeather {
-    pub fn wind(&self) -> Checked<Wind> {
-        let breeze = Wind { speed_m_s: 4.0, from_deg: 270.0 };
-        breeze.overridden(&Section::new("weather"), self.wind_speed_m_s, self.wind_from_deg, 40.0)
-    }
-
-    pub fn cloud_cover(&self) -> Checked<Option<f64>> {
-        Section::new("weather").optional("cloud_cover", self.cloud_cover, 0.0..=1.0)
-    }
-
-    pub fn visibility_m(&self) -> Checked<Option<f64>> {
-        Section::new("weather").optional("visibility_m", self.visibility_m, 20.0..=200_000.0)
+impl MoreStars {
+    fn new(stars: Vec<Star>) -> Self {
+        Self {
+            mean_cd_m2: stars.iter().map(|star| sources::starlight_lux(star.magnitude)).sum::<f64>()
+                / (4.0 * PI),
+            stars,
+        }
     }
 }
 
@@ -99,9 +65,7 @@ pub struct Sky {
     /// The catalogues' stars.
     pub stars: bool,
     /// Those that the built-in catalogue lacks: the user's, or invented ones.
-    pub more_stars: Arc<[Star]>,
-    /// Their light, spread over the whole sky.
-    pub more_stars_cd_m2: f64,
+    pub more_stars: Arc<MoreStars>,
     /// The light of all fainter stars.
     pub milky_way: bool,
     /// Sunlight on the dust between the planets.
@@ -115,7 +79,7 @@ pub struct Sky {
 impl Sky {
     /// The mean light of the extra stars that are drawn. It is part of the Milky Way's map, and is taken out of that.
     pub fn resolved_cd_m2(&self) -> f64 {
-        self.more_stars_cd_m2 * f64::from(self.stars)
+        self.more_stars.mean_cd_m2 * f64::from(self.stars)
     }
 }
 
@@ -137,7 +101,7 @@ pub(super) struct Written {
 }
 
 impl Written {
-    pub fn resolve(&self, folder: &Path) -> Checked<Sky> {
+    pub fn resolve(&self, files: &Files) -> Checked<Sky> {
         let section = Section::new("sky");
         section.at_most_one(&[
             ("bortle", self.bortle.is_some()),
@@ -149,19 +113,17 @@ impl Written {
         // A sky darker than usual has less airglow.
         let added_cd_m2 =
             night::luminance_cd_m2(zenith_mag) - night::luminance_cd_m2(night::NATURAL_ZENITH_MAG);
-        let read = |path: &PathBuf| {
-            let path = folder.join(path);
-            star_catalog::read(&path).map_err(|cause| {
-                section.problem("star_catalog", format!("cannot use {}: {cause}", path.display()))
-            })
-        };
         let is_invented = self.invented_stars == Some(true);
         section
             .at_most_one(&[("star_catalog", self.star_catalog.is_some()), ("invented_stars", is_invented)])?;
-        let more_stars = if is_invented {
-            star_catalog::invented()
-        } else {
-            self.star_catalog.as_ref().map(read).transpose()?.unwrap_or_default()
+        let more_stars = match &self.star_catalog {
+            Some(name) => files.load((&section, "star_catalog"), name, "", |path| {
+                star_catalog::read(path).map(MoreStars::new)
+            })?,
+            None if is_invented => files.remember("invented stars".into(), || {
+                Checked::Ok(MoreStars::new(star_catalog::invented()))
+            })?,
+            None => Arc::default(),
         };
         let on = |switch: Option<bool>| switch.unwrap_or(true);
         Ok(Sky {
@@ -170,12 +132,7 @@ impl Written {
             moon: on(self.moon),
             planets: on(self.planets),
             stars: on(self.stars),
-            more_stars_cd_m2: more_stars
-                .iter()
-                .map(|star| sources::starlight_lux(star.magnitude))
-                .sum::<f64>()
-                / (4.0 * PI),
-            more_stars: more_stars.into(),
+            more_stars,
             milky_way: on(self.milky_way),
             zodiacal_light: on(self.zodiacal_light),
             airglow_cd_m2: (night::AIRGLOW_CD_M2 + added_cd_m2.min(0.0)) * f64::from(on(self.airglow)),

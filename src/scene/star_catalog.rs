@@ -31,10 +31,7 @@ const COLUMNS: [(&[&str], [f64; 2]); 6] = [
 
 /// The file's stars that the built-in catalogue lacks.
 pub(super) fn read(path: &Path) -> Result<Vec<Star>, Box<dyn Error>> {
-    if path.metadata()?.len() > MAX_BYTES {
-        return Err(format!("it is larger than {} MiB", MAX_BYTES >> 20).into());
-    }
-    let text = std::fs::read_to_string(path)?;
+    let text = sheet::read_text(path, MAX_BYTES)?;
     if text.lines().filter(|line| !line.is_empty()).count() > MAX_STARS + 1 {
         return Err(format!("it has more than {MAX_STARS} stars").into());
     }

@@ -1,5 +1,7 @@
 //! Kinds of value that many keys share, and their checks.
 
+use std::cell::RefCell;
+use std::collections::HashMap;
 use std::ops::RangeInclusive;
 
 use glam::DVec3;
@@ -92,6 +94,16 @@ impl<const N: usize> TryFrom<Vec<f64>> for Numbers<N> {
     }
 }
 
+thread_local! {
+    static DEFAULTS: RefCell<Option<HashMap<String, toml::Value>>> = const { RefCell::new(None) };
+}
+
+/// What `resolve` returns, and the default of each key that it has read.
+pub(super) fn noting_defaults<Made>(resolve: impl FnOnce() -> Made) -> (Made, HashMap<String, toml::Value>) {
+    DEFAULTS.set(Some(HashMap::new()));
+    (resolve(), DEFAULTS.take().unwrap_or_default())
+}
+
 /// A table of the scene, which names its keys in problems.
 pub(super) struct Section(String);
 
@@ -130,7 +142,21 @@ impl Section {
         default: f64,
         range: RangeInclusive<f64>,
     ) -> Checked<f64> {
+        self.assume(key, default);
         Ok(self.optional(key, value, range)?.unwrap_or(default))
+    }
+
+    /// Notes the value that a key has if the scene does not give it, which a keyframe may start from.
+    pub fn assume(&self, key: &str, default: impl Into<toml::Value>) {
+        DEFAULTS.with_borrow_mut(|noted| {
+            noted.as_mut().map(|noted| noted.insert(format!("{}.{key}", self.0), default.into()))
+        });
+    }
+
+    /// An angle with a default.
+    pub fn angle_deg(&self, key: &str, value: Option<f64>, default: f64) -> Checked<f64> {
+        self.assume(key, default);
+        Ok(self.turn_deg(key, value)?.unwrap_or(default))
     }
 
     /// An angle, which may run past a full turn.
@@ -159,6 +185,7 @@ impl Section {
     }
 
     pub fn albedo(&self, key: &str, colour: Option<Colour>, default: f64) -> Checked<Spectrum> {
+        self.assume(key, default);
         self.colour(key, colour.unwrap_or(Colour::Grey(default)), 0.0..=1.0).map(Spectrum::from_albedo)
     }
 

@@ -4,8 +4,8 @@ use glam::DVec2;
 use serde::Deserialize;
 
 use super::outline::Outline;
-use super::sky::Wind;
 use super::values::{Checked, Colour, Numbers, Problem, Section, choice};
+use super::weather::Wind;
 use crate::light::spectrum::Spectrum;
 use crate::light::water::Clarity;
 
@@ -79,6 +79,10 @@ pub struct Patch {
     pub flow_m_s: DVec2,
     /// On top of the wind's waves.
     pub swell: Option<Swell>,
+    /// How much farther its water has gone than it would have by always flowing as now.
+    pub lead_m: DVec2,
+    /// Its place in the file.
+    pub place: usize,
 }
 
 #[derive(Clone, Copy, Deserialize)]
@@ -131,7 +135,7 @@ impl WrittenSwell {
         Ok(Swell {
             height_m,
             period_s,
-            from_deg: section.turn_deg("swell.from_deg", self.from_deg)?.unwrap_or(wind.from_deg),
+            from_deg: section.angle_deg("swell.from_deg", self.from_deg, wind.from_deg)?,
         })
     }
 }
@@ -147,9 +151,13 @@ impl Written {
         Ok(Patch {
             level_m: section.number("level_m", self.level_m, 0.0, -levels_m..=levels_m)?,
             depth_m,
-            shelf_m: section.optional("shelf_m", self.shelf_m, 0.0..=REACH_M)?.unwrap_or(shelf_m).max(1e-3),
+            shelf_m: section.number("shelf_m", self.shelf_m, shelf_m.min(REACH_M), 0.0..=REACH_M)?.max(1e-3),
             clarity: self.clarity(section, typical.clarity)?,
-            bed_albedo: section.albedo("bed_albedo", self.bed_albedo.or(Some(bed_albedo)), 0.0)?,
+            bed_albedo: section.albedo(
+                "bed_albedo",
+                self.bed_albedo.or(Some(bed_albedo)),
+                typical.bed_albedo,
+            )?,
             is_natural: kind != Kind::Pool && Colour::wants_texture(self.bed_albedo),
             fetch_m: section
                 .optional("fetch_m", self.fetch_m, 1.0..=1e7)?
@@ -157,6 +165,8 @@ impl Written {
             flow_m_s: self.flow_m_s(section)?,
             swell: self.swell.as_ref().map(|swell| swell.resolve(section, wind)).transpose()?,
             outline,
+            lead_m: DVec2::ZERO,
+            place: 0,
         })
     }
 
@@ -191,6 +201,10 @@ impl Written {
                 return Err(section.problem("flow_m_s", "with no `path_m` it must be [east, north]"));
             }
         };
+        section.assume(
+            "flow_m_s",
+            if self.path_m.is_some() { flow_m_s[0].into() } else { toml::Value::from(flow_m_s.to_vec()) },
+        );
         section.numbers("flow_m_s", Numbers(flow_m_s), -FASTEST_M_S..=FASTEST_M_S).map(DVec2::from)
     }
 
@@ -210,6 +224,7 @@ impl Written {
             points.dedup_by(|next, last| next.distance(*last) < 0.01);
             Ok(points)
         };
+        section.assume("center_m", vec![0.0; 2]);
         let centre_m = point("center_m", self.center_m.unwrap_or(Numbers([0.0; 2])))?;
         if let Some(radius_m) = self.radius_m {
             return Ok(Outline::Circle(centre_m, section.within("radius_m", radius_m, 0.01..=REACH_M)?));
@@ -270,7 +285,7 @@ pub(super) fn resolve(written: &[Written], wind: Wind, has_heightmap: bool) -> C
                 "only one patch can reach the horizon: give this one an outline",
             ));
         }
-        patches.push(patch);
+        patches.push(Patch { place, ..patch });
     }
     patches.sort_by_cached_key(|patch| {
         let is_bounded = patch.outline != Outline::Unbounded;

@@ -47,7 +47,7 @@ fn the_day_that_the_midnight_sun_begins_has_a_sunrise_and_no_sunset() {
     let timeline = Timeline::new(scene(
         "date = 2025-05-16T12:00:00; location = { latitude = 69.6492, longitude = 18.9553 }",
     ));
-    let events = describe(&timeline.scene, &timeline.frame(1), &Default::default())["events"].take();
+    let events = describe(&timeline.frame(1), &Default::default())["events"].take();
     assert_eq!(events["solar_noon"], json!(["2025-05-16T12:40:32+02:00"]));
     assert!(events["sunrise"][0].as_str().unwrap().starts_with("2025-05-16T01:28:4"));
     assert_eq!([&events["sunset"], &events["civil_dusk"], &events["moonrise"]], [&json!([]); 3]);
@@ -58,7 +58,13 @@ fn the_poles_the_date_line_and_the_open_sea_have_time_zones() {
     for (latitude, longitude, hours) in [(90, 0, 0), (0, 180, 12), (-30, -120, -8)] {
         let scene = scene(&format!("location = {{ latitude = {latitude}, longitude = {longitude} }}"));
         assert_eq!(
-            scene.date.with_timezone(&scene.timezone).fixed_offset().offset().local_minus_utc(),
+            scene
+                .first()
+                .date
+                .with_timezone(&scene.first().timezone)
+                .fixed_offset()
+                .offset()
+                .local_minus_utc(),
             hours * 3600
         );
     }

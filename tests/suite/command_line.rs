@@ -1,54 +1,12 @@
 //! The binary, as a user meets it.
 
 use std::fs;
-use std::path::Path;
 
-use assert_cmd::Command;
 use exr::prelude::{FlatSamples, read_first_flat_layer_from_file};
 use serde_json::Value;
-use tempfile::TempDir;
 
+use crate::project::{Project, SCENE};
 use crate::support::assert_near;
-
-const SCENE: &str = "date = 2026-06-21T21:30:00\n[location]\nlatitude = 43.5\nlongitude = -1.5\n";
-
-pub fn elements(folder: &Path) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_elements"));
-    command.current_dir(folder);
-    command
-}
-
-/// A folder that holds `scene.toml`.
-struct Project(TempDir);
-
-impl Project {
-    fn with(text: &str) -> Self {
-        let project = Self(tempfile::tempdir().unwrap());
-        fs::write(project.0.path().join("scene.toml"), text).unwrap();
-        project
-    }
-
-    fn command(&self, line: &str) -> Command {
-        let mut command = elements(self.0.path());
-        command.args(line.split_whitespace());
-        command
-    }
-
-    fn run(&self, line: &str) -> String {
-        String::from_utf8(self.command(line).assert().success().get_output().stdout.clone()).unwrap()
-    }
-
-    fn read(&self, name: &str) -> Vec<u8> {
-        fs::read(self.0.path().join(name)).unwrap()
-    }
-
-    #[track_caller]
-    fn assert_fails(&self, command: &mut Command, status: i32, words: &str) {
-        let message = String::from_utf8(command.assert().code(status).get_output().stderr.clone()).unwrap();
-        assert!(message.contains(words), "{message}");
-        assert_eq!(fs::read_dir(self.0.path()).unwrap().count(), 1, "something was written");
-    }
-}
 
 #[test]
 fn info_needs_no_adapter_and_render_says_how_to_get_one() {

@@ -5,9 +5,9 @@ use std::fs::{self, File};
 use std::io::BufReader;
 use std::path::{Path, PathBuf};
 
-use elements_sky::scene::Scene;
+use elements_sky::scene::Script;
 
-use crate::command_line::elements;
+use crate::project::elements;
 
 /// In 8-bit codes. Adapters round differently, which moves single glints and cloud edges.
 const MEAN_LIMIT: f64 = 0.75;
@@ -36,7 +36,7 @@ fn every_scene_looks_as_its_golden_does() {
         let name = Path::new(scene.file_name().unwrap()).with_extension("png");
         let (golden, fresh) =
             (root.join("golden").join(&name), Path::new(env!("CARGO_TARGET_TMPDIR")).join(&name));
-        let middle = Scene::load(&scene, &[]).unwrap().frame_count().div_ceil(2).to_string();
+        let middle = Script::load(&scene, &[]).unwrap().first().frame_count().div_ceil(2).to_string();
         elements(root)
             .arg("render")
             .arg(&scene)

@@ -9,7 +9,7 @@ use tempfile::TempDir;
 use tiff::encoder::{TiffEncoder, colortype::Gray32Float};
 use tiff::tags::Tag;
 
-use crate::command_line::elements;
+use crate::project::elements;
 use crate::support::*;
 
 const SIDE: u32 = 100;

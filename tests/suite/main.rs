@@ -1,7 +1,9 @@
 //! Tests from outside: through the library and through the real binary.
 //! They need an adapter, and fail without one.
 
+mod animation;
 mod astronomy;
+mod batch;
 mod clouds;
 mod command_line;
 mod eclipses;
@@ -9,6 +11,7 @@ mod golden;
 mod land;
 mod night;
 mod patches;
+mod project;
 mod reference;
 mod sea;
 mod sky;

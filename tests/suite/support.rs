@@ -8,7 +8,7 @@ use elements_sky::frame::Timeline;
 use elements_sky::gpu::Gpu;
 use elements_sky::light::spectrum::LUMINANCE;
 use elements_sky::render::{Metered, Picture, Renderer, Wanted};
-use elements_sky::scene::Scene;
+use elements_sky::scene::Script;
 use glam::{DVec3, Vec4};
 
 pub const CALM: &str = "weather.wind_speed_m_s = 0";
@@ -20,11 +20,11 @@ static RENDERER: LazyLock<Mutex<Renderer>> = LazyLock::new(|| {
 });
 
 /// A moonless midnight at the equator, changed by `--set` settings separated by semicolons.
-pub fn scene(settings: &str) -> Scene {
+pub fn scene(settings: &str) -> Script {
     let text = "date = 2026-01-18T00:00:00Z\nlocation = { latitude = 0, longitude = 0, timezone = 'UTC' }";
     let settings: Vec<_> =
         settings.split(';').filter(|one| !one.trim().is_empty()).map(|one| one.parse().unwrap()).collect();
-    Scene::parse(text, Path::new("test.toml"), &settings).unwrap_or_else(|error| panic!("{error}"))
+    Script::parse(text, Path::new("test.toml"), &settings).unwrap_or_else(|error| panic!("{error}"))
 }
 
 pub fn sun(altitude_deg: f64) -> String {
@@ -33,7 +33,7 @@ pub fn sun(altitude_deg: f64) -> String {
 
 pub fn render(timeline: &Timeline, frame: u32, wanted: Wanted) -> Picture {
     let mut renderer = RENDERER.lock().unwrap_or_else(|poisoned| poisoned.into_inner());
-    renderer.render(&timeline.scene, &timeline.frame(frame), wanted).unwrap().wait().unwrap()
+    renderer.render(&timeline.frame(frame), wanted).unwrap().wait().unwrap()
 }
 
 pub fn light(settings: &str) -> Metered {

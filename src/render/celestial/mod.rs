@@ -33,7 +33,7 @@ impl Celestial {
         if scene.sky.stars {
             self.catalogue.load(workspace, &scene.sky.more_stars);
         }
-        let is_mirrored = scene.is_calm() && !scene.water.is_empty() && sample.lighting.moon.apparent.z > 0.0;
+        let is_mirrored = scene.is_calm && !scene.water.is_empty() && sample.lighting.moon.apparent.z > 0.0;
         let is_drawn = scene.sky.moon_disc && Disc::moon(sample).is_in_view(sample);
         if scene.sky.moon && (is_mirrored || is_drawn) {
             faces::make_moon(workspace, sample);

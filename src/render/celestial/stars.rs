@@ -13,7 +13,7 @@ use crate::gpu::{Workspace, shader_constant, shader_struct};
 use crate::light::sources;
 use crate::light::spectrum::Spectrum;
 use crate::render::world::{Packed, pack};
-use crate::scene::Scene;
+use crate::scene::{MoreStars, Scene};
 
 /// A thread draws no more than this of a trail.
 const PIECE_PX: f64 = 24.0;
@@ -75,24 +75,27 @@ impl Star {
 
 /// The user's stars that are on the device, after the built-in ones.
 #[derive(Default)]
-pub(super) struct Catalogue(Option<Arc<[stars::Star]>>);
+pub(super) struct Catalogue(Option<Arc<MoreStars>>);
 
 impl Catalogue {
-    pub fn load(&mut self, workspace: &mut Workspace, more: &Arc<[stars::Star]>) {
-        if self.0.as_ref().is_some_and(|held| Arc::ptr_eq(held, more) || (held.is_empty() && more.is_empty()))
+    pub fn load(&mut self, workspace: &mut Workspace, more: &Arc<MoreStars>) {
+        if self
+            .0
+            .as_ref()
+            .is_some_and(|held| Arc::ptr_eq(held, more) || (held.stars.is_empty() && more.stars.is_empty()))
         {
             return;
         }
         let mut all: Vec<Star> =
             STARS.iter().zip(&*STARS_LUX).map(|(star, &lux)| Star::new(star, lux)).collect();
-        all.par_extend(more.par_iter().map(|star| Star::new(star, lux_of(star))));
+        all.par_extend(more.stars.par_iter().map(|star| Star::new(star, lux_of(star))));
         workspace.set_bytes("star_catalogue", bytemuck::cast_slice(&all));
         self.0 = Some(more.clone());
     }
 
     pub fn draw(&self, workspace: &mut Workspace, scene: &Scene, sample: &TimeSample, rows: &Range<u32>) {
         workspace.alias("stars", "star_catalogue");
-        draw(workspace, scene, sample, STARS.len() + scene.sky.more_stars.len(), rows);
+        draw(workspace, scene, sample, STARS.len() + scene.sky.more_stars.stars.len(), rows);
     }
 }
 

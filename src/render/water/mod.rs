@@ -24,6 +24,7 @@ struct Loaded {
     source: (Vec<scene::Patch>, Wind, u64),
     state: SeaState,
     patches: Vec<patches::Patch>,
+    is_drawn: bool,
 }
 
 /// The water that is on the device.
@@ -50,14 +51,14 @@ impl Water {
             return WaterNeeds::default();
         }
 
-        let Loaded { state, patches, .. } = self.load(workspace, scene);
+        let Loaded { state, patches, is_drawn, .. } = self.load(workspace, scene);
         let has_shores = has_outlines || has_terrain;
         let has_shallows = has_shores || any(|patch| patch.depth_m < SHALLOW_M);
         let has_whitecaps = state.patches.iter().any(|patch| patch.whitecap_cover > 0.0);
         let has_caustics = has_shallows && state.has_waves() && sample.lighting.active[0].apparent.z > 0.0;
         let crest_m = patches.iter().map(|patch| patch.crest_m(state)).fold(0.0, f64::max);
         let has_crests = crest_m > LEAST_CREST_M && sample.view.position_m.z < CRESTS_SEEN_M;
-        let is_calm = scene.is_calm();
+        let is_calm = scene.is_calm;
         let has_stars = sample.mirrors_stars(scene);
         let is_flowing = any(|patch| patch.flow_m_s.length() > 0.0);
         for (name, is_on) in [
@@ -80,6 +81,9 @@ impl Water {
         patches::set(workspace, scene, sample, patches);
         waves::set(workspace, scene, sample, state);
         if state.has_waves() {
+            if !std::mem::replace(is_drawn, true) {
+                waves::draw(workspace, scene, &state.drawn);
+            }
             waves::transform(workspace, has_whitecaps);
         }
         if has_caustics {
@@ -93,7 +97,7 @@ impl Water {
         }
     }
 
-    fn load(&mut self, workspace: &mut Workspace, scene: &Scene) -> &Loaded {
+    fn load(&mut self, workspace: &mut Workspace, scene: &Scene) -> &mut Loaded {
         // The floor can change beneath the same patches, so levels are compared as the device has them.
         let lowered = |patch: &scene::Patch| scene::Patch {
             level_m: scene.above_floor_m(patch.level_m),
@@ -103,14 +107,11 @@ impl Water {
         self.0.take_if(|loaded| loaded.source != source);
         self.0.get_or_insert_with(|| {
             let state = SeaState::new(&source.0, scene.wind.speed_m_s);
-            if state.has_waves() {
-                waves::draw(workspace, &state.drawn, scene.seed);
-            }
             let roots = outlines::set(workspace, &source.0);
             let patches = source.0.iter().zip(&state.patches).zip(roots);
             let patches =
                 patches.map(|((patch, waves), root)| patches::Patch::at_rest(patch, waves, root)).collect();
-            Loaded { source, state, patches }
+            Loaded { source, state, patches, is_drawn: false }
         })
     }
 }

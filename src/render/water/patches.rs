@@ -5,6 +5,7 @@ use std::f64::consts::TAU;
 use glam::{DVec2, Vec2, Vec3};
 
 use super::outlines::{bank_m, centre_and_radius_m};
+use super::waves::on_axis;
 use crate::frame::{CASCADE_SIZES_M, CASCADES, PatchWaves, SeaState, TimeSample, swell_waves};
 use crate::gpu::{Workspace, shader_constant, shader_struct};
 use crate::light::spectrum::Spectrum;
@@ -98,14 +99,14 @@ impl Patch {
 pub(super) fn set(workspace: &mut Workspace, scene: &Scene, sample: &TimeSample, at_rest: &[Patch]) {
     let [warp_tiles, lanes, lace_m, noise_cells] =
         ["WARP_TILES", "LANES", "LACE_M", "NOISE_CELLS"].map(|name| f64::from(shader_constant(name)));
-    let (camera_m, downwind) = (sample.view.position_m.truncate(), scene.wind.heading());
+    let (camera_m, downwind) = (sample.view.position_m.truncate(), scene.wind.axis);
     let moved = |(patch, &rest): (&scene::Patch, &Patch)| {
-        let (mut moved, drift_m) = (rest, patch.flow_m_s * sample.seconds());
+        let (mut moved, drift_m) = (rest, patch.lead_m + patch.flow_m_s * sample.seconds());
         let (in_water_m, lane_drift_m) = match patch.outline {
             Outline::River(..) => (DVec2::ZERO, drift_m / lanes),
             _ => (camera_m - drift_m, DVec2::ZERO),
         };
-        let origin_m = DVec2::new(downwind.dot(in_water_m), downwind.perp_dot(in_water_m));
+        let origin_m = on_axis(in_water_m, downwind);
         for (train, size_m) in moved.trains.iter_mut().zip(CASCADE_SIZES_M) {
             train.origin = wrapped(origin_m / size_m, warp_tiles);
             train.lane_drift = wrapped(lane_drift_m / size_m, warp_tiles).x;

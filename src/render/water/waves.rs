@@ -2,7 +2,7 @@
 
 use std::f64::consts::TAU;
 
-use glam::{DVec2, Vec2};
+use glam::{DVec2, Vec2, Vec2Swizzles};
 use rayon::prelude::*;
 
 use super::patches::wrapped;
@@ -20,6 +20,7 @@ const SURELY_TALL_SHARE: f64 = 0.12;
 const MOST_TALL_CASCADES: usize = 3;
 /// A cascade with less slope variance than this is empty.
 const FLATTEST: f64 = 1e-7;
+const SPECTRUM_NODES: usize = 96;
 /// Gusts cross the water at this share of the wind's speed.
 const GUST_SPEED: f64 = 0.6;
 
@@ -45,21 +46,25 @@ shader_struct!(
         gust_smear_m: f32,
     }
 );
-shader_struct!(
-    struct Wave {
-        height_m: Vec2,
-        turns: u32,
-    }
-);
+
+/// As in the shader. It is too long for `shader_struct!`, whose structs have defaults.
+#[derive(encase::ShaderType)]
+struct Spectra {
+    bands_rad_m: [Vec2; CASCADES],
+    curvatures: [Vec2; CASCADES * SPECTRUM_NODES],
+    downwind: Vec2,
+    seed: u32,
+}
 
 pub(super) fn set(workspace: &mut Workspace, scene: &Scene, sample: &TimeSample, state: &SeaState) {
     let (downwind, wind_m_s, camera_m) =
-        (scene.wind.heading(), scene.wind.speed_m_s, sample.view.position_m.truncate());
+        (scene.wind.axis, scene.wind.speed_m_s, sample.view.position_m.truncate());
     let [along, across] = slope_variance(wind_m_s.max(1.0));
-    let among_gusts_m = DVec2::new(
-        downwind.dot(camera_m) - GUST_SPEED * wind_m_s * sample.seconds(),
-        downwind.perp_dot(camera_m),
-    );
+    let among_gusts_m = on_axis(camera_m - GUST_SPEED * scene.wind.drift_m(sample.seconds()), downwind);
+    // The wind may have turned away from the tiles' axes.
+    let turned = |along: f64, across: f64| {
+        DVec2::new(along, across).dot(on_axis(scene.wind.heading(), downwind).powf(2.0))
+    };
     let sea = Sea {
         cascades: std::array::from_fn(|cascade| Cascade {
             size_m: CASCADE_SIZES_M[cascade] as f32,
@@ -68,7 +73,9 @@ pub(super) fn set(workspace: &mut Workspace, scene: &Scene, sample: &TimeSample,
             blind_m: (TAU / WaveSpectrum::band_rad_m(cascade).0) as f32,
         }),
         downwind: downwind.as_vec2(),
-        ripple_variance: state.ripple_variance.as_vec2(),
+        ripple_variance: [state.ripple_variance, state.ripple_variance.yx()]
+            .map(|ripples| turned(ripples.x, ripples.y) as f32)
+            .into(),
         gust_origin_m: wrapped(
             among_gusts_m,
             f64::from(shader_constant("GUST_M") * shader_constant("NOISE_CELLS")),
@@ -79,7 +86,7 @@ pub(super) fn set(workspace: &mut Workspace, scene: &Scene, sample: &TimeSample,
         span_s: sample.span_s as f32,
         gust_smear_m: (GUST_SPEED * wind_m_s * sample.span_s) as f32,
         clock: sample.clock(WAVE_PERIOD_S),
-        along_share: (along / (along + across)) as f32,
+        along_share: (turned(along, across) / (along + across)) as f32,
     };
     workspace.set("sea", &sea);
 
@@ -92,26 +99,45 @@ pub(super) fn set(workspace: &mut Workspace, scene: &Scene, sample: &TimeSample,
     workspace.switch("TALL_CASCADES", tall as u32);
 }
 
-/// Gives each wave of each cascade its expected height and a random phase.
-pub(super) fn draw(workspace: &mut Workspace, spectrum: &WaveSpectrum, seed: u64) {
+/// Each wave's turns in a period, which no wind changes. They are found here, so that every adapter has the same.
+fn set_frequencies(workspace: &mut Workspace) {
     let side = shader_constant("WAVE_TEXELS");
     let wave = |index: u32| {
-        let cascade = (index / (side * side)) as usize;
         let signed = |cell: u32| f64::from((cell + side / 2) % side) - f64::from(side / 2);
-        let spacing_rad_m = TAU / CASCADE_SIZES_M[cascade];
-        let wavenumber = DVec2::new(signed(index % side), signed(index / side % side)) * spacing_rad_m;
-        let (from, to) = WaveSpectrum::band_rad_m(cascade);
-        if !(from..to).contains(&wavenumber.length()) {
-            return Wave::default();
-        }
-        let height_m = (spectrum.density_m4(wavenumber) / 2.0).sqrt() * spacing_rad_m;
-        Wave {
-            height_m: (DVec2::from_angle(TAU * random_share(seed, index)) * height_m).as_vec2(),
-            turns: (WaveSpectrum::frequency_rad_s(wavenumber.length()) * WAVE_PERIOD_S / TAU).round() as u32,
-        }
+        let wavenumber_rad_m = signed(index % side).hypot(signed(index / side % side)) * TAU
+            / CASCADE_SIZES_M[(index / (side * side)) as usize];
+        [0, 0, (WaveSpectrum::frequency_rad_s(wavenumber_rad_m) * WAVE_PERIOD_S / TAU).round() as u32, 0]
     };
-    let waves: Vec<Wave> = (0..side * side * CASCADES as u32).into_par_iter().map(wave).collect();
-    workspace.set("water_spectrum", &waves);
+    let waves: Vec<[u32; 4]> = (0..side * side * CASCADES as u32).into_par_iter().map(wave).collect();
+    workspace.set_bytes("water_spectrum", bytemuck::cast_slice(&waves));
+}
+
+pub(super) fn draw(workspace: &mut Workspace, scene: &Scene, spectrum: &WaveSpectrum) {
+    if !workspace.has("water_spectra") {
+        set_frequencies(workspace);
+    }
+    let bands_rad_m: [(f64, f64); CASCADES] = std::array::from_fn(WaveSpectrum::band_rad_m);
+    let curvature = |index: usize| {
+        let (from, to) = bands_rad_m[index / SPECTRUM_NODES];
+        DVec2::from(spectrum.curvature(
+            from * (to / from).powf((index % SPECTRUM_NODES) as f64 / (SPECTRUM_NODES - 1) as f64),
+        ))
+        .as_vec2()
+    };
+    let spectra = Spectra {
+        bands_rad_m: bands_rad_m.map(|band| DVec2::from(band).as_vec2()),
+        curvatures: std::array::from_fn(curvature),
+        downwind: on_axis(scene.wind.heading(), scene.wind.axis).as_vec2(),
+        seed: (random_share(scene.seed, 0) * f64::from(u32::MAX)) as u32,
+    };
+    workspace.set("water_spectra", &spectra);
+    let side = shader_constant("WAVE_TEXELS");
+    workspace.run("water/draw_waves", [side, side, CASCADES as u32]);
+}
+
+/// A vector along a heading, and to the left of it.
+pub(super) fn on_axis(vector: DVec2, axis: DVec2) -> DVec2 {
+    DVec2::new(axis.dot(vector), axis.perp_dot(vector))
 }
 
 pub(super) fn transform(workspace: &mut Workspace, has_whitecaps: bool) {

@@ -23,6 +23,7 @@ const HEIGHTS_ON_EARTH_M: std::ops::RangeInclusive<f32> = -11_500.0..=12_000.0;
 pub(super) type Failure = Box<dyn std::error::Error>;
 
 /// What a PNG cannot say for itself.
+#[derive(Debug)]
 pub(super) struct Stated {
     pub centre_m: DVec2,
     pub size_m: DVec2,

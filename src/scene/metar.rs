@@ -1,0 +1,135 @@
+//! The wind, visibility and cloud of a METAR report (WMO code FM 15, and the US form of it).
+
+use super::clouds::{self, CloudKind, MAX_LAYERS};
+use super::weather::Observed;
+
+const FOOT_M: f64 = 0.3048;
+const MILE_M: f64 = 1609.344;
+/// Reports stop counting at 10 km, or at 10 miles in the US.
+const UNLIMITED_M: f64 = 9999.0;
+const UNLIMITED_MILES: f64 = 10.0;
+/// What follows these is a forecast or a remark.
+const ENDINGS: [&str; 6] = ["RMK", "TEMPO", "BECMG", "NOSIG", "INTER", "PROB"];
+/// The middle of each word's range of eighths.
+const AMOUNTS: [(&str, f64); 5] = [("FEW", 1.5), ("SCT", 3.5), ("BKN", 6.0), ("OVC", 8.0), ("VV", 8.0)];
+
+fn digits(text: &str, lengths: std::ops::RangeInclusive<usize>) -> Option<f64> {
+    text.parse()
+        .ok()
+        .filter(|_| lengths.contains(&text.len()) && text.bytes().all(|byte| byte.is_ascii_digit()))
+}
+
+/// As in `27015G25KT`. A variable or calm wind has no direction.
+fn wind(group: &str) -> Option<(f64, Option<f64>)> {
+    let units = [("KT", 1852.0 / 3600.0), ("MPS", 1.0), ("KMH", 1.0 / 3.6)];
+    let (numbers, unit_m_s) =
+        units.into_iter().find_map(|(unit, m_s)| Some((group.strip_suffix(unit)?, m_s)))?;
+    let (from, speed) = numbers.split('G').next()?.split_at_checked(3)?;
+    let speed_m_s = digits(speed.trim_start_matches('P'), 2..=3)? * unit_m_s;
+    Some((speed_m_s, digits(from, 3..=3).filter(|_| speed_m_s > 0.0)))
+}
+
+/// As in `0800`, `4000NDV` or `M1/4SM`; `before` holds the whole miles of `1 1/2SM`. It is infinite if unlimited.
+fn visibility_m(group: &str, before: &str) -> Option<f64> {
+    let Some(miles) = group.strip_suffix("SM") else {
+        let metres = if group == "CAVOK" {
+            UNLIMITED_M
+        } else {
+            digits(group.trim_end_matches(|letter| "NESWDV".contains(letter)), 4..=4)?
+        };
+        return Some(if metres < UNLIMITED_M { metres } else { f64::INFINITY });
+    };
+    let number = miles.trim_start_matches(['M', 'P']);
+    let found = match number.split_once('/') {
+        Some((above, below)) => {
+            digits(before, 1..=1).unwrap_or(0.0) + digits(above, 1..=2)? / digits(below, 1..=2)?.max(1.0)
+        }
+        None => digits(number, 1..=3)?,
+    };
+    Some(if found == UNLIMITED_MILES || miles.starts_with('P') { f64::INFINITY } else { found * MILE_M })
+}
+
+/// As in `BKN025CB`: the share of the sky that it and all lower layers cover, its base, and its kind.
+fn layer(group: &str) -> Option<(f64, f64, CloudKind)> {
+    let (rest, eighths) =
+        AMOUNTS.into_iter().find_map(|(word, eighths)| Some((group.strip_prefix(word)?, eighths)))?;
+    let (hundreds, form) = rest.split_at_checked(3)?;
+    let base_m = digits(hundreds, 3..=3)? * 100.0 * FOOT_M;
+    let kind = match (form, base_m, eighths) {
+        ("CB", ..) => CloudKind::Cumulonimbus,
+        ("TCU", ..) => CloudKind::Cumulus,
+        (_, 6000.0.., _) => CloudKind::Cirrus,
+        (_, 2500.0.., _) => CloudKind::Altocumulus,
+        (_, ..300.0, _) | (.., 8.0) => CloudKind::Stratus,
+        (.., 6.0) => CloudKind::Stratocumulus,
+        _ => CloudKind::Cumulus,
+    };
+    Some((eighths / 8.0, base_m, kind))
+}
+
+/// Groups that say nothing of these, such as runway states, are passed over.
+pub(super) fn parse(report: &str, floor_m: f64) -> Result<Observed, String> {
+    let report = report.to_uppercase();
+    let words = report.split_whitespace().map(|group| group.trim_end_matches('='));
+    let is_time = |group: &&str| group.strip_suffix('Z').is_some_and(|time| digits(time, 6..=6).is_some());
+    let all: Vec<&str> =
+        words.take_while(|group| !ENDINGS.iter().any(|ending| group.starts_with(ending))).collect();
+    let groups = &all[all.iter().position(is_time).map_or(0, |time| time + 1)..];
+    let wind = groups.iter().find_map(|group| wind(group));
+    let visibility_m =
+        (0..groups.len()).find_map(|index| visibility_m(groups[index], groups[index.saturating_sub(1)]));
+    let mut reported: Vec<_> = groups.iter().filter_map(|group| layer(group)).collect();
+    let is_clear = groups.iter().any(|group| ["CLR", "SKC", "NSC", "NCD"].contains(group));
+    if wind.is_none() && visibility_m.is_none() && reported.is_empty() && !is_clear {
+        return Err("it holds no wind, visibility or cloud; a report is like \"LFBZ 211930Z 29008KT 9999 FEW030 18/12 Q1018\"".into());
+    }
+
+    // The highest has the total cover, so any that must go are taken from under it.
+    reported.drain((MAX_LAYERS - 1).min(reported.len().saturating_sub(1))..reported.len().saturating_sub(1));
+    let mut below = 0.0;
+    let own_layer = |(total, base_m, kind): (f64, f64, CloudKind)| {
+        let cover = ((total - below) / (1.0_f64 - below).max(1e-9)).clamp(AMOUNTS[0].1 / 16.0, 1.0);
+        below = total.max(below);
+        clouds::Written::reported(kind, cover, floor_m + base_m.min(15_000.0))
+    };
+    Ok(Observed {
+        wind_speed_m_s: wind.map(|wind| wind.0),
+        wind_from_deg: wind.and_then(|wind| wind.1),
+        visibility_m: visibility_m.filter(|metres| metres.is_finite()),
+        cloud_cover: None,
+        layers: reported.into_iter().map(own_layer).collect(),
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::scene::{CloudKind, Scene};
+
+    fn reported(report: &str) -> Scene {
+        Scene::example(&format!("weather.metar = '{report}'"))
+    }
+
+    #[test]
+    fn a_report_gives_wind_visibility_and_layers() {
+        let scene = reported(
+            "METAR KXYZ 121651Z AUTO 32012G20KT 280V350 1 1/2SM R04/2000FT -RA SCT020 OVC100 12/10 A2990 RMK BKN005",
+        );
+        assert!((scene.wind.speed_m_s - 6.173).abs() < 1e-3 && scene.wind.from_deg == 320.0);
+        assert!(
+            (scene.fog.unwrap().extinction_per_m - scene.air.extinction_short_of_per_m(2414.0)).abs() < 1e-7
+        );
+        let layers: Vec<_> =
+            scene.clouds.iter().map(|layer| (layer.kind, layer.base_m.round(), layer.cover)).collect();
+        assert_eq!(layers, [(CloudKind::Cumulus, 610.0, 0.4375), (CloudKind::Altocumulus, 3048.0, 1.0)]);
+    }
+
+    #[test]
+    fn a_trend_is_not_weather_and_keys_beside_a_report_win() {
+        let fine = reported("lfbz 211930z vrb02mps cavok 18/12 q1018 tempo 0800 ovc002=");
+        assert!(fine.fog.is_none() && fine.clouds.is_empty() && fine.wind.speed_m_s == 2.0);
+        let changed = Scene::example(
+            "weather = { metar = '27030KT 9999 OVC010', wind_speed_m_s = 1, cloud_cover = 0 }",
+        );
+        assert!(changed.clouds.is_empty() && changed.wind.speed_m_s == 1.0);
+    }
+}

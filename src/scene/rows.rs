@@ -1,0 +1,75 @@
+//! `sequence.table`: one independent frame for each row of a CSV file.
+
+use std::error::Error;
+use std::path::Path;
+
+use toml::Value;
+
+use super::document::Setting;
+use super::sequence::MAX_FRAMES;
+use super::sheet::{self, Sheet};
+
+const MAX_BYTES: u64 = 256 << 20;
+
+pub(super) struct Rows(Sheet);
+
+/// A cell as a spreadsheet writes it, or else as `--set` takes it.
+fn value_of(cell: &str) -> Value {
+    match (cell.parse::<i64>(), sheet::number(cell), cell.to_lowercase().parse::<bool>()) {
+        (Ok(whole), ..) => whole.into(),
+        (_, Some(number), _) if number.fract() == 0.0 && number.abs() < 1e15 => (number as i64).into(),
+        (_, Some(number), _) => number.into(),
+        (.., Ok(switch)) => switch.into(),
+        _ => Setting::value_of(cell),
+    }
+}
+
+impl Rows {
+    pub fn read(path: &Path) -> Result<Self, Box<dyn Error>> {
+        let sheet = Sheet::parse(&sheet::read_text(path, MAX_BYTES)?)?;
+        if !(1..=MAX_FRAMES as usize).contains(&sheet.rows.len()) {
+            return Err(format!("it must have a header and from 1 to {MAX_FRAMES} rows").into());
+        }
+        for (index, name) in sheet.header.iter().enumerate().filter(|(_, name)| !name.is_empty()) {
+            if ["output", "sequence", "keyframe"].contains(&name.split('.').next().unwrap_or_default()) {
+                return Err(
+                    format!("`{name}` must be the same in every frame, so it cannot be a column").into()
+                );
+            }
+            if sheet.header[..index].contains(name) {
+                return Err(format!("two columns are named `{name}`").into());
+            }
+        }
+        for (line, row) in &sheet.rows {
+            if let Some(cell) = row.iter().enumerate().find(|(column, cell)| {
+                !cell.is_empty() && sheet.header.get(*column).is_none_or(String::is_empty)
+            }) {
+                return Err(format!(
+                    "line {line}: `{}` is in no named column; a cell that holds the separator needs quotes",
+                    cell.1
+                )
+                .into());
+            }
+            if let Some(cell) = row.iter().find(|cell| sheet.is_doubtful(cell)) {
+                return Err(format!("line {line}: in `{cell}` the comma may mark decimals or thousands; write it with a point, or none").into());
+            }
+        }
+        Ok(Self(sheet))
+    }
+
+    pub fn count(&self) -> u32 {
+        self.0.rows.len() as u32
+    }
+
+    /// The file's line that holds a frame.
+    pub fn line(&self, frame: u32) -> u64 {
+        self.0.rows[frame as usize - 1].0
+    }
+
+    /// An empty cell leaves the scene's own value.
+    pub fn settings(&self, frame: u32) -> Vec<Setting> {
+        let cells =
+            self.0.header.iter().zip(&self.0.rows[frame as usize - 1].1).filter(|(_, cell)| !cell.is_empty());
+        cells.map(|(name, cell)| Setting::new(name, value_of(cell))).collect()
+    }
+}
