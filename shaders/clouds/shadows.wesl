@@ -62,9 +62,12 @@ fn key_lux_on_clouds(up: vec3f) -> Spectrum {
 }
 
 // A beam that reaches a layer from below has already come down through it, far beyond the horizon.
+fn passed_beyond_horizon(layer: CloudLayer) -> f32 {
+    return 1.0 - pow(layer.cover, 4.0) * (1.0 - exp(-layer.optical_depth));
+}
+
 fn open_horizon(layer: CloudLayer) -> f32 {
-    let closed = pow(layer.cover, 4.0) * (1.0 - exp(-layer.optical_depth));
-    return 1.0 - closed * (1.0 - smoothstep(0.0, 0.01, world.lights[0].direction.z));
+    return mix(passed_beyond_horizon(layer), 1.0, smoothstep(0.0, 0.01, world.lights[0].direction.z));
 }
 
 // The share of the key light that one layer passes to a point: sharply, and softly.
@@ -84,7 +87,10 @@ fn layer_shadow(index: u32, point_m: vec2f, height_m: f32, blur_m: f32, is_seen_
     }
     let passed = cloud_beam(layer, depth);
     let mean = mix(cloud_gaps[layer_index(index)].layer_beam, vec2f(1.0), height);
-    return mix(passed, mean, smoothstep(0.2, 0.9, blur_m * layer.cells / layer.tile_m)) * open_horizon(layer);
+    let shadow = mix(passed, mean, smoothstep(0.2, 0.9, blur_m * layer.cells / layer.tile_m)) * open_horizon(layer);
+    // Under the layer, that far crossing takes over as the beam sinks. Surfaces keep to what hides the disc for longer.
+    let is_near = smoothstep(0.0, select(0.03, 0.005, is_seen_close), light.z);
+    return mix(vec2f(passed_beyond_horizon(layer)), shadow, select(is_near, 1.0, height > 0.0));
 }
 
 // Likewise for all the layers but one.
