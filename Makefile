@@ -1,6 +1,6 @@
 ELEMENTS := cargo run --release --locked --quiet --
 
-.PHONY: demo test test-farm lint adapter
+.PHONY: demo test test-farm golden lint adapter
 
 demo: adapter
 	$(ELEMENTS) render scenes/sunset.toml -o out/sunset.png
@@ -11,6 +11,9 @@ test: adapter
 
 test-farm: adapter
 	PATH="$(CURDIR)/target/release:$$PATH" farm/test
+
+golden: adapter
+	$(ELEMENTS) golden update scenes golden --size 256x144 --adapter cpu --report out/golden
 
 lint:
 	cargo fmt --check

@@ -5,7 +5,7 @@ import package::base::random::pixel_noise;
 import package::base::ray::NO_HIT_M;
 import package::base::sampling::cell_share;
 import package::camera::film::{expose, film_index, is_in_tile, tile};
-import package::camera::rays::{camera, camera_ray, gaze_at, sky_coverage, solid_angle_sr};
+import package::camera::rays::{camera, camera_ray, gaze_at, image_coverage, sky_coverage, solid_angle_sr};
 import package::clouds::media::trace_media;
 import package::reference::journeys::{journeys, tracing};
 import package::surface::lobe::HAS_MIRROR_PASS;
@@ -52,6 +52,11 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     if !is_in_tile(pixel) || (!SEES_SURFACE && pixel.y >= tile.first_surface_row) {
         return;
     }
+    let within = image_coverage(pixel);
+    if within == 0.0 {
+        expose(pixel, vec3f(0.0), 0.0, vec4f(0.0, 0.0, 0.0, -1.0));
+        return;
+    }
     let gaze = gaze_at(vec2f(pixel) + 0.5);
     var sky = 1.0;
     var surface = vec4f(0.0);
@@ -91,5 +96,5 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     if IS_PATH_TRACED {
         radiance = journeys[film_index(pixel)].radiance / f32(tracing.paths_per_pixel);
     }
-    expose(pixel, radiance, beyond, vec4f(opacity, sky, (1.0 - sky) * water, select(0.0, surface.a, sky < 1.0)));
+    expose(pixel, radiance * within, beyond * within, vec4f(opacity, sky, (1.0 - sky) * water, select(0.0, surface.a, sky < 1.0)));
 }

@@ -12,22 +12,91 @@ struct Camera {
     focal_length_px: f32,
     // Samples along each side of a pixel that is wider than the sun's aureole.
     aureole_samples: u32,
+    // As in `src/frame/lens.rs`; `tangential` is (p2, p1).
+    focal_px: vec2f,
+    centre_px: vec2f,
+    radial: vec3f,
+    reach: f32,
+    tangential: vec2f,
+    rim: f32,
 }
 
 var<uniform> camera: Camera;
 
-override IS_EQUIRECT: bool;
+const PINHOLE = 0u;
+const DISTORTED = 1u;
+const EQUIRECT = 2u;
+const FISHEYE = 3u;
+const PARALLEL = 4u;
+override PROJECTION: u32;
+
+const UNDISTORTING_STEPS = 12u;
+// Parallel rays are taken to spread by this much, so that nothing divides by zero.
+const LEAST_SPREAD_RAD = 1e-7;
 
 // A direction, with its change from one pixel to the next.
 struct Gaze {
     direction: vec3f,
     across: vec3f,
     down: vec3f,
+    // East and north of the camera, where its ray crosses the camera's height.
+    offset_m: vec2f,
+}
+
+fn radial_scale(squared: f32) -> f32 {
+    return 1.0 + squared * (camera.radial.x + squared * (camera.radial.y + squared * camera.radial.z));
+}
+
+fn distorted(point: vec2f) -> vec2f {
+    return point * (radial_scale(dot(point, point)) + 2.0 * dot(camera.tangential, point)) + camera.tangential * dot(point, point);
+}
+
+// The inverse of the distortion's Jacobian, which is symmetric.
+fn undistorting(point: vec2f) -> mat2x2f {
+    let squared = dot(point, point);
+    let growth = 2.0 * (camera.radial.x + squared * (2.0 * camera.radial.y + 3.0 * squared * camera.radial.z));
+    let diagonal = radial_scale(squared) + 2.0 * dot(camera.tangential, point) + point * (growth * point + 4.0 * camera.tangential);
+    let shear = growth * point.x * point.y + 2.0 * dot(camera.tangential.yx, point);
+    return mat2x2f(diagonal.y, -shear, -shear, diagonal.x) * (1.0 / max(diagonal.x * diagonal.y - shear * shear, 1e-3));
+}
+
+// From right and down in the image to the world.
+fn on_axes(sideways: vec2f, forward: f32) -> vec3f {
+    return camera.axes * vec3f(sideways.x, forward, -sideways.y);
+}
+
+fn lens_gaze(seen: vec2f) -> Gaze {
+    var point = seen;
+    var steps = mat2x2f(1.0 / camera.focal_px.x, 0.0, 0.0, 1.0 / camera.focal_px.y);
+    if PROJECTION != PINHOLE {
+        // Newton's method.
+        for (var step = 0u; step <= UNDISTORTING_STEPS; step++) {
+            point *= min(camera.reach / max(length(point), 1e-9), 1.0);
+            if step < UNDISTORTING_STEPS {
+                point -= undistorting(point) * (distorted(point) - seen);
+            }
+        }
+        steps = undistorting(point) * steps;
+    }
+    let nearness = inverseSqrt(1.0 + dot(point, point));
+    let direction = on_axes(point, 1.0) * nearness;
+    let across = on_axes(steps[0], 0.0) * nearness;
+    let down = on_axes(steps[1], 0.0) * nearness;
+    return Gaze(direction, across - direction * dot(direction, across), down - direction * dot(direction, down), vec2f(0.0));
+}
+
+fn fisheye_gaze(seen: vec2f) -> Gaze {
+    let off_axis_rad = clamp(length(seen), 1e-6, PI - 1e-3);
+    let outward = select(vec2f(1.0, 0.0), seen / length(seen), length(seen) > 1e-6);
+    let turn = unit_circle(off_axis_rad);
+    let radial = on_axes(outward * turn.x, -turn.y) / camera.focal_px.x;
+    let around = on_axes(vec2f(-outward.y, outward.x), 0.0) * (select(1.0, turn.y / off_axis_rad, off_axis_rad > 0.01) / camera.focal_px.x);
+    return Gaze(on_axes(outward * turn.y, turn.x), radial * outward.x - around * outward.y, radial * outward.y + around * outward.x, vec2f(0.0));
 }
 
 fn gaze_at(pixel: vec2f) -> Gaze {
-    let from_middle = pixel - 0.5 * vec2f(camera.size);
-    if IS_EQUIRECT {
+    let from_middle = pixel - camera.centre_px;
+    if PROJECTION == EQUIRECT {
         let pitch_rad = vec2f(TAU, PI) / vec2f(camera.size);
         let azimuth = unit_circle(from_middle.x * pitch_rad.x);
         let altitude = unit_circle(-from_middle.y * pitch_rad.y);
@@ -35,25 +104,43 @@ fn gaze_at(pixel: vec2f) -> Gaze {
             camera.axes * vec3f(altitude.x * azimuth.yx, altitude.y),
             camera.axes * vec3f(azimuth.x, -azimuth.y, 0.0) * (abs(altitude.x) * pitch_rad.x),
             camera.axes * vec3f(altitude.y * azimuth.yx, -altitude.x) * pitch_rad.y,
+            vec2f(0.0),
         );
     }
-    let to_pixel = camera.axes * vec3f(from_middle.x, camera.focal_length_px, -from_middle.y);
-    let nearness = inverseSqrt(dot(to_pixel, to_pixel));
-    let direction = to_pixel * nearness;
-    return Gaze(
-        direction,
-        (camera.axes[0] - direction * dot(direction, camera.axes[0])) * nearness,
-        (direction * dot(direction, camera.axes[2]) - camera.axes[2]) * nearness,
-    );
+    if PROJECTION == PARALLEL {
+        let forward = camera.axes[1];
+        let aside_m = on_axes(from_middle / camera.focal_px, 0.0);
+        return Gaze(forward, camera.axes[0] * LEAST_SPREAD_RAD, camera.axes[2] * -LEAST_SPREAD_RAD, aside_m.xy - forward.xy * (aside_m.z / forward.z));
+    }
+    if PROJECTION == FISHEYE {
+        return fisheye_gaze(from_middle / camera.focal_px);
+    }
+    return lens_gaze(from_middle / camera.focal_px);
 }
 
 // The inverse, for a direction on the camera's axes. The third number is positive if there is such a pixel.
 fn pixel_toward(local: vec3f) -> vec3f {
-    let middle = 0.5 * vec2f(camera.size);
-    if IS_EQUIRECT {
-        return vec3f(middle + middle * vec2f(atan2(local.x, local.y) / PI, -atan2(local.z, length(local.xy)) / HALF_PI), 1.0);
+    let sideways = vec2f(local.x, -local.z);
+    if PROJECTION == EQUIRECT {
+        return vec3f(camera.centre_px * (1.0 + vec2f(atan2(local.x, local.y) / PI, -atan2(local.z, length(local.xy)) / HALF_PI)), 1.0);
     }
-    return vec3f(middle + vec2f(local.x, -local.z) * (camera.focal_length_px / max(local.y, 1e-3)), local.y - 1e-3);
+    if PROJECTION == FISHEYE {
+        let off_axis_rad = atan2(length(sideways), local.y);
+        return vec3f(camera.centre_px + camera.focal_px * sideways * (off_axis_rad / max(length(sideways), 1e-9)), PI - 0.02 - off_axis_rad);
+    }
+    let point = sideways / max(local.y, 1e-3);
+    if PROJECTION == DISTORTED {
+        return vec3f(camera.centre_px + camera.focal_px * distorted(point), min(local.y - 1e-3, camera.reach - length(point)));
+    }
+    return vec3f(camera.centre_px + camera.focal_px * point, select(local.y - 1e-3, 0.0, PROJECTION == PARALLEL));
+}
+
+// How much of a pixel lies within the lens's image circle.
+fn image_coverage(pixel: vec2u) -> f32 {
+    if PROJECTION != FISHEYE && PROJECTION != DISTORTED {
+        return 1.0;
+    }
+    return edge_coverage(camera.rim - length((vec2f(pixel) + 0.5 - camera.centre_px) / camera.focal_px), 1.0 / camera.focal_px.x);
 }
 
 fn solid_angle_sr(gaze: Gaze) -> f32 {
@@ -63,7 +150,7 @@ fn solid_angle_sr(gaze: Gaze) -> f32 {
 // Exact also where a panorama's pixel is too large for its centre to speak for it.
 fn pixel_solid_angle_sr(pixel: vec2u) -> f32 {
     let at_centre = solid_angle_sr(gaze_at(vec2f(pixel) + 0.5));
-    if IS_EQUIRECT {
+    if PROJECTION == EQUIRECT {
         let half_rad = HALF_PI / f32(camera.size.y);
         return at_centre * (1.0 - half_rad * half_rad / 6.0 * (1.0 - half_rad * half_rad / 20.0));
     }
@@ -80,14 +167,21 @@ fn is_below_horizon(gaze: Gaze) -> bool {
 }
 
 fn ray_along(gaze: Gaze) -> Ray {
-    return ray_from(world.viewpoints[0].height_m, gaze.direction, world.radius_m, length(gaze.down));
+    var ray = ray_from(world.viewpoints[0].height_m, gaze.direction, world.radius_m, length(gaze.down));
+    if PROJECTION == PARALLEL {
+        let lean = gaze.offset_m / (world.radius_m + ray.height_m);
+        ray.origin_m += vec3f(gaze.offset_m, -0.5 * dot(lean, gaze.offset_m));
+        ray.rise = dot(gaze.direction, vec3f(lean, 1.0 - 0.5 * dot(lean, lean)));
+        ray.width_m = 1.0 / camera.focal_px.x;
+    }
+    return ray;
 }
 
 // The ray through the middle of a pixel's part above the horizon, or of its part below.
 fn camera_ray(gaze: Gaze, meets_ground: bool) -> Ray {
     let sky = sky_coverage(gaze);
     let shift = 0.5 * (abs(gaze.across.z) + abs(gaze.down.z)) * select(1.0 - sky, -sky, meets_ground);
-    return ray_along(Gaze(normalize(gaze.direction + vec3f(0.0, 0.0, shift)), gaze.across, gaze.down));
+    return ray_along(Gaze(normalize(gaze.direction + vec3f(0.0, 0.0, shift)), gaze.across, gaze.down, gaze.offset_m));
 }
 
 // From the camera to the part of a pixel that is surface.

@@ -6,7 +6,7 @@ import package::base::sampling::pass_number;
 import package::base::spectrum::{Spectrum, into_gamut, times, to_rgb};
 import package::base::world::{IS_SMEARED, world};
 import package::camera::film::{expose_beyond, film_index, is_in_tile};
-import package::camera::rays::{IS_EQUIRECT, camera, pixel_solid_angle_sr, pixel_toward};
+import package::camera::rays::{EQUIRECT, PROJECTION, camera, pixel_solid_angle_sr, pixel_toward};
 import package::celestial::beyond::{apparent_direction_of, through_air};
 
 struct Star {
@@ -55,7 +55,7 @@ fn star_kernel(offset_px: vec2f, skirt_share: f32) -> f32 {
 // What spills over a panorama's seam comes in at the other side, and over a pole folds back.
 fn wrapped_pixel(pixel: vec2i) -> vec2u {
     let size = vec2i(camera.size);
-    if !IS_EQUIRECT {
+    if PROJECTION != EQUIRECT {
         return bitcast<vec2u>(pixel);
     }
     return vec2u(vec2i((pixel.x + 8 * size.x) % size.x, min(max(pixel.y, -1 - pixel.y), 2 * size.y - 1 - pixel.y)));
@@ -91,8 +91,8 @@ fn star_place(icrs: vec3f, share: f32) -> StarPlace {
     }
     let later = starfield.local_from_icrs[1] * icrs;
     let seen_later = apparent_direction_of(later);
-    let on_axes = mix(apparent * camera.axes, seen_later * starfield.end_axes, share);
-    return StarPlace(mix(direction.z, later.z, share), mix(apparent.z, seen_later.z, share), pixel_toward(on_axes));
+    let between = mix(apparent * camera.axes, seen_later * starfield.end_axes, share);
+    return StarPlace(mix(direction.z, later.z, share), mix(apparent.z, seen_later.z, share), pixel_toward(between));
 }
 
 @compute @workgroup_size(32, 1, 1)
@@ -110,7 +110,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         end = star_place(icrs, f32(id.y + 1u) / f32(starfield.pieces));
     }
     var travel_px = end.pixel.xy - start.pixel.xy;
-    travel_px.x -= f32(IS_EQUIRECT) * f32(camera.size.x) * round(travel_px.x / f32(camera.size.x));
+    travel_px.x -= f32(PROJECTION == EQUIRECT) * f32(camera.size.x) * round(travel_px.x / f32(camera.size.x));
     let half_px = 0.5 * vec2f(camera.size);
     let is_near = all(abs(start.pixel.xy + 0.5 * travel_px - half_px) < half_px + 0.5 * abs(travel_px) + 4.0) && min(start.pixel.z, end.pixel.z) > 0.0;
     let is_hidden = start.apparent_sine < world.viewpoints[0].horizon_sine || distance(starfield.local_from_icrs[0] * icrs, starfield.moon_direction) < starfield.moon_radius_rad;

@@ -1,21 +1,29 @@
-// Turns a tile of the film into dithered 8-bit sRGB. A thread packs four pixels into three words.
+// Turns a tile of the film into sRGB: 8 bits with dither, or 16. A thread packs four pixels into whole words.
 
 import package::base::random::pixel_noise;
 import package::camera::film::{film, tile};
-import package::camera::rays::camera;
+import package::camera::rays::{camera, image_coverage};
 import package::display::settings::{display, glare_sampler};
 import package::display::tone::{encode_srgb, tone_map};
 
 var glare: texture_2d<f32>;
 var<storage, read_write> picture: array<u32>;
 
-fn developed(index: u32) -> u32 {
+override HAS_16_BITS: bool;
+
+fn developed(index: u32) -> vec3u {
     let pixel = vec2u(index % camera.size.x, index / camera.size.x + tile.first_row);
     let place = (vec2f(pixel) + 0.5) / vec2f(textureDimensions(glare) * display.glare_cell_px);
     let veil = textureSampleLevel(glare, glare_sampler, place, 0.0).rgb * display.glare_share;
-    let codes = 255.0 * encode_srgb(tone_map((film[index].rgb + veil) * display.white_balance, display.gain, display.rod_share, display.stretch));
-    let bytes = vec3u(min(codes + pixel_noise(pixel), vec3f(255.0)));
-    return bytes.r | (bytes.g << 8u) | (bytes.b << 16u);
+    let most = select(255.0, 65535.0, HAS_16_BITS);
+    let codes = most * encode_srgb(tone_map((film[index].rgb + veil) * display.white_balance, display.gain, display.rod_share, display.stretch));
+    return vec3u(min(codes + pixel_noise(pixel), vec3f(most))) * u32(image_coverage(pixel) > 0.0);
+}
+
+// Two samples, each with its high byte first.
+fn big_endian(first: u32, second: u32) -> u32 {
+    let word = first | (second << 16u);
+    return ((word & 0x00ff00ffu) << 8u) | ((word >> 8u) & 0x00ff00ffu);
 }
 
 @compute @workgroup_size(256)
@@ -24,9 +32,20 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     if 4u * id.x > last {
         return;
     }
+    if HAS_16_BITS {
+        for (var pair = 2u * id.x; pair < 2u * id.x + 2u; pair++) {
+            let left = developed(min(2u * pair, last));
+            let right = developed(min(2u * pair + 1u, last));
+            picture[3u * pair] = big_endian(left.r, left.g);
+            picture[3u * pair + 1u] = big_endian(left.b, right.r);
+            picture[3u * pair + 2u] = big_endian(right.g, right.b);
+        }
+        return;
+    }
     var four: vec4u;
     for (var index = 0u; index < 4u; index++) {
-        four[index] = developed(min(4u * id.x + index, last));
+        let bytes = developed(min(4u * id.x + index, last));
+        four[index] = bytes.r | (bytes.g << 8u) | (bytes.b << 16u);
     }
     picture[3u * id.x] = four.x | (four.y << 24u);
     picture[3u * id.x + 1u] = (four.y >> 8u) | (four.z << 16u);

@@ -6,7 +6,7 @@ import package::base::sampling::pass_number;
 import package::base::spectrum::grey;
 import package::base::world::world;
 import package::camera::film::{film_index, is_in_tile, tile};
-import package::camera::rays::gaze_at;
+import package::camera::rays::{gaze_at, ray_along};
 import package::reference::bounce::{Walker, bounce, mean_of};
 import package::reference::collide::ray_onward;
 import package::reference::dice::{dice, roll};
@@ -41,7 +41,8 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         if journey.bounces == 0u {
             dice = scramble(hash_cell(vec3u(pixel, tile.sample_index), tracing.seed) ^ scramble(journey.paths));
             let gaze = gaze_at(vec2f(pixel) + fract(even_pair(journey.paths) + 0.5));
-            let ray = ray_from(world.viewpoints[0].height_m, gaze.direction, world.radius_m, 0.5 * length(gaze.down));
+            var ray = ray_along(gaze);
+            ray.spread_rad *= 0.5;
             walker = Walker(ray, grey(1.0), true, walker.radiance);
             journey.paths++;
         }

@@ -3,7 +3,7 @@
 import package::atmosphere::path::path_share;
 import package::atmosphere::sky::{HAS_PATH_SLICES, sight_along, transmittance_to};
 import package::base::random::unit_float;
-import package::base::ray::{NO_HIT_M, Ray};
+import package::base::ray::{NO_HIT_M, Ray, footprint_at};
 import package::base::spectrum::{times, tint_of, to_rgb};
 import package::camera::film::{is_in_tile, tile};
 import package::camera::rays::{Gaze, camera_ray, gaze_at, is_below_horizon, ray_along, sky_coverage};
@@ -47,7 +47,7 @@ fn plan_samples(texel: vec2u, gaze: Gaze) -> Plan {
     if nearest_m == NO_HIT_M {
         return Plan();
     }
-    let width_m = nearest_m * length(gaze.down);
+    let width_m = footprint_at(ray_along(gaze), nearest_m);
     // Land is seen less aslant than water, and its edges show more.
     let most_depth_m = width_m * select(90.0, 16.0, HAS_TERRAIN && any(corners_m > vec4f(0.0)));
     let has_edge = depth_m > most_depth_m || (any(corners_m < vec4f(0.0)) && any(corners_m > vec4f(0.0)));

@@ -1,19 +1,24 @@
 //! The command line: the only place that prints.
 
+mod adapter_args;
+mod compare;
 mod devices;
 mod encode;
+mod golden;
 mod info;
+mod init;
 mod progress;
 mod render;
 mod scene_args;
 mod signals;
 
-use std::io::{self, ErrorKind};
+use std::io::{self, ErrorKind, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 use elements_sky::batch::BatchError;
+use elements_sky::compare::CompareError;
 use elements_sky::gpu::GpuError;
 use elements_sky::output::WriteError;
 use elements_sky::scene::SceneError;
@@ -34,6 +39,22 @@ enum Command {
     Info(info::Args),
     /// Join finished frames into a video or a contact sheet
     Encode(encode::Args),
+    /// Measure how different two images look
+    Compare(compare::Args),
+    /// Render a folder of scenes against a folder of golden images
+    Golden(golden::Args),
+    /// Print a commented scene to start from
+    #[command(after_help = "Example:\n  elements init hdri > sky.toml")]
+    Init {
+        #[arg(default_value = "sunset", ignore_case = true)]
+        preset: init::Preset,
+    },
+    /// Print the JSON Schema of a scene, for an editor
+    #[command(after_help = "Example:\n  elements schema > elements.schema.json")]
+    Schema,
+    /// Print a shell's completion script
+    #[command(after_help = "Example:\n  source <(elements completions bash)")]
+    Completions { shell: clap_complete::Shell },
     /// List the adapters that can render, fastest first
     Devices,
 }
@@ -50,8 +71,16 @@ enum Failure {
     File(#[from] WriteError),
     #[error(transparent)]
     Batch(#[from] BatchError),
+    #[error(transparent)]
+    Compare(#[from] CompareError),
+    #[error("the images differ")]
+    Different,
     #[error("cannot print: {0}")]
     Print(#[from] io::Error),
+}
+
+fn print(text: impl AsRef<[u8]>) -> Result<(), Failure> {
+    Ok(io::stdout().write_all(text.as_ref())?)
 }
 
 /// Refuses to write over a file that the command reads.
@@ -72,17 +101,30 @@ pub fn run() -> ExitCode {
         Command::Render(args) => render::run(&args),
         Command::Info(args) => info::run(&args),
         Command::Encode(args) => encode::run(&args),
+        Command::Compare(args) => compare::run(&args),
+        Command::Golden(args) => golden::run(&args),
+        Command::Init { preset } => print(preset.text()),
+        Command::Schema => print(format!("{:#}\n", elements_sky::scene::schema())),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "elements", &mut script);
+            print(script)
+        }
         Command::Devices => devices::run(),
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,
         // The reader, such as `head`, has all that it wants.
         Err(Failure::Print(cause)) if cause.kind() == ErrorKind::BrokenPipe => ExitCode::SUCCESS,
+        Err(Failure::Different) => ExitCode::FAILURE,
         Err(failure) => {
             eprintln!("error: {failure}");
             let is_bad_input = matches!(
                 failure,
-                Failure::Usage(_) | Failure::Scene(_) | Failure::Batch(BatchError::Unusable(..))
+                Failure::Usage(_)
+                    | Failure::Scene(_)
+                    | Failure::Compare(_)
+                    | Failure::Batch(BatchError::Unusable(..))
             );
             ExitCode::from(if is_bad_input { 2 } else { 3 })
         }

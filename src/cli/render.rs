@@ -6,12 +6,13 @@ use std::time::{Duration, Instant};
 
 use elements_sky::batch::{BatchError, Chunk, join_into_video, render_frames};
 use elements_sky::frame::Timeline;
-use elements_sky::gpu::{AdapterChoice, Gpu, Timings};
+use elements_sky::gpu::Timings;
 use elements_sky::output::{Ffmpeg, FilePattern, Format, Video, Writer};
 use elements_sky::render::Renderer;
 use elements_sky::scene::Scene;
 
 use super::Failure;
+use super::adapter_args::AdapterArgs;
 use super::progress::Progress;
 use super::scene_args::SceneArgs;
 
@@ -32,9 +33,8 @@ pub struct Args {
     /// Keep good frames, and render those that are missing, damaged or stale
     #[arg(long)]
     resume: bool,
-    /// The adapter to render on: gpu, cpu, or part of a name from `elements devices`
-    #[arg(long, value_name = "NAME")]
-    adapter: Option<AdapterChoice>,
+    #[command(flatten)]
+    adapter: AdapterArgs,
     /// Report the time that each kernel takes
     #[arg(long)]
     timings: bool,
@@ -98,10 +98,7 @@ impl Args {
         videos: Vec<Video>,
         started: Instant,
     ) -> Result<(), Failure> {
-        let gpu = Gpu::open(&self.adapter.clone().unwrap_or_default())?;
-        if gpu.is_software() && self.adapter.is_none() {
-            eprintln!("note: there is no GPU, so the software adapter {} is used", gpu.info().name);
-        }
+        let gpu = self.adapter.open()?;
         writer.check(frames[0]).map_err(|cause| BatchError::File(frames[0], cause))?;
         let mut renderer = Renderer::new(gpu);
         if self.timings {

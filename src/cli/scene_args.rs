@@ -12,6 +12,15 @@ use super::Failure;
 pub struct SceneArgs {
     /// The scene, a TOML file
     pub scene: PathBuf,
+    #[command(flatten)]
+    overrides: Overrides,
+    /// Only these frames, as in 7, 1-240 or 2,4,10-20x2
+    #[arg(long, value_name = "RANGE")]
+    frames: Option<FrameRange>,
+}
+
+#[derive(clap::Args)]
+pub struct Overrides {
     /// Replace a value of the scene, as in weather.cloud_cover=0.5 or water.1.depth_m=2
     #[arg(long, value_name = "KEY=VALUE")]
     set: Vec<Setting>,
@@ -21,9 +30,6 @@ pub struct SceneArgs {
     /// How much work goes into a frame: draft, standard or reference
     #[arg(long, value_name = "Q")]
     quality: Option<String>,
-    /// Only these frames, as in 7, 1-240 or 2,4,10-20x2
-    #[arg(long, value_name = "RANGE")]
-    frames: Option<FrameRange>,
 }
 
 fn parse_size(text: &str) -> Result<(u32, u32), &'static str> {
@@ -36,12 +42,7 @@ fn parse_size(text: &str) -> Result<(u32, u32), &'static str> {
 impl SceneArgs {
     /// The scene, and the frames of it that were asked for.
     pub fn load(&self) -> Result<(Timeline, Vec<u32>), Failure> {
-        let mut settings = self.set.clone();
-        if let Some((width, height)) = self.size {
-            settings.extend([Setting::new("output.width", width), Setting::new("output.height", height)]);
-        }
-        settings.extend(self.quality.as_deref().map(|quality| Setting::new("output.quality", quality)));
-        let script = Script::load(&self.scene, &settings)?;
+        let script = Script::load(&self.scene, &self.overrides.settings())?;
         let scene = script.first();
         for note in &scene.notes {
             eprintln!("note: {note}");
@@ -51,5 +52,16 @@ impl SceneArgs {
             None => (1..=scene.frame_count()).collect(),
         };
         Ok((Timeline::new(script), frames))
+    }
+}
+
+impl Overrides {
+    pub fn settings(&self) -> Vec<Setting> {
+        let mut settings = self.set.clone();
+        if let Some((width, height)) = self.size {
+            settings.extend([Setting::new("output.width", width), Setting::new("output.height", height)]);
+        }
+        settings.extend(self.quality.as_deref().map(|quality| Setting::new("output.quality", quality)));
+        settings
     }
 }

@@ -1,5 +1,6 @@
 //! From a [`Script`] and a frame number to plain data: all that the GPU needs to know.
 
+mod lens;
 mod lights;
 mod meter;
 mod sea_state;
@@ -13,6 +14,7 @@ use std::sync::Arc;
 use chrono::{DateTime, Utc};
 use rayon::prelude::*;
 
+pub use lens::Lens;
 pub use lights::{Light, Lighting};
 pub use meter::Exposed;
 pub use sea_state::{PatchWaves, SeaState, SwellWave, swell_waves};
@@ -76,6 +78,17 @@ pub struct Frame {
     pub samples: Vec<TimeSample>,
     /// How the displayed picture is exposed.
     pub exposure: Exposed,
+}
+
+impl Frame {
+    /// One of a cubemap's six squares, as a frame of its own.
+    pub fn cube_face(&self, face: usize) -> Self {
+        let mut frame = self.clone();
+        for sample in &mut frame.samples {
+            (sample.view, sample.end.1) = (sample.view.cube_face(face), sample.end.1.cube_face(face));
+        }
+        frame
+    }
 }
 
 /// A script with what is chosen once for all its frames.

@@ -4,13 +4,23 @@ use std::f64::consts::{FRAC_PI_2, PI, TAU};
 
 use glam::{DMat3, DVec2, DVec3, IVec2, UVec2};
 
+use super::Lens;
 use crate::astro::{self, Heavens};
 use crate::light::refraction::AltitudeMap;
-use crate::scene::{Camera, Projection, Scene, Target};
+use crate::scene::{Camera, Field, Projection, Scene, Target};
 
 /// By default the horizon lies this far down from the frame's middle, in frame heights.
 const HORIZON_DROP: f64 = 0.25;
 const NIGHT_DEG: f64 = -8.0;
+/// The forward and up of OpenEXR's faces +X, -X, +Y, -Y, +Z and -Z, on the camera's right, forward and up.
+const CUBE_FACES: [[DVec3; 2]; 6] = [
+    [DVec3::NEG_X, DVec3::Z],
+    [DVec3::X, DVec3::Z],
+    [DVec3::Z, DVec3::Y],
+    [DVec3::NEG_Z, DVec3::NEG_Y],
+    [DVec3::Y, DVec3::Z],
+    [DVec3::NEG_Y, DVec3::Z],
+];
 
 /// A rectangle in pixels. In a panorama it may run past the seam.
 #[derive(Clone, Copy, Debug)]
@@ -39,8 +49,10 @@ pub struct View {
     pub axes: DMat3,
     /// East and north of the origin, and above the surface that reaches the horizon.
     pub position_m: DVec3,
-    /// Pixels per radian at the image's middle.
+    /// Pixels per radian at the image's middle; for parallel rays, as seen from the camera's height.
     pub focal_length_px: f64,
+    /// Its scale is in pixels per metre for parallel rays.
+    pub lens: Lens,
 }
 
 /// `aim_deg` is an azimuth and an altitude.
@@ -53,20 +65,33 @@ fn axes(aim_deg: DVec2, roll_deg: f64) -> DMat3 {
 impl View {
     pub(super) fn new(scene: &Scene, camera: &Camera, heavens: &Heavens, horizon_rad: f64) -> Self {
         let size = scene.output.size;
-        let (focal_length_px, usual_azimuth_deg, usual_altitude_deg) = match camera.projection {
-            Projection::Equirect => (f64::from(size.x) / TAU, 0.0, 0.0),
+        let width_px = f64::from(size.x);
+        let lens = match (camera.projection, camera.field) {
+            (_, Field::Calibrated(calibration)) => Lens::calibrated(size, &calibration),
+            (_, Field::WidthM(width_m)) => Lens::centred(size, width_px / width_m),
+            // OpenEXR puts the outermost pixels' centres on the cube's edges.
+            (Projection::Cubemap, _) => Lens::centred(UVec2::splat(size.x), (width_px - 1.0) / 2.0),
+            (Projection::Perspective, Field::AngleDeg(fov_deg)) => {
+                Lens::centred(size, width_px / 2.0 / (fov_deg.to_radians() / 2.0).tan())
+            }
+            (Projection::Fisheye, Field::AngleDeg(fov_deg)) => Lens {
+                rim: fov_deg.to_radians() / 2.0,
+                ..Lens::centred(size, width_px / fov_deg.to_radians())
+            },
+            _ => Lens::centred(size, width_px / TAU),
+        };
+        let position_m = camera.position_m.with_z(scene.above_floor_m(camera.position_m.z));
+        let (usual_azimuth_deg, usual_altitude_deg) = match camera.projection {
+            Projection::Equirect | Projection::Cubemap => (0.0, 0.0),
+            Projection::Fisheye => (0.0, 90.0),
+            Projection::Orthographic => (0.0, -90.0),
             Projection::Perspective => {
-                let focal_length_px = f64::from(size.x) / 2.0 / (camera.fov_deg.to_radians() / 2.0).tan();
                 let by_moon = scene.sky.moon
                     && heavens.sun.altitude_deg() < NIGHT_DEG
                     && heavens.moon.altitude_deg() > 0.0;
                 let subject = if by_moon { heavens.moon } else { heavens.sun };
-                let lift_rad = (HORIZON_DROP * f64::from(size.y) / focal_length_px).atan();
-                (
-                    focal_length_px,
-                    astro::azimuth_deg(subject.direction),
-                    (horizon_rad + lift_rad).to_degrees(),
-                )
+                let lift_rad = (HORIZON_DROP * f64::from(size.y) / lens.focal_px.y).atan();
+                (astro::azimuth_deg(subject.direction), (horizon_rad + lift_rad).to_degrees())
             }
         };
         let aim_deg = DVec2::new(
@@ -76,10 +101,18 @@ impl View {
         Self {
             projection: camera.projection,
             size,
-            axes: axes(aim_deg, camera.roll_deg),
-            position_m: camera.position_m.with_z(scene.above_floor_m(camera.position_m.z)),
-            focal_length_px,
+            axes: axes(aim_deg, camera.roll_deg + 180.0 * f64::from(camera.is_all_sky)),
+            position_m,
+            focal_length_px: lens.focal_px.x
+                * if camera.projection == Projection::Orthographic { position_m.z.max(1.0) } else { 1.0 },
+            lens,
         }
+    }
+
+    pub(super) fn cube_face(&self, face: usize) -> Self {
+        let [forward, up] = CUBE_FACES[face];
+        let axes = self.axes * DMat3::from_cols(forward.cross(up), forward, up);
+        Self { projection: Projection::Perspective, size: UVec2::splat(self.size.x), axes, ..*self }
     }
 
     /// Turned to where the camera sees what it follows, if it follows anything.
@@ -104,21 +137,35 @@ impl View {
     /// Where a direction lands, in the image or beyond its edges. None if it is behind the camera.
     pub fn project(&self, direction: DVec3) -> Option<DVec2> {
         let local = self.axes.transpose() * direction;
-        let from_middle = match self.projection {
-            Projection::Perspective if local.y < 1e-6 => return None,
-            Projection::Perspective => DVec2::new(local.x, -local.z) * self.focal_length_px / local.y,
-            Projection::Equirect => {
-                DVec2::new(local.x.atan2(local.y) / TAU, -astro::altitude_rad(local) / PI)
-                    * self.size.as_dvec2()
+        let sideways = DVec2::new(local.x, -local.z);
+        match self.projection {
+            Projection::Perspective if local.y >= 1e-6 => self.lens.pixel(sideways / local.y),
+            Projection::Perspective | Projection::Orthographic => None,
+            Projection::Fisheye => {
+                self.lens.pixel(sideways.normalize_or(DVec2::X) * sideways.length().atan2(local.y))
             }
-        };
-        Some(self.size.as_dvec2() / 2.0 + from_middle)
+            Projection::Equirect => {
+                let shares = DVec2::new(local.x.atan2(local.y) / TAU, -astro::altitude_rad(local) / PI);
+                Some((shares + 0.5) * self.size.as_dvec2())
+            }
+            Projection::Cubemap => {
+                let face = (0..6)
+                    .max_by(|&a, &b| CUBE_FACES[a][0].dot(local).total_cmp(&CUBE_FACES[b][0].dot(local)))?;
+                Some(
+                    self.cube_face(face).project(direction)?
+                        + DVec2::Y * face as f64 * f64::from(self.size.x),
+                )
+            }
+        }
     }
 
     /// Where a direction lands if that is in the image, with pixel centres at whole numbers.
     pub fn pixel_of(&self, direction: DVec3) -> Option<DVec2> {
-        let is_inside =
-            |point: &DVec2| point.cmpge(DVec2::ZERO).all() && point.cmple(self.size.as_dvec2()).all();
+        let is_inside = |point: &DVec2| {
+            let is_within_rim =
+                ((point - self.lens.centre_px) / self.lens.focal_px).length() <= self.lens.rim;
+            is_within_rim && point.cmpge(DVec2::ZERO).all() && point.cmple(self.size.as_dvec2()).all()
+        };
         self.project(direction).filter(is_inside).map(|point| point - 0.5)
     }
 
@@ -150,14 +197,18 @@ impl View {
         let [right, forward, up] = [0, 1, 2].map(|axis| self.axes.col(axis).z);
         let half = self.size.as_dvec2() / 2.0;
         let looks_down = |row: &u32| match self.projection {
-            Projection::Perspective => {
-                let end = DVec3::new(half.x, self.focal_length_px, half.y - f64::from(*row) - 0.5);
-                end.dot(DVec3::new(-right.abs(), forward, up)) < 2.0 + altitude_rad.sin() * end.length()
+            Projection::Perspective if !self.lens.distorts() => {
+                let Lens { focal_px, centre_px, .. } = self.lens;
+                let above_px = (centre_px.y - f64::from(*row) - 0.5) * focal_px.x / focal_px.y;
+                let end = DVec3::new(centre_px.x.max(2.0 * half.x - centre_px.x), focal_px.x, above_px);
+                let margin_px = 2.0 * (focal_px.x / focal_px.y).max(1.0);
+                end.dot(DVec3::new(-right.abs(), forward, up)) < margin_px + altitude_rad.sin() * end.length()
             }
             Projection::Equirect => {
                 (f64::from(*row) + 2.0 - half.y) / half.y * FRAC_PI_2
                     > -up.clamp(-1.0, 1.0).acos() - altitude_rad
             }
+            _ => true,
         };
         (0..self.size.y).find(looks_down).unwrap_or(self.size.y)
     }
@@ -166,8 +217,18 @@ impl View {
     pub fn smallest_pixel_sr(&self) -> f64 {
         let size = self.size.as_dvec2();
         match self.projection {
+            Projection::Cubemap => self.cube_face(0).smallest_pixel_sr(),
+            Projection::Orthographic => 1.0,
+            // The last few degrees of a whole sphere are left out, where a pixel shrinks to nothing.
+            Projection::Fisheye => {
+                (self.lens.rim.sin() / self.lens.rim).max(0.02) / self.lens.focal_px.element_product()
+            }
             Projection::Perspective => {
-                self.focal_length_px / (size / 2.0).extend(self.focal_length_px).length().powi(3)
+                let Lens { focal_px, centre_px, .. } = self.lens;
+                let corner = (centre_px.max(size - centre_px) / focal_px).length();
+                // A pincushion spreads the light thinner: by half is far beyond any real lens.
+                let spread = if self.lens.distorts() { 2.0 } else { 1.0 };
+                1.0 / (spread * focal_px.element_product() * corner.hypot(1.0).powi(3))
             }
             Projection::Equirect => TAU / size.x * (1.0 - (PI / size.y).cos()),
         }

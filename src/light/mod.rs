@@ -1,6 +1,7 @@
 //! Spectra, colour, the optics of air and water, illuminance and exposure. Pure.
 
 pub mod air;
+pub mod color_space;
 pub mod eclipse;
 pub mod exposure;
 pub mod glow;

@@ -77,9 +77,9 @@ static ZODIACAL_TABLE: LazyLock<Vec<(f64, f64, f64)>> =
 /// The zodiacal light at an ecliptic longitude from the sun and a latitude, both positive.
 pub fn zodiacal_cd_m2(place_deg: DVec2) -> f64 {
     const TABLE_UNITS_PER_S10: f64 = 1.28;
-    /// Nearer the sun than the first, the table is carried inward by a power law, up to where the corona takes over.
-    const INNER_DEG: [f64; 2] = [18.1, 2.0];
-    let inward = (INNER_DEG[0] / place_deg.length().max(1e-6)).max(1.0);
+    /// Nearer the sun than the first in both, the table is carried inward by a power law, up to where the corona takes over.
+    const INNER_DEG: [f64; 2] = [15.0, 2.0];
+    let inward = (INNER_DEG[0] / place_deg.max_element().max(1e-6)).max(1.0);
     let place_deg = (place_deg + 1e-6) * inward;
     let meridians: Vec<&[(f64, f64, f64)]> = ZODIACAL_TABLE.chunk_by(|a, b| a.0 == b.0).collect();
     let along = |meridian: &&[(f64, f64, f64)]| {

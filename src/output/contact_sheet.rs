@@ -64,7 +64,7 @@ impl ContactSheet {
     /// The finished sheet.
     pub fn finish(mut self) -> Still {
         let captions = letters::coverage(self.sheet.size, self.captions.path.finish());
-        letters::ink(self.sheet.pixels.as_flattened_mut(), captions.data(), INK, 1.0);
+        letters::ink(self.sheet.pixels.as_flattened_mut().iter_mut(), captions.data(), INK, 1.0);
         self.sheet
     }
 }

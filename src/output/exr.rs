@@ -4,26 +4,22 @@ use std::io::{self, Seek, Write};
 
 use exr::block::writer::ChunksWriter;
 use exr::block::{BlockIndex, UncompressedBlock};
-use exr::meta::attribute::{AttributeValue, ChannelDescription, Chromaticities, LineOrder, SampleType, Text};
+use exr::meta::attribute::{
+    AttributeValue, ChannelDescription, Chromaticities, EnvironmentMap, LineOrder, SampleType, Text,
+};
 use exr::meta::header::Header;
 use exr::meta::{BlockDescription, MetaData};
 use exr::prelude::{Compression, Vec2, f16};
+use glam::Vec3;
 use rayon::prelude::*;
 
 use super::stamp::{self, Stamp};
 use crate::frame::Frame;
 use crate::render::Picture;
-use crate::scene::{ExrPrecision, Layer};
+use crate::scene::{ExrPrecision, Layer, Projection};
 
 /// Blocks that are compressed side by side before they are written in order.
 const BLOCKS_AT_ONCE: usize = 64;
-
-const REC_709: Chromaticities = Chromaticities {
-    red: Vec2(0.64, 0.33),
-    green: Vec2(0.3, 0.6),
-    blue: Vec2(0.15, 0.06),
-    white: Vec2(0.3127, 0.329),
-};
 
 #[derive(Clone, Copy)]
 enum Source {
@@ -36,8 +32,38 @@ fn layer_value(layer: Layer, [cloud, sky, water, distance_m]: [f32; 4]) -> f32 {
         Layer::Cloud => cloud,
         Layer::Sky => sky,
         Layer::Water => water,
+        Layer::Ground if distance_m < 0.0 => 0.0,
         Layer::Ground => (1.0 - sky - water).max(0.0),
-        Layer::Distance => distance_m,
+        Layer::Distance => distance_m.max(0.0),
+    }
+}
+
+/// OpenEXR's standard attributes, and the stamp.
+fn describe(header: &mut Header, frame: &Frame, white_cd_m2: f32, stamp: &Stamp) {
+    let (scene, own) = (&frame.scene, &mut header.own_attributes);
+    let (primaries, local) =
+        (scene.output.color_space.primaries(), frame.samples[0].utc.with_timezone(&scene.timezone));
+    let [red, green, blue, white] = primaries.chromaticities.map(|[x, y]| Vec2(x, y));
+    header.shared_attributes.chromaticities = Some(Chromaticities { red, green, blue, white });
+    own.layer_name = None;
+    own.white_luminance = Some(white_cd_m2);
+    own.adopted_neutral = Some(white);
+    own.environment_map = match scene.camera.projection {
+        Projection::Equirect => Some(EnvironmentMap::LatitudeLongitude),
+        Projection::Cubemap => Some(EnvironmentMap::Cube),
+        _ => None,
+    };
+    own.capture_date = Some(local.format("%Y:%m:%d %H:%M:%S").to_string().as_str().into());
+    own.utc_offset = Some(local.fixed_offset().offset().utc_minus_local() as f32);
+    own.latitude = Some(scene.site.latitude_deg as f32);
+    own.longitude = Some(scene.site.longitude_deg as f32);
+    own.altitude = Some((scene.site.elevation_m + scene.camera.position_m.z) as f32);
+    own.exposure = Some(scene.exposure.shutter_s as f32).filter(|&seconds| seconds > 0.0);
+    own.software_name = Some(stamp::SOFTWARE.into());
+    for (name, text) in
+        [("colorInteropID", primaries.interop_id), (stamp::KEY, &stamp.unsealed().to_string())]
+    {
+        own.other.insert(name.into(), AttributeValue::Text(Text::from_slice_unchecked(text.as_bytes())));
     }
 }
 
@@ -68,12 +94,8 @@ pub(super) fn write(
     let mut header =
         Header::new("rgb".into(), (picture.size.x as usize, picture.size.y as usize), descriptions.collect())
             .with_encoding(compression, BlockDescription::ScanLines, LineOrder::Increasing);
-    header.own_attributes.layer_name = None;
-    header.own_attributes.white_luminance = Some(white_cd_m2);
-    header.own_attributes.software_name = Some(stamp::SOFTWARE.into());
-    let stamp = Text::from_slice_unchecked(stamp.unsealed().to_string().as_bytes());
-    header.own_attributes.other.insert(stamp::KEY.into(), AttributeValue::Text(stamp));
-    header.shared_attributes.chromaticities = Some(REC_709);
+    describe(&mut header, frame, white_cd_m2, stamp);
+    let weights = output.color_space.primaries().conversion().as_mat3().transpose();
 
     let (radiance, layers) = (picture.radiance_rows(), picture.layer_rows());
     let block = |index: BlockIndex| {
@@ -83,9 +105,11 @@ pub(super) fn write(
             for &(_, source) in &channels {
                 line.clear();
                 match source {
-                    Source::Colour(channel) => {
-                        line.extend(radiance[row].iter().map(|texel| texel[channel] / white_cd_m2))
-                    }
+                    Source::Colour(channel) => line.extend(
+                        radiance[row]
+                            .iter()
+                            .map(|texel| weights.col(channel).dot(Vec3::from_slice(texel)) / white_cd_m2),
+                    ),
                     Source::Layer(layer) => {
                         line.extend(layers[row].iter().map(|&texel| layer_value(layer, texel)))
                     }

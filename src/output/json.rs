@@ -5,6 +5,7 @@ use std::sync::Mutex;
 
 use chrono::{DateTime, NaiveDate, SecondsFormat, Utc};
 use chrono_tz::Tz;
+use glam::DMat3;
 use serde_json::{Value, json};
 
 use super::stamp::{self, Stamp};
@@ -17,7 +18,9 @@ use crate::scene::{Scene, local_day};
 
 /// The events of the day that was last asked for, which most frames share with the one before.
 #[derive(Default)]
-pub struct Almanacs(Mutex<Option<((NaiveDate, Tz, Site), Value)>>);
+pub struct Almanacs(Mutex<Option<(LocalDay, Value)>>);
+
+type LocalDay = (NaiveDate, Tz, Site);
 
 impl Almanacs {
     fn events(&self, scene: &Scene, day: NaiveDate) -> Value {
@@ -83,10 +86,10 @@ pub fn describe(frame: &Frame, almanacs: &Almanacs) -> Value {
     })
 }
 
-fn lamp_facts(lamp: &Lamp) -> Value {
+fn lamp_facts(lamp: &Lamp, conversion: DMat3) -> Value {
     json!({
         "direction_enu": lamp.direction.to_array(),
-        "illuminance_rgb_lux": lamp.illuminance_rgb_lux.to_array(),
+        "illuminance_rgb_lux": (conversion * lamp.illuminance_rgb_lux).to_array(),
         "angular_diameter_deg": lamp.angular_diameter_deg,
     })
 }
@@ -100,18 +103,20 @@ pub(super) fn write(
     adapter: &str,
     stamp: &Stamp,
 ) -> io::Result<()> {
+    let space = frame.scene.output.color_space;
+    let conversion = space.primaries().conversion();
+    facts["color_space"] = space.word().into();
     facts["light"] = json!(picture.light.map(|light| json!({
         "direct_normal_lux": light.direct_normal_lux(),
         "diffuse_horizontal_lux": light.diffuse_horizontal_lux,
-        "zenith_rgb": light.zenith_rgb.to_array(),
-        "horizon_rgb": light.horizon_rgb.to_array(),
-        "sun": lamp_facts(&light.sun),
-        "moon": lamp_facts(&light.moon),
+        "zenith_rgb": (conversion * light.zenith_rgb).to_array(),
+        "horizon_rgb": (conversion * light.horizon_rgb).to_array(),
+        "sun": lamp_facts(&light.sun, conversion),
+        "moon": lamp_facts(&light.moon, conversion),
     })));
     let view = &frame.samples[0].view;
-    let middle = view.size.as_dvec2() / 2.0 - 0.5;
-    let intrinsics =
-        json!({ "fx": view.focal_length_px, "fy": view.focal_length_px, "cx": middle.x, "cy": middle.y });
+    let (focal, centre) = (view.lens.focal_px, view.lens.centre_px - 0.5);
+    let intrinsics = json!({ "fx": focal.x, "fy": focal.y, "cx": centre.x, "cy": centre.y, "distortion": view.lens.distortion });
     facts["camera"] = json!({
         "projection": view.projection.word(),
         "size_px": view.size.to_array(),

@@ -63,12 +63,15 @@ pub(super) fn coverage(size: glam::UVec2, paths: impl IntoIterator<Item = Path>)
     mask
 }
 
-/// Lays ink on pixels of three bytes, as far as it covers each.
-pub(super) fn ink(pixels: &mut [u8], coverage: &[u8], colour: [u8; 3], opacity: f32) {
-    for (pixel, &cover) in pixels.chunks_mut(3).zip(coverage) {
+/// Lays ink on the red, green and blue of each pixel in turn, as far as it covers them.
+pub(super) fn ink<'a>(
+    codes: impl Iterator<Item = &'a mut u8>,
+    coverage: &[u8],
+    colour: [u8; 3],
+    opacity: f32,
+) {
+    for (code, (ink, cover)) in codes.zip(coverage.iter().flat_map(|&cover| colour.map(|ink| (ink, cover)))) {
         let share = opacity * f32::from(cover) / 255.0;
-        for (code, ink) in pixel.iter_mut().zip(colour) {
-            *code = (f32::from(*code) * (1.0 - share) + f32::from(ink) * share).round() as u8;
-        }
+        *code = (f32::from(*code) * (1.0 - share) + f32::from(ink) * share).round() as u8;
     }
 }

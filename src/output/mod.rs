@@ -21,6 +21,7 @@ pub use atomic::abandon_unfinished;
 pub use contact_sheet::ContactSheet;
 pub use json::{Almanacs, describe};
 pub use pattern::{FilePattern, Format};
+pub(crate) use png::MOST_PIXELS;
 pub use png::Still;
 pub use stamp::Stamp;
 pub use video::{Ffmpeg, Video};
@@ -92,9 +93,13 @@ impl<'a> Writer<'a> {
         self.files.iter().try_for_each(|file| {
             naming(&file.path(frame.number), |path| {
                 atomic::write(path, |sink| match file.format {
-                    Format::Png => {
-                        png::write(sink, picture.size, Overlays::draw(frame).over(picture), Some(&stamp))
-                    }
+                    Format::Png => png::write(
+                        sink,
+                        picture.size,
+                        picture.sample_bytes,
+                        Overlays::draw(frame).over(picture),
+                        Some(&stamp),
+                    ),
                     Format::Exr => {
                         let exposed_cd_m2 = 1.0 / crate::light::exposure::gain(frame.exposure.ev100);
                         exr::write(
@@ -127,8 +132,16 @@ impl<'a> Writer<'a> {
 impl Video {
     /// Adds a rendered frame, as its PNG would show it.
     pub fn push_picture(&mut self, frame: &Frame, picture: &Picture) -> Result<(), WriteError> {
-        self.push(Overlays::draw(frame).over(picture))
+        match picture.sample_bytes {
+            1 => self.push(Overlays::draw(frame).over(picture)),
+            _ => self.push(Still::of(frame, picture).rows()),
+        }
     }
+}
+
+/// Writes a file whole or not at all, and makes its folder.
+pub fn write_file(path: &Path, bytes: &[u8]) -> Result<(), WriteError> {
+    naming(path, |path| atomic::write(path, |sink| io::Write::write_all(sink, bytes)))
 }
 
 fn stamp_if_whole(format: Format, path: &Path) -> Option<Stamp> {

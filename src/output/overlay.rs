@@ -10,7 +10,7 @@ use super::letters::{self, Letters};
 use crate::astro::{self, equatorial};
 use crate::frame::{Frame, TimeSample};
 use crate::render::Picture;
-use crate::scene::Overlay;
+use crate::scene::{Overlay, Projection};
 use crate::table;
 
 /// Right ascension and declination of each line's two ends; and of each name.
@@ -55,7 +55,8 @@ impl Drawing<'_> {
             let pixel = self.pixel(direction(f64::from(step) / f64::from(steps)));
             match (last, pixel) {
                 (Some(from), Some(to))
-                    if !view.wraps() || from.distance(to) < f64::from(view.size.y) / 2.0 =>
+                    if view.projection == Projection::Perspective
+                        || from.distance(to) < f64::from(view.size.min_element()) / 4.0 =>
                 {
                     self.lines.line_to(to.x as f32, to.y as f32)
                 }
@@ -177,7 +178,12 @@ impl Overlays {
         picture.display_rows().enumerate().map(|(index, row)| {
             let mut row = Cow::Borrowed(row);
             for (mask, colour) in &self.0 {
-                letters::ink(row.to_mut(), &mask.data()[index * mask.width() as usize..], *colour, OPACITY);
+                letters::ink(
+                    row.to_mut().iter_mut().step_by(picture.sample_bytes as usize),
+                    &mask.data()[index * mask.width() as usize..],
+                    *colour,
+                    OPACITY,
+                );
             }
             row
         })

@@ -6,20 +6,25 @@ use std::path::Path;
 
 use glam::UVec2;
 
+use super::overlay::Overlays;
 use super::stamp::{self, Stamp};
+use crate::frame::Frame;
+use crate::render::Picture;
 
 const CHUNK_BYTES: usize = 1 << 18;
 /// No picture of ours is larger.
-const MOST_PIXELS: u64 = 1 << 28;
+pub(crate) const MOST_PIXELS: u64 = 1 << 28;
 
 pub(super) fn write(
     sink: impl Write,
     size: UVec2,
+    sample_bytes: u32,
     rows: impl Iterator<Item = impl AsRef<[u8]>>,
     stamp: Option<&Stamp>,
 ) -> io::Result<()> {
     let mut encoder = png::Encoder::new(sink, size.x, size.y);
     encoder.set_color(png::ColorType::Rgb);
+    encoder.set_depth(if sample_bytes == 2 { png::BitDepth::Sixteen } else { png::BitDepth::Eight });
     encoder.set_source_srgb(png::SrgbRenderingIntent::Perceptual);
     encoder.set_compression(png::Compression::Fast);
     // On dithered skies and seas this one is within a few percent of trying all five.
@@ -75,9 +80,24 @@ impl Still {
         self.pixels.as_flattened().chunks(3 * self.size.x as usize)
     }
 
+    /// A rendered frame as its PNG would show it, in 8 bits.
+    pub fn of(frame: &Frame, picture: &Picture) -> Self {
+        let mut pixels = Vec::with_capacity(picture.size.element_product() as usize);
+        let step = picture.sample_bytes as usize;
+        for row in Overlays::draw(frame).over(picture) {
+            pixels.extend(row.chunks_exact(3 * step).map(|pixel| [pixel[0], pixel[step], pixel[2 * step]]));
+        }
+        Self { size: picture.size, pixels, stamp: None }
+    }
+
+    /// As the bytes of a PNG file.
+    pub fn encode(&self, sink: impl Write) -> io::Result<()> {
+        write(sink, self.size, 1, self.rows(), self.stamp.as_ref())
+    }
+
     /// Writes it as a PNG file, whole or not at all.
     pub fn write(&self, path: &Path) -> Result<(), super::WriteError> {
-        let fill = |sink: &mut io::BufWriter<&File>| write(sink, self.size, self.rows(), self.stamp.as_ref());
+        let fill = |sink: &mut io::BufWriter<&File>| self.encode(sink);
         super::naming(path, |path| super::atomic::write(path, fill))
     }
 }

@@ -44,7 +44,8 @@ struct Sealed<'a> {
 }
 
 impl Stamp {
-    pub(super) fn new(script: &Script, frame: u32) -> Self {
+    /// Of a frame, counted from 1.
+    pub fn new(script: &Script, frame: u32) -> Self {
         Self {
             scene: script.name(),
             frame,

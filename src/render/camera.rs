@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use glam::{Mat3, UVec2};
+use glam::{Mat3, UVec2, Vec2, Vec3};
 
 use super::surface::Surface;
 use crate::frame::View;
-use crate::gpu::{Workspace, shader_struct};
+use crate::gpu::{Workspace, shader_constant, shader_struct};
 use crate::scene::Projection;
 
 /// Tiles start on multiples of this, so that no cell of stars or glare lies across two.
@@ -21,6 +21,12 @@ shader_struct!(
         size: UVec2,
         focal_length_px: f32,
         aureole_samples: u32,
+        focal_px: Vec2,
+        centre_px: Vec2,
+        radial: Vec3,
+        reach: f32,
+        tangential: Vec2,
+        rim: f32,
     }
 );
 shader_struct!(
@@ -61,14 +67,29 @@ pub(super) fn set(workspace: &mut Workspace, view: &View) {
     let widest_rad = if view.wraps() { std::f64::consts::PI / f64::from(view.size.y) } else { 0.0 }
         .max(1.0 / view.focal_length_px);
     let aureole_samples = (widest_rad / AUREOLE_STEP_RAD).ceil().min(MOST_AUREOLE_SAMPLES) as u32;
+    let aureole_samples = if view.projection == Projection::Orthographic { 1 } else { aureole_samples };
+    let [k1, k2, p1, p2, k3] = view.lens.distortion.map(|term| term as f32);
     let camera = Camera {
         axes: view.axes.as_mat3(),
         size: view.size,
         focal_length_px: view.focal_length_px as f32,
         aureole_samples,
+        focal_px: view.lens.focal_px.as_vec2(),
+        centre_px: view.lens.centre_px.as_vec2(),
+        radial: Vec3::new(k1, k2, k3),
+        reach: view.lens.reach as f32,
+        tangential: Vec2::new(p2, p1),
+        rim: view.lens.rim as f32,
     };
     workspace.set("camera", &camera);
-    workspace.switch("IS_EQUIRECT", view.projection == Projection::Equirect);
+    let projection = match view.projection {
+        Projection::Perspective if view.lens.distorts() => "DISTORTED",
+        Projection::Perspective | Projection::Cubemap => "PINHOLE",
+        Projection::Equirect => "EQUIRECT",
+        Projection::Fisheye => "FISHEYE",
+        Projection::Orthographic => "PARALLEL",
+    };
+    workspace.switch("PROJECTION", shader_constant(projection));
     workspace.switch("HAS_WIDE_PIXELS", aureole_samples > 1);
 }
 

@@ -7,7 +7,7 @@ use glam::{DVec3, UVec2, Vec3};
 use crate::frame::Frame;
 use crate::gpu::{Readback, Shape, Workspace, shader_struct};
 use crate::light::exposure;
-use crate::scene::{Metering, Scene};
+use crate::scene::{Metering, Projection, Scene};
 use crate::table::smoothstep;
 
 /// The glare pyramid's finest level is at most this many texels on a side.
@@ -73,6 +73,8 @@ impl Glare {
             frame.exposure.adaptation_cd_m2.ln(),
         );
         let is_eye = scene.exposure.metering == Metering::Eye;
+        // Glare would end at a cube's edges.
+        let has_glare = f64::from(scene.camera.projection != Projection::Cubemap);
         let display = Display {
             white_balance: (DAYLIGHT_BALANCE
                 * NIGHT_BALANCE
@@ -82,7 +84,10 @@ impl Glare {
             rod_share: (MOST_ROD_SHARE * night * f64::from(is_eye)) as f32,
             stretch: (1.0 + STARLIGHT_STRETCH * starlight * f64::from(!is_eye)) as f32,
             glare_cell_px: cell_px,
-            glare_share: (GLARE_SHARE * NIGHT_GLARE.powf(night) * GLARE_FALLOFF.powf(skipped_levels)) as f32,
+            glare_share: (has_glare
+                * GLARE_SHARE
+                * NIGHT_GLARE.powf(night)
+                * GLARE_FALLOFF.powf(skipped_levels)) as f32,
             glare_falloff: GLARE_FALLOFF as f32,
         };
         workspace.set("display", &display);
@@ -119,9 +124,16 @@ impl Glare {
 }
 
 /// Develops the tile that is on the film.
-pub(super) fn develop(workspace: &mut Workspace, width: u32, rows: &Range<u32>) -> Readback {
+pub(super) fn develop(
+    workspace: &mut Workspace,
+    width: u32,
+    rows: &Range<u32>,
+    sample_bytes: u32,
+) -> Readback {
     let groups = (width * rows.len() as u32).div_ceil(4);
-    workspace.buffer("picture", 12 * u64::from(groups));
+    let bytes = u64::from(12 * sample_bytes) * u64::from(groups);
+    workspace.buffer("picture", bytes);
+    workspace.switch("HAS_16_BITS", sample_bytes == 2);
     workspace.run("display/develop", [groups, 1, 1]);
-    workspace.read("picture", 12 * u64::from(groups))
+    workspace.read("picture", bytes)
 }

@@ -27,7 +27,7 @@ pub use picture::{PendingPicture, Picture, Wanted};
 
 use crate::frame::{Frame, TimeSample};
 use crate::gpu::{DiskCache, Gpu, GpuError, Timings, Workspace};
-use crate::scene::{Quality, Scene};
+use crate::scene::{Projection, Quality, Scene};
 use camera::Tile;
 
 /// A 1080p frame is one tile. Larger ones would risk a driver's limits on time and buffer size.
@@ -90,8 +90,15 @@ impl Renderer {
 
     /// Starts a frame. The device works on while the caller goes on to the next.
     pub fn render(&mut self, frame: &Frame, wanted: Wanted) -> Result<PendingPicture, GpuError> {
-        let scene = &*frame.scene;
-        let mut picture = PendingPicture::new(scene.output.size);
+        if frame.samples[0].view.projection == Projection::Cubemap {
+            let mut cube = self.render(&frame.cube_face(0), wanted)?;
+            for face in (1..6).filter(|_| wanted.radiance || wanted.display) {
+                cube.append(self.render(&frame.cube_face(face), Wanted { light: false, ..wanted })?)?;
+            }
+            return Ok(cube);
+        }
+        let (scene, size) = (&*frame.scene, frame.samples[0].view.size);
+        let mut picture = PendingPicture::new(size, scene.output.png_bytes);
         self.prepare(scene, &frame.samples[0])?;
         if wanted.light {
             picture.light = Some(meter::measure(&mut self.workspace, &frame.samples[0]));
@@ -104,10 +111,10 @@ impl Renderer {
         let glare = wanted.display.then(|| display::Glare::begin(&mut self.workspace, scene, frame));
         // A path's state takes several times the room of a pixel.
         let shrink = if scene.output.quality == Quality::Reference { 4 } else { 1 };
-        let bands = camera::bands(scene.output.size, self.tile_pixels / shrink);
+        let bands = camera::bands(size, self.tile_pixels / shrink);
         let is_one_tile = bands.len() == 1;
         for (place, rows) in bands.iter().enumerate() {
-            let film_bytes = camera::load_film(&mut self.workspace, scene.output.size.x, rows, has_layers);
+            let film_bytes = camera::load_film(&mut self.workspace, size.x, rows, has_layers);
             self.expose(scene, frame, rows, place == 0)?;
             if let Some(glare) = &glare {
                 glare.gather(&mut self.workspace, rows);
@@ -130,7 +137,12 @@ impl Renderer {
                     self.workspace.set_bytes("film", strip);
                     self.workspace.set("tile", &Tile::of_rows(rows));
                 }
-                picture.display.push(display::develop(&mut self.workspace, scene.output.size.x, rows));
+                picture.display.push(display::develop(
+                    &mut self.workspace,
+                    size.x,
+                    rows,
+                    scene.output.png_bytes,
+                ));
             }
         }
         Ok(picture)

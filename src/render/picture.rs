@@ -20,6 +20,7 @@ pub struct Wanted {
 #[derive(Default)]
 pub struct PendingPicture {
     size: UVec2,
+    sample_bytes: u32,
     pub(super) radiance: Vec<Readback>,
     pub(super) arrived_radiance: Vec<Mapped>,
     pub(super) layers: Vec<Readback>,
@@ -32,8 +33,21 @@ fn wait_for_all(strips: Vec<Readback>) -> Result<Vec<Mapped>, GpuError> {
 }
 
 impl PendingPicture {
-    pub(super) fn new(size: UVec2) -> Self {
-        Self { size, ..Default::default() }
+    pub(super) fn new(size: UVec2, sample_bytes: u32) -> Self {
+        Self { size, sample_bytes, ..Default::default() }
+    }
+
+    /// Puts another of the same width and forms under this one.
+    pub(super) fn append(&mut self, below: Self) -> Result<(), GpuError> {
+        if !below.arrived_radiance.is_empty() {
+            self.wait_for_radiance()?;
+        }
+        self.size.y += below.size.y;
+        self.arrived_radiance.extend(below.arrived_radiance);
+        self.radiance.extend(below.radiance);
+        self.layers.extend(below.layers);
+        self.display.extend(below.display);
+        Ok(())
     }
 
     pub(super) fn wait_for_radiance(&mut self) -> Result<(), GpuError> {
@@ -46,6 +60,7 @@ impl PendingPicture {
         self.wait_for_radiance()?;
         Ok(Picture {
             size: self.size,
+            sample_bytes: self.sample_bytes,
             light: self.light.map(PendingLight::wait).transpose()?,
             radiance: self.arrived_radiance,
             layers: wait_for_all(self.layers)?,
@@ -58,6 +73,8 @@ impl PendingPicture {
 pub struct Picture {
     /// Width and height.
     pub size: UVec2,
+    /// In each sample of the displayed picture: 1 or 2.
+    pub sample_bytes: u32,
     /// Light meter readings at the camera.
     pub light: Option<Metered>,
     radiance: Vec<Mapped>,
@@ -75,17 +92,18 @@ impl Picture {
         self.rows(&self.radiance)
     }
 
-    /// Cloud opacity, sky coverage, water coverage, and the distance to the surface in metres.
+    /// Cloud opacity, sky coverage, water coverage, and the distance to the surface in metres,
+    /// which is negative outside a lens's image circle.
     pub fn layer_rows(&self) -> Vec<&[[f32; 4]]> {
         self.rows(&self.layers)
     }
 
-    /// 8-bit sRGB, three bytes to a pixel.
+    /// sRGB, three samples to a pixel, each with its high byte first.
     pub fn display_rows(&self) -> impl Iterator<Item = &[u8]> {
         // The last strip is padded to a whole number of four-pixel groups.
         self.display
             .iter()
-            .flat_map(|strip| strip.chunks_exact(3 * self.size.x as usize))
+            .flat_map(|strip| strip.chunks_exact((3 * self.sample_bytes * self.size.x) as usize))
             .take(self.size.y as usize)
     }
 }

@@ -1,5 +1,6 @@
 //! `[atmosphere]`: aerosol presets, and the fog that a visibility adds.
 
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::values::{Checked, Section, choice};
@@ -25,16 +26,24 @@ impl Preset {
     }
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Written {
+    /// Sets the other aerosol keys; by default continental.
     aerosol: Option<Preset>,
+    /// At 550 nm, from 0 to 3.
     aerosol_optical_depth: Option<f64>,
+    /// From -0.5 to 3.
     angstrom_exponent: Option<f64>,
+    /// Of a single scattering, from 0 to 1.
     aerosol_albedo: Option<f64>,
+    /// From 200 to 10,000.
     aerosol_scale_height_m: Option<f64>,
+    /// Henyey-Greenstein's g, in place of the Mie phase function.
     aerosol_asymmetry: Option<f64>,
+    /// By default 300.
     ozone_du: Option<f64>,
+    /// Whether the air bends light; by default true.
     refraction: Option<bool>,
 }
 

@@ -1,22 +1,30 @@
 //! `[camera]`.
 
 use glam::{DVec2, DVec3};
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::ground::Ground;
+use super::optics::{Field, WrittenCalibration};
 use super::values::{Checked, Numbers, Section, choice, suggestion};
 use super::water::{Patch, REACH_M};
 use crate::astro::planets::{PLANETS, PlanetKind};
 use crate::astro::stars::{NAMES, Star};
 
 const EYE_HEIGHT_M: f64 = 2.0;
+/// Parallel rays start this far over the highest land, unless the scene says where.
+const MAP_HEIGHT_M: f64 = 100.0;
+/// Parallel rays start on a level plane, which they must cross.
+const LEAST_MAP_TILT_DEG: f64 = 10.0;
+pub(super) const WIDEST_MAP_M: f64 = 100_000.0;
+const ALL_SKY_DEG: f64 = 80.0;
 const LOWEST_M: f64 = 0.01;
 /// Above the geostationary orbit.
 const HIGHEST_M: f64 = 40e6;
 
 choice!(
     /// How directions map to pixels.
-    pub Projection { Perspective = "perspective", Equirect = "equirect" }
+    pub Projection { Perspective = "perspective", Equirect = "equirect", Fisheye = "fisheye", Cubemap = "cubemap", Orthographic = "orthographic" }
 );
 
 /// Something in the sky that a camera can follow.
@@ -60,24 +68,40 @@ pub struct Camera {
     pub altitude_deg: Option<f64>,
     /// Positive lowers the right side.
     pub roll_deg: f64,
-    /// Horizontal.
-    pub fov_deg: f64,
+    /// How much it takes in.
+    pub field: Field,
+    /// A fisheye that looks up has its azimuth at the top, where a camera tilted back would have it at the bottom.
+    pub is_all_sky: bool,
     /// What it follows, in place of an azimuth and an altitude; and how far from that it aims in each.
     pub track: Option<(Target, DVec2)>,
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Written {
+    /// By default perspective.
     projection: Option<Projection>,
+    /// East, north and up; by default 2 m over the surface.
     position_m: Option<Numbers<3>>,
+    /// From north through east; by default toward the sun.
     azimuth_deg: Option<f64>,
+    /// Above the horizon.
     altitude_deg: Option<f64>,
+    /// Positive lowers the right side.
     roll_deg: Option<f64>,
+    /// Horizontal; by default 60, or 180 for a fisheye.
     fov_deg: Option<f64>,
+    /// In place of the field of view.
     focal_length_mm: Option<f64>,
+    /// With the focal length; by default 36.
     sensor_width_mm: Option<f64>,
+    /// What an orthographic camera takes in.
+    width_m: Option<f64>,
+    /// Intrinsics and distortion from a calibration.
+    opencv: Option<WrittenCalibration>,
+    /// The sun, the moon, a planet or a named star to follow.
     track: Option<String>,
+    /// Aims this far from it in azimuth and altitude.
     track_offset_deg: Option<Numbers<2>>,
 }
 
@@ -85,13 +109,28 @@ impl Written {
     pub fn resolve(&self, ground: &Ground, water: &[Patch]) -> Checked<Camera> {
         let section = Section::new("camera");
         let projection = self.projection.unwrap_or(Projection::Perspective);
+        let altitude_deg = section.optional("altitude_deg", self.altitude_deg, -90.0..=90.0)?;
+        if projection == Projection::Orthographic {
+            if altitude_deg.is_some_and(|degrees| degrees.abs() < LEAST_MAP_TILT_DEG) {
+                return Err(section.problem(
+                    "altitude_deg",
+                    format!("an orthographic camera must look at least {LEAST_MAP_TILT_DEG}° down or up"),
+                ));
+            }
+            if self.track.is_some() {
+                return Err(section.problem("track", "an orthographic camera sees only one point of the sky"));
+            }
+        }
         Ok(Camera {
             projection,
             position_m: self.position_m(&section, ground, water)?,
             azimuth_deg: section.turn_deg("azimuth_deg", self.azimuth_deg)?,
-            altitude_deg: section.optional("altitude_deg", self.altitude_deg, -90.0..=90.0)?,
+            altitude_deg,
+            is_all_sky: projection == Projection::Fisheye
+                && self.track.is_none()
+                && altitude_deg.is_none_or(|degrees| degrees >= ALL_SKY_DEG),
             roll_deg: section.angle_deg("roll_deg", self.roll_deg, 0.0)?,
-            fov_deg: self.fov_deg(&section, projection)?,
+            field: self.field(&section, projection)?,
             track: self.track(&section)?,
         })
     }
@@ -125,7 +164,14 @@ impl Written {
         section.numbers("position_m", Numbers(place_m.into()), -REACH_M..=REACH_M)?;
         let beneath = water.iter().filter(|patch| patch.outline.contains(place_m));
         let surface_m = beneath.map(|patch| patch.level_m).fold(ground.height_m(place_m), f64::max);
-        let height_m = given_m.map_or(surface_m + EYE_HEIGHT_M, |position_m| position_m.z);
+        let usual_m = match self.projection {
+            Some(Projection::Orthographic) => {
+                ground.terrain.iter().map(|terrain| terrain.range_m[1]).fold(surface_m, f64::max)
+                    + MAP_HEIGHT_M
+            }
+            _ => surface_m + EYE_HEIGHT_M,
+        };
+        let height_m = given_m.map_or(usual_m, |position_m| position_m.z);
         section.assume("position_m", place_m.extend(height_m).to_array().to_vec());
         if height_m < surface_m {
             return Err(section.problem(
@@ -137,25 +183,55 @@ impl Written {
         Ok(place_m.extend(height_m.max(surface_m + LOWEST_M)))
     }
 
-    fn fov_deg(&self, section: &Section, projection: Projection) -> Checked<f64> {
-        let lens = [("fov_deg", self.fov_deg.is_some()), ("focal_length_mm", self.focal_length_mm.is_some())];
-        section.at_most_one(&lens)?;
+    fn field(&self, section: &Section, projection: Projection) -> Checked<Field> {
+        let keys = [
+            ("fov_deg", self.fov_deg.is_some()),
+            ("focal_length_mm", self.focal_length_mm.is_some()),
+            ("opencv", self.opencv.is_some()),
+            ("width_m", self.width_m.is_some()),
+        ];
+        section.at_most_one(&keys)?;
         if self.sensor_width_mm.is_some() && self.focal_length_mm.is_none() {
             return Err(section.problem("sensor_width_mm", "it needs `focal_length_mm` beside it"));
         }
-        if projection == Projection::Equirect {
-            return match lens.into_iter().find(|(_, given)| *given) {
-                Some((key, _)) => {
-                    Err(section.problem(key, "an equirect camera always sees the whole sphere"))
-                }
-                None => Ok(360.0),
-            };
-        }
-        let Some(focal_length_mm) = self.focal_length_mm else {
-            return section.number("fov_deg", self.fov_deg, 60.0, 0.05..=170.0);
+        let own_keys: &[&str] = match projection {
+            Projection::Perspective => &["fov_deg", "focal_length_mm", "opencv"],
+            Projection::Fisheye => &["fov_deg", "focal_length_mm"],
+            Projection::Orthographic => &["width_m"],
+            Projection::Equirect | Projection::Cubemap => &[],
         };
+        if let Some((key, _)) = keys.into_iter().find(|(key, is_given)| *is_given && !own_keys.contains(key))
+        {
+            let instead = own_keys
+                .first()
+                .map_or("always sees the whole sphere".into(), |key| format!("takes `{key}`"));
+            return Err(section.problem(key, format!("the {} projection {instead}", projection.word())));
+        }
+        if let Some(calibration) = &self.opencv {
+            return calibration.resolve().map(Field::Calibrated);
+        }
         let sensor_mm = section.number("sensor_width_mm", self.sensor_width_mm, 36.0, 1.0..=500.0)?;
-        section.within("focal_length_mm", focal_length_mm, sensor_mm / 20.0..=sensor_mm * 1000.0)?;
-        Ok(2.0 * (sensor_mm / 2.0 / focal_length_mm).atan().to_degrees())
+        let sensor_over_focal = |focal_mm, most| {
+            section
+                .within("focal_length_mm", focal_mm, sensor_mm / most..=sensor_mm * 1000.0)
+                .map(|focal_mm| sensor_mm / focal_mm)
+        };
+        Ok(Field::AngleDeg(match (projection, self.focal_length_mm) {
+            (Projection::Equirect | Projection::Cubemap, _) => 360.0,
+            (Projection::Perspective, None) => section.number("fov_deg", self.fov_deg, 60.0, 0.05..=170.0)?,
+            (Projection::Perspective, Some(focal_mm)) => {
+                2.0 * (sensor_over_focal(focal_mm, 20.0)? / 2.0).atan().to_degrees()
+            }
+            (Projection::Fisheye, None) => section.number("fov_deg", self.fov_deg, 180.0, 1.0..=360.0)?,
+            (Projection::Fisheye, Some(focal_mm)) => {
+                sensor_over_focal(focal_mm, std::f64::consts::TAU)?.to_degrees()
+            }
+            (Projection::Orthographic, _) => {
+                let width_m = self
+                    .width_m
+                    .ok_or_else(|| section.problem("projection", "it needs `width_m` beside it"))?;
+                return section.within("width_m", width_m, 0.1..=WIDEST_MAP_M).map(Field::WidthM);
+            }
+        }))
     }
 }

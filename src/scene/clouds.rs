@@ -1,5 +1,6 @@
 //! `[[clouds]]`, and the layer that `weather.cloud_cover` stands for.
 
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::values::{Checked, Problem, Section, choice};
@@ -98,16 +99,24 @@ impl CloudLayer {
     }
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Written {
+    /// Sets the shapes, and the other keys' defaults.
     kind: CloudKind,
+    /// The share of the sky, from 0 to 1.
     cover: Option<f64>,
+    /// The height of its base.
     base_m: Option<f64>,
+    /// The height of its top, up to 20,000.
     top_m: Option<f64>,
+    /// The mean over the cloudy columns.
     optical_depth: Option<f64>,
+    /// From 0 to 1; by default 1. At 0, full cover is an even slab.
     variation: Option<f64>,
+    /// By default the weather's.
     wind_speed_m_s: Option<f64>,
+    /// By default the weather's.
     wind_from_deg: Option<f64>,
 }
 

@@ -6,6 +6,7 @@ use chrono::{
     DateTime, Datelike, LocalResult, NaiveDate, NaiveDateTime, NaiveTime, Offset, TimeDelta, TimeZone, Utc,
 };
 use chrono_tz::Tz;
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::values::{Checked, Problem, suggestion};
@@ -13,7 +14,7 @@ use crate::astro::events::{Almanac, EVENTS, Event};
 use crate::astro::{Site, YEARS};
 
 /// A TOML date-time or a string.
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(untagged, expecting = "expected a date and time, as in 2026-06-21T21:30:00")]
 pub(super) enum WrittenDate {
     Text(String),

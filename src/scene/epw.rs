@@ -163,7 +163,7 @@ mod tests {
         let (noon, half_past, one) =
             (at("18:00:00").unwrap(), at("18:30:00").unwrap(), at("19:00:00").unwrap());
         assert_eq!(
-            (noon.cloud_cover, one.cloud_cover, one.visibility_m),
+            (noon.cloud_cover.map(|cover| cover as f32), one.cloud_cover, one.visibility_m),
             (Some(0.2), Some(0.5), Some(4000.0))
         );
         assert!(half_past.wind_from_deg.unwrap().to_radians().cos() > 0.9999);

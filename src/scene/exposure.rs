@@ -1,5 +1,6 @@
 //! `[exposure]`.
 
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::values::{Checked, Section, choice};
@@ -30,14 +31,20 @@ pub struct Exposure {
     pub shutter_s: f64,
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Written {
+    /// By default eye, in which night is dark.
     mode: Option<Mode>,
+    /// For manual mode.
     ev100: Option<f64>,
+    /// For manual mode, with the shutter and the f-number.
     iso: Option<f64>,
+    /// For manual mode.
     f_number: Option<f64>,
+    /// Blurs stars, clouds and water, in any mode.
     shutter_s: Option<f64>,
+    /// Positive brightens.
     compensation_ev: Option<f64>,
 }
 

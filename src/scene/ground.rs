@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use glam::DVec2;
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::files::Files;
@@ -45,15 +46,22 @@ pub struct Ground {
     pub floor_m: f64,
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Written {
+    /// A number or [r, g, b]; by default 0.1.
     albedo: Option<Colour>,
+    /// Plants, rock and snow; on unless the albedo is one number.
     texture: Option<bool>,
+    /// By default from the latitude.
     snow_line_m: Option<f64>,
+    /// A GeoTIFF, or a 16-bit grey PNG.
     pub heightmap: Option<PathBuf>,
+    /// A PNG heightmap's width and height.
     size_m: Option<Numbers<2>>,
+    /// East and north of a PNG heightmap's middle.
     center_m: Option<Numbers<2>>,
+    /// A PNG heightmap's heights at black and at white.
     height_range_m: Option<Numbers<2>>,
 }
 

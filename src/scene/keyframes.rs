@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
+use schemars::JsonSchema;
 use serde::Deserialize;
 use toml::Value;
 
@@ -13,17 +14,28 @@ use crate::astro;
 use crate::table::smoothstep;
 
 /// Keys that must be the same in every frame.
-const FIXED: [&str; 6] =
-    ["seed", "sequence", "output", "ground.size_m", "ground.center_m", "ground.height_range_m"];
+const FIXED: [&str; 7] = [
+    "seed",
+    "camera.opencv.size_px",
+    "sequence",
+    "output",
+    "ground.size_m",
+    "ground.center_m",
+    "ground.height_range_m",
+];
 
 choice!(Ease { Linear = "linear", Smooth = "smooth" });
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 pub(super) struct Written {
+    /// Counted from 1.
     frame: Option<u64>,
+    /// A date or an event, in place of the frame.
     at: Option<WrittenDate>,
+    /// On the way here; by default linear.
     ease: Option<Ease>,
     #[serde(flatten)]
+    #[schemars(with = "BTreeMap<String, serde_json::Value>")]
     values: toml::Table,
 }
 

@@ -3,21 +3,26 @@
 use std::sync::LazyLock;
 
 use chrono_tz::{TZ_VARIANTS, Tz};
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::values::{Checked, Section, suggestion};
 use crate::astro::Site;
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Written {
+    /// Degrees north, or text such as "43°28'N".
     latitude: Coordinate,
+    /// Degrees east, or text such as "1.5 W".
     longitude: Coordinate,
+    /// Of the ground above sea level; by default 0.
     elevation_m: Option<f64>,
+    /// An IANA name; by default from the coordinates.
     timezone: Option<String>,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(untagged, expecting = "expected degrees, as in 43.48 or \"43°28'48\\\"N\"")]
 enum Coordinate {
     Degrees(f64),

@@ -12,9 +12,11 @@ mod ground;
 mod keyframes;
 mod location;
 mod metar;
+mod optics;
 mod outline;
 mod output;
 mod rows;
+mod schema;
 mod script;
 mod sequence;
 mod sheet;
@@ -29,6 +31,7 @@ mod weather;
 use chrono::{DateTime, Utc};
 use chrono_tz::Tz;
 use glam::DVec3;
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 pub use camera::{Camera, Projection, Target};
@@ -37,8 +40,10 @@ pub use date::local_day;
 pub use document::{SceneError, Setting};
 pub use exposure::{Exposure, Metering};
 pub use ground::{Finish, Ground};
+pub use optics::{Calibration, Field};
 pub use outline::Outline;
-pub use output::{ExrPrecision, ExrScale, Layer, Output, Overlay, Quality};
+pub use output::{ColorSpace, ExrPrecision, ExrScale, Layer, Output, Overlay, Quality};
+pub use schema::schema;
 pub use script::Script;
 pub use sequence::{DEFAULT_FPS, FPS_RANGE, MAX_FRAMES, Sequence};
 pub use sky::{MoreStars, Sky};
@@ -101,33 +106,48 @@ pub struct Scene {
     pub notes: Vec<String>,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 struct Written {
+    /// Local time, as in 2026-06-21T21:30:00; or an event, as in "2026-06-21 sunset -20m".
     date: date::WrittenDate,
+    /// Picks the clouds and the waves.
     #[serde(default)]
     seed: u64,
+    /// The place.
     location: location::Written,
+    /// Puts the sun here by hand. Stars, moon and events still follow the date.
     sun: Option<sky::WrittenSun>,
+    /// The cloudless air.
     #[serde(default)]
     atmosphere: atmosphere::Written,
+    /// Cloud cover, wind and visibility.
     #[serde(default)]
     weather: weather::Written,
+    /// Up to four layers.
     #[serde(default)]
     clouds: Vec<clouds::Written>,
+    /// What shines.
     #[serde(default)]
     sky: sky::Written,
+    /// The land.
     #[serde(default)]
     ground: ground::Written,
+    /// Patches of water. One with no outline reaches the horizon.
     #[serde(default)]
     water: Vec<water::Written>,
+    /// Where the picture is taken from.
     #[serde(default)]
     camera: camera::Written,
+    /// How the displayed picture is exposed.
     #[serde(default)]
     exposure: exposure::Written,
+    /// Makes many frames.
     sequence: Option<sequence::Written>,
+    /// What is written.
     #[serde(default)]
     output: output::Written,
+    /// Numbers of the scene as they are at a later frame, under their own keys.
     #[serde(default)]
     keyframe: Vec<keyframes::Written>,
 }
@@ -217,7 +237,7 @@ impl Written {
             water,
             exposure: self.exposure.resolve()?,
             sequence: None,
-            output: self.output.resolve(camera.projection, &files.folder)?,
+            output: self.output.resolve(&camera, &files.folder)?,
             camera,
             notes,
         };

@@ -3,13 +3,17 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use glam::UVec2;
+use glam::{DVec2, UVec2};
+use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::camera::Projection;
+use super::camera::{Camera, Projection, WIDEST_MAP_M};
+use super::optics::Field;
 use super::values::{Checked, Section, choice};
+use crate::light::color_space::{self, Primaries};
 
-const LONGEST_SIDE: f64 = 16_384.0;
+pub(super) const LONGEST_SIDE: f64 = 16_384.0;
+const CUBE_FACES_PX: std::ops::RangeInclusive<f64> = 4.0..=4096.0;
 
 choice!(
     /// How much work goes into a frame.
@@ -27,6 +31,22 @@ choice!(
     /// Lines and names drawn over a PNG, for planning.
     pub Overlay { Constellations = "constellations", Grid = "grid" }
 );
+choice!(
+    /// The primaries of EXR and JSON colours.
+    pub ColorSpace { Rec709 = "rec709", AcesCg = "acescg", Rec2020 = "rec2020" }
+);
+
+impl ColorSpace {
+    /// What defines it.
+    pub fn primaries(self) -> Primaries {
+        match self {
+            Self::Rec709 => color_space::REC_709,
+            Self::AcesCg => color_space::ACES_CG,
+            Self::Rec2020 => color_space::REC_2020,
+        }
+    }
+}
+
 choice!(NamedScale { Absolute = "absolute", Exposed = "exposed" });
 
 /// What a value of 1 in an EXR means.
@@ -61,48 +81,95 @@ pub struct Output {
     pub exr_precision: ExrPrecision,
     /// What a value of 1 in an EXR means.
     pub exr_scale: ExrScale,
+    /// Of EXR and JSON colours.
+    pub color_space: ColorSpace,
+    /// In each of a PNG's samples: 1 or 2.
+    pub png_bytes: u32,
 }
 
-#[derive(Clone, Copy, Deserialize)]
+#[derive(Clone, Copy, Deserialize, JsonSchema)]
 #[serde(untagged, expecting = "expected \"absolute\", \"exposed\" or a number of cd/m²")]
 enum WrittenScale {
     Named(NamedScale),
     Fixed(f64),
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Default, Deserialize, JsonSchema)]
 #[serde(default, deny_unknown_fields)]
 pub(super) struct Written {
+    /// Names that end in .png, .exr, .json or .mp4; #### stands for the frame's number.
     files: Vec<PathBuf>,
+    /// In pixels; by default 1920.
     width: Option<u64>,
+    /// In pixels; by default from the width and the projection.
     height: Option<u64>,
+    /// By default standard. Reference is path traced.
     quality: Option<Quality>,
+    /// Paths per pixel at reference quality; by default 256.
     samples: Option<u64>,
+    /// Extra EXR channels.
     layers: Vec<Layer>,
+    /// Drawn over PNGs.
     overlays: Vec<Overlay>,
+    /// By default float.
     exr_precision: Option<ExrPrecision>,
+    /// What 1 means in an EXR: absolute, exposed, or a number of cd/m².
     exr_scale: Option<WrittenScale>,
+    /// Of EXR and JSON colours; by default rec709.
+    color_space: Option<ColorSpace>,
+    /// 8 or 16.
+    png_bits: Option<u64>,
 }
 
 impl Written {
-    pub fn resolve(&self, projection: Projection, folder: &Path) -> Checked<Output> {
+    fn size(&self, section: &Section, camera: &Camera) -> Checked<UVec2> {
+        let (width, height) =
+            (self.width.map(|pixels| pixels as f64), self.height.map(|pixels| pixels as f64));
+        let usual = match (camera.projection, camera.field) {
+            (_, Field::Calibrated(calibration)) => calibration.size_px.as_dvec2(),
+            (Projection::Perspective | Projection::Orthographic, _) => DVec2::new(1920.0, 1080.0),
+            (Projection::Equirect, _) => DVec2::new(1920.0, 960.0),
+            (Projection::Fisheye, _) => DVec2::splat(1920.0),
+            (Projection::Cubemap, _) => DVec2::new(1024.0, 6.0 * 1024.0),
+        };
+        let is_cube = camera.projection == Projection::Cubemap;
+        let heights = 1.0..=if is_cube { 6.0 * CUBE_FACES_PX.end() } else { LONGEST_SIDE };
+        section.optional("height", height, heights.clone())?;
+        let width =
+            width.unwrap_or(height.map_or(usual.x, |height| (height * usual.x / usual.y).round().max(1.0)));
+        let width =
+            section.within("width", width, if is_cube { CUBE_FACES_PX } else { 1.0..=LONGEST_SIDE })?;
+        let height = section.within(
+            "height",
+            height.unwrap_or((width * usual.y / usual.x).round().max(1.0)),
+            heights,
+        )?;
+        if is_cube && height != 6.0 * width {
+            return Err(section.problem(
+                "height",
+                format!("a cubemap is six squares, one above another, as in {width}x{}", 6.0 * width),
+            ));
+        }
+        if matches!(camera.field, Field::WidthM(width_m) if width_m * height / width > WIDEST_MAP_M) {
+            return Err(section
+                .problem("height", format!("an orthographic view can be {WIDEST_MAP_M} m high at most")));
+        }
+        Ok(UVec2::new(width as u32, height as u32))
+    }
+
+    pub fn resolve(&self, camera: &Camera, folder: &Path) -> Checked<Output> {
         let section = Section::new("output");
-        let side = |key, pixels: Option<u64>| {
-            section.optional(key, pixels.map(|pixels| pixels as f64), 1.0..=LONGEST_SIDE)
-        };
-        let aspect = match projection {
-            Projection::Perspective => 16.0 / 9.0,
-            Projection::Equirect => 2.0,
-        };
-        let (width, height) = (side("width", self.width)?, side("height", self.height)?);
-        let width = width.unwrap_or(height.map_or(1920.0, |height| (height * aspect).round()));
-        let width = section.within("width", width, 1.0..=LONGEST_SIDE)?;
-        let height = height.unwrap_or((width / aspect).round().max(1.0));
         let layers: BTreeSet<Layer> = self.layers.iter().copied().collect();
         Ok(Output {
             files: self.files.clone(),
             folder: folder.to_owned(),
-            size: UVec2::new(width as u32, height as u32),
+            size: self.size(&section, camera)?,
+            color_space: self.color_space.unwrap_or(ColorSpace::Rec709),
+            png_bytes: match self.png_bits {
+                None | Some(8) => 1,
+                Some(16) => 2,
+                Some(_) => return Err(section.problem("png_bits", "it must be 8 or 16")),
+            },
             quality: self.quality.unwrap_or(Quality::Standard),
             samples: section.number(
                 "samples",

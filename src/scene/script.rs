@@ -144,6 +144,14 @@ impl Script {
         let sequence = self.first.sequence.as_ref().expect("only a sequence varies");
         let mut scene = written.resolve(&self.files, None, (frame - 1.0) * sequence.interval_s)?;
         scene.set_sequence(sequence.clone())?;
+        if self.rows.is_none() {
+            scene.camera.is_all_sky = self.first.camera.is_all_sky;
+        } else if scene.output.size != self.first.output.size {
+            return Err(Problem::new(
+                "camera",
+                "it would change the image's size: set output.width and output.height",
+            ));
+        }
         Ok(scene)
     }
 

@@ -2,6 +2,7 @@
 
 use chrono::{DateTime, Datelike, Utc};
 use chrono_tz::Tz;
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::date::WrittenDate;
@@ -36,18 +37,24 @@ impl Sequence {
     }
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Written {
+    /// How many.
     frames: Option<u64>,
+    /// Between frames, as in "30s".
     interval: Option<Interval>,
+    /// The last frame's date, or a bare event.
     until: Option<WrittenDate>,
+    /// The playback rate; by default 30.
     fps: Option<f64>,
+    /// The shutter, as a share of the interval.
     shutter_fraction: Option<f64>,
+    /// A CSV file with a frame in each row, and keys as its columns.
     table: Option<String>,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(untagged, expecting = "expected a length of time with its unit, as in \"30s\"")]
 enum Interval {
     Text(String),

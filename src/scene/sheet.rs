@@ -39,7 +39,14 @@ impl Sheet {
         for record in builder.from_reader(text.as_bytes()).into_records() {
             let record = record?;
             if record.iter().any(|cell| !cell.is_empty()) {
-                rows.push((record.position().map_or(0, csv::Position::line), record));
+                // A record's position is before the empty lines that lead up to it.
+                let line = record.position().map_or(0, |start| {
+                    let breaks = text.as_bytes()[start.byte() as usize..]
+                        .iter()
+                        .take_while(|byte| b"\r\n".contains(byte));
+                    start.line() + breaks.filter(|&&byte| byte == b'\n').count() as u64
+                });
+                rows.push((line, record));
             }
         }
         let header = rows

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use glam::DVec3;
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::files::Files;
@@ -14,10 +15,12 @@ use crate::astro;
 use crate::astro::stars::Star;
 use crate::light::{night, sources};
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct WrittenSun {
+    /// True, without refraction.
     altitude_deg: f64,
+    /// From north through east.
     azimuth_deg: f64,
 }
 
@@ -83,20 +86,32 @@ impl Sky {
     }
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Written {
+    /// False hides the disc and keeps its light.
     sun_disc: Option<bool>,
+    /// False hides the disc and keeps its light.
     moon_disc: Option<bool>,
+    /// False takes it out, with its light and its eclipses.
     moon: Option<bool>,
+    /// False takes them out.
     planets: Option<bool>,
+    /// False takes them out.
     stars: Option<bool>,
+    /// More stars: Hipparcos's hip2.dat, or a CSV file.
     star_catalog: Option<PathBuf>,
+    /// Adds made-up faint stars, for looks.
     invented_stars: Option<bool>,
+    /// False takes it out.
     milky_way: Option<bool>,
+    /// False takes it out.
     zodiacal_light: Option<bool>,
+    /// False takes it out.
     airglow: Option<bool>,
+    /// Light pollution, from none at 1 to 9.
     bortle: Option<f64>,
+    /// Light pollution, as a meter reads it at a moonless zenith.
     zenith_mag_arcsec2: Option<f64>,
 }
 

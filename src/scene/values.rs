@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use std::ops::RangeInclusive;
 
 use glam::DVec3;
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use crate::light::spectrum::Spectrum;
@@ -54,6 +55,16 @@ macro_rules! choice {
             }
         }
 
+        impl schemars::JsonSchema for $name {
+            fn schema_name() -> std::borrow::Cow<'static, str> {
+                stringify!($name).into()
+            }
+
+            fn json_schema(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
+                $crate::scene::schema::one_of(&[$($word),+])
+            }
+        }
+
         impl TryFrom<String> for $name {
             type Error = String;
             fn try_from(text: String) -> Result<Self, String> {
@@ -67,7 +78,7 @@ macro_rules! choice {
 }
 pub(super) use choice;
 
-#[derive(Clone, Copy, Deserialize)]
+#[derive(Clone, Copy, Deserialize, JsonSchema)]
 #[serde(untagged, expecting = "expected a number or [r, g, b]")]
 pub(super) enum Colour {
     Grey(f64),
@@ -85,6 +96,16 @@ impl Colour {
 #[derive(Clone, Copy, Deserialize)]
 #[serde(try_from = "Vec<f64>")]
 pub(super) struct Numbers<const N: usize>(pub [f64; N]);
+
+impl<const N: usize> JsonSchema for Numbers<N> {
+    fn schema_name() -> std::borrow::Cow<'static, str> {
+        format!("Numbers{N}").into()
+    }
+
+    fn json_schema(_: &mut schemars::SchemaGenerator) -> schemars::Schema {
+        schemars::json_schema!({ "type": "array", "items": { "type": "number" }, "minItems": N, "maxItems": N })
+    }
+}
 
 impl<const N: usize> TryFrom<Vec<f64>> for Numbers<N> {
     type Error = String;

@@ -1,6 +1,7 @@
 //! `[[water]]`: a sea, and patches with outlines.
 
 use glam::DVec2;
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::outline::Outline;
@@ -85,40 +86,60 @@ pub struct Patch {
     pub place: usize,
 }
 
-#[derive(Clone, Copy, Deserialize)]
+#[derive(Clone, Copy, Deserialize, JsonSchema)]
 #[serde(untagged, expecting = "expected [east, north], or one number for a river")]
 enum Flow {
     Downstream(f64),
     Even(Numbers<2>),
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 struct WrittenSwell {
+    /// The significant height; by default 1.5.
     height_m: Option<f64>,
+    /// By default 11.
     period_s: Option<f64>,
+    /// By default the wind's direction.
     from_deg: Option<f64>,
 }
 
-#[derive(Deserialize)]
+#[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Written {
+    /// Sets the other keys' defaults.
     kind: Option<Kind>,
+    /// East and north of a circle's or a rectangle's middle.
     center_m: Option<Numbers<2>>,
+    /// Makes a circle.
     radius_m: Option<f64>,
+    /// Makes a rectangle of this width and height.
     size_m: Option<Numbers<2>>,
+    /// Makes a polygon through these points, east and north.
     polygon_m: Option<Vec<Numbers<2>>>,
+    /// Makes a river, which flows from the first point.
     path_m: Option<Vec<Numbers<2>>>,
+    /// Of a river.
     width_m: Option<f64>,
+    /// The surface's height; by default 0.
     level_m: Option<f64>,
+    /// Of the basin.
     depth_m: Option<f64>,
+    /// From the shore to the full depth.
     shelf_m: Option<f64>,
+    /// A Jerlov type.
     clarity: Option<Jerlov>,
+    /// A number or [r, g, b], in place of the clarity's.
     absorption_per_m: Option<Colour>,
+    /// A number or [r, g, b], in place of the clarity's.
     scattering_per_m: Option<Colour>,
+    /// A number for an even bed, or [r, g, b] for a natural one.
     bed_albedo: Option<Colour>,
+    /// How far the wind blows over it.
     fetch_m: Option<f64>,
+    /// East and north; or a river's speed in mid-stream.
     flow_m_s: Option<Flow>,
+    /// Long waves from far away.
     swell: Option<WrittenSwell>,
 }
 

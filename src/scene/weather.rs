@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use chrono::{DateTime, Utc};
 use glam::DVec2;
+use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::epw::Epw;
@@ -79,14 +80,20 @@ pub(super) struct Weather {
     pub layers: Vec<clouds::Written>,
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Written {
+    /// The share of the sky, from 0 to 1.
     pub cloud_cover: Option<f64>,
+    /// At 10 m, from 0 to 40; by default 4. At 0, water is a mirror.
     wind_speed_m_s: Option<f64>,
+    /// From north through east; by default 270.
     wind_from_deg: Option<f64>,
+    /// From 20 to 200,000. Adds haze or fog.
     visibility_m: Option<f64>,
+    /// An airport's report. Keys beside it win.
     metar: Option<String>,
+    /// An EnergyPlus weather file. Keys beside it win.
     pub epw: Option<PathBuf>,
 }
 

@@ -2,6 +2,7 @@
 
 use std::fs;
 
+use elements_sky::output::Still;
 use exr::prelude::{FlatSamples, read_first_flat_layer_from_file};
 use serde_json::Value;
 
@@ -99,8 +100,8 @@ fn files_are_named_after_the_scene_by_default() {
     let project = Project::with(SCENE);
     project.run("render scene.toml --size 1x1");
     project.run("render scene.toml --size 33x7 --set sequence.frames=2");
-    assert_eq!(crate::golden::pixels(&project.0.path().join("scene.png")).len(), 3);
-    assert_eq!(crate::golden::pixels(&project.0.path().join("scene/0002.png")).len(), 3 * 33 * 7);
+    assert_eq!(Still::read(&project.path("scene.png")).unwrap().pixels.len(), 1);
+    assert_eq!(Still::read(&project.path("scene/0002.png")).unwrap().pixels.len(), 33 * 7);
 }
 
 #[test]
@@ -164,4 +165,25 @@ fn no_state_of_the_cache_changes_a_picture() {
     fs::write(&entries[0], bytes).unwrap();
     assert!(picture("cache", "a.exr") == cold);
     assert!(picture("scene.toml/cannot-be-a-folder", "a.exr") == cold);
+}
+
+#[test]
+fn every_preset_is_a_scene_and_every_key_of_the_schema_is_explained_and_in_the_manual() {
+    fn check(schema: &Value, manual: &str) {
+        for (key, value) in schema["properties"].as_object().into_iter().flatten() {
+            assert!(value["description"].is_string() && manual.contains(key.as_str()), "{key}");
+            check(value, manual);
+        }
+        let parts = schema["anyOf"].as_array().into_iter().flatten();
+        parts.chain(schema.get("items")).for_each(|part| check(part, manual));
+    }
+    let project = Project::with("");
+    for preset in ["", "hdri", "timelapse", "night", "all-sky", "calibrated"] {
+        project.write("scene.toml", project.run(&format!("init {preset}")));
+        project.run("info scene.toml --frames 1");
+    }
+    let schema: Value = serde_json::from_str(&project.run("schema")).unwrap();
+    assert_eq!(schema["required"], serde_json::json!(["date", "location"]));
+    check(&schema, include_str!("../../docs/scenes.md"));
+    assert!(project.run("completions bash").contains("--resume"));
 }

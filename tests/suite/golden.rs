@@ -1,59 +1,73 @@
-//! A small picture of every scene in `scenes/`, held against `golden/`.
-//! `UPDATE_GOLDEN=1 make test` rewrites them; look at each before committing it.
+//! `compare` and `golden`, and through them a small picture of every scene in `scenes/`.
 
-use std::fs::{self, File};
-use std::io::BufReader;
-use std::path::{Path, PathBuf};
+use std::fs;
+use std::path::Path;
 
-use elements_sky::scene::Script;
+use serde_json::Value;
 
-use crate::project::elements;
+use crate::project::{Project, SCENE, elements};
 
-/// In 8-bit codes. Adapters round differently, which moves single glints and cloud edges.
-const MEAN_LIMIT: f64 = 0.75;
-const FAR_OFF: u8 = 24;
-const FAR_OFF_SHARE: f64 = 0.002;
-
-pub fn pixels(path: &Path) -> Vec<u8> {
-    let file = File::open(path).unwrap_or_else(|error| panic!("{}: {error}", path.display()));
-    let mut reader = png::Decoder::new(BufReader::new(file)).read_info().unwrap();
-    let mut bytes = vec![0; reader.output_buffer_size().unwrap()];
-    reader.next_frame(&mut bytes).unwrap();
-    bytes
+/// `make golden` rewrites them; look at each before committing it.
+#[test]
+fn every_scene_looks_as_its_golden_does() {
+    let mut command = elements(Path::new(env!("CARGO_MANIFEST_DIR")));
+    command
+        .args("golden check scenes golden --size 256x144 --report".split(' '))
+        .arg(env!("CARGO_TARGET_TMPDIR"));
+    command.assert().success();
 }
 
 #[test]
-fn every_scene_looks_as_its_golden_does() {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR"));
-    let scenes: Vec<PathBuf> = fs::read_dir(root.join("scenes"))
-        .unwrap()
-        .map(|entry| entry.unwrap().path())
-        .filter(|path| path.extension().is_some_and(|ending| ending == "toml"))
-        .collect();
-    assert!(!scenes.is_empty());
-    let mut changed = Vec::new();
-    for scene in scenes {
-        let name = Path::new(scene.file_name().unwrap()).with_extension("png");
-        let (golden, fresh) =
-            (root.join("golden").join(&name), Path::new(env!("CARGO_TARGET_TMPDIR")).join(&name));
-        let middle = Script::load(&scene, &[]).unwrap().first().frame_count().div_ceil(2).to_string();
-        elements(root)
-            .arg("render")
-            .arg(&scene)
-            .args(["--size", "256x144", "--frames", &middle, "-o"])
-            .arg(&fresh)
+fn small_faults_fail_the_default_test_and_the_same_picture_passes() {
+    let project = Project::with(&format!("{SCENE}[camera]\nazimuth_deg = 300\n[output]\nwidth = 256\n"));
+    let sun = |azimuth_deg| format!("--set sun.altitude_deg=8 --set sun.azimuth_deg={azimuth_deg}");
+    let night = "--set date=2026-01-18T01:00:00";
+    for (right, wrong, format) in [
+        (sun(300.0), sun(300.5), "png"),
+        (sun(300.0), sun(300.5), "exr"),
+        (sun(300.0), sun(300.0) + " --set exposure.compensation_ev=0.333", "png"),
+        (night.into(), format!("{night} --set sky.stars=false"), "png"),
+    ] {
+        project.run(&format!("render scene.toml {right} -o a.{format}"));
+        project.run(&format!("render scene.toml {wrong} -o b.{format}"));
+        project.run(&format!("compare a.{format} a.{format} --threshold 0"));
+        let verdict = project
+            .command(&format!("compare a.{format} b.{format} --json --diff heat.png"))
             .assert()
-            .success();
-        if std::env::var_os("UPDATE_GOLDEN").is_some() {
-            fs::copy(&fresh, &golden).unwrap();
-        }
-        let gaps: Vec<u8> =
-            pixels(&golden).iter().zip(pixels(&fresh)).map(|(old, new)| old.abs_diff(new)).collect();
-        let mean = gaps.iter().map(|&gap| f64::from(gap)).sum::<f64>() / gaps.len() as f64;
-        let far_off = gaps.iter().filter(|&&gap| gap > FAR_OFF).count() as f64 / gaps.len() as f64;
-        if mean > MEAN_LIMIT || far_off > FAR_OFF_SHARE {
-            changed.push(format!("{}: mean {mean:.2}, far off {far_off:.4}", fresh.display()));
-        }
+            .code(1);
+        let facts: Value = serde_json::from_slice(&verdict.get_output().stdout).unwrap();
+        assert!(facts["worst_spot"].as_f64() > facts["mean"].as_f64() && project.path("heat.png").exists());
+        project.run(&format!("compare a.{format} b.{format} --threshold 0.5"));
     }
-    assert!(changed.is_empty(), "{changed:#?}");
+    for line in ["compare a.png a.exr", "compare a.png none.png", "compare a.png b.png --diff a.png"] {
+        project.command(line).assert().code(2);
+    }
+}
+
+#[test]
+fn exr_files_are_compared_in_absolute_units() {
+    let project = Project::with(SCENE);
+    project.run("render scene.toml --size 32x18 -o a.exr");
+    project.run("render scene.toml --size 32x18 --set output.exr_scale=exposed -o b.exr");
+    project.run("compare a.exr b.exr --threshold 0.001");
+}
+
+#[test]
+fn goldens_are_made_checked_and_reported_with_names_as_text() {
+    let project = Project::with(SCENE);
+    fs::create_dir(project.path("deep")).unwrap();
+    project.write("deep/<b>&\"v1.2.toml", SCENE);
+    let line = "golden check . g --size 32x18 --report r";
+    project.command(line).assert().code(1);
+    project.run("golden update . g --size 32x18");
+    project.run(line);
+    assert!(project.path("g/deep/<b>&\"v1.2.png").exists());
+
+    project.write("scene.toml", SCENE.replace("21:30", "12:00"));
+    project.command(line).assert().code(1);
+    let [page, junit] =
+        ["r/index.html", "r/junit.xml"].map(|name| String::from_utf8(project.read(name)).unwrap());
+    let name = "deep/&lt;b&gt;&amp;&quot;v1.2";
+    assert!(page.find("<b>scene</b>").unwrap() < page.find(name).unwrap(), "the worst comes first");
+    assert!(junit.contains(name) && junit.contains(r#"tests="2" failures="1""#));
 }

@@ -122,7 +122,7 @@ fn a_level_floods_the_ground_below_it_and_a_sea_goes_on_past_the_grid() {
     for (water, is_wet) in [
         (
             "{ level_m = 60 }",
-            (|east_m, north_m| east_m < 100.0 || east_m > 500.0 || north_m > 500.0) as fn(f64, f64) -> bool,
+            (|east_m, north_m| !(100.0..=500.0).contains(&east_m) || north_m > 500.0) as fn(f64, f64) -> bool,
         ),
         ("{ level_m = 60, size_m = [800, 600] }", |east_m, north_m| {
             (-400.0..100.0).contains(&east_m) && north_m < 300.0

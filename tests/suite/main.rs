@@ -4,6 +4,7 @@
 mod animation;
 mod astronomy;
 mod batch;
+mod cameras;
 mod clouds;
 mod command_line;
 mod eclipses;
