@@ -111,7 +111,8 @@ fn march_piece(index: u32, sight: Sight, from_m: f32, depth_in_front: f32) -> Cl
     // Weighted by what is seen: the soft beam, the facing, the bump, and the distance from the start.
     var sums = vec4f(0.0);
     var count = 0u;
-    loop {
+    var is_done = false;
+    while !is_done {
         let detail_m = least_m + 0.08 * before.softness_m + clamp(0.25 * (before.inside_m - before.softness_m), 0.0, 0.7 / layer.extinction_per_m);
         let growth = 1.0 + 0.9 * (depth + depth_in_front) + square(f32(count) / 24.0);
         let tried_m = min(max(detail_m * growth, min(-SAFE_SKIP * before.inside_m, longest_m)), end_m - t_m);
@@ -146,10 +147,8 @@ fn march_piece(index: u32, sight: Sight, from_m: f32, depth_in_front: f32) -> Cl
         t_m += step_m;
         last = place;
         before = shape;
-        continuing {
-            count++;
-            break if depth >= depth_left - 1e-3 || t_m >= end_m || count == MOST_PIECE_STEPS || (before.inside_m < -0.12 * layer.billow_m - blur_m && (depth > 0.0 || count > 6u));
-        }
+        count++;
+        is_done = depth >= depth_left - 1e-3 || t_m >= end_m || count == MOST_PIECE_STEPS || (before.inside_m < -0.12 * layer.billow_m - blur_m && (depth > 0.0 || count > 6u));
     }
     let means = sums / max(1.0 - exp(-depth), 1e-9);
     return CloudPiece(from_m + means.w, t_m, depth, depth >= depth_left - 1e-3, forward, means.x, means.y, means.z);

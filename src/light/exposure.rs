@@ -13,7 +13,7 @@ const DISPLAY_PEAK_CD_M2: f64 = 100.0;
 const GLOW_CAP: f64 = 2.0;
 /// The time constant of the eye, in seconds of playback.
 const LAG_S: f64 = 1.5;
-const RAMP_S: f64 = 0.15;
+const RAMP_S: f64 = 0.25;
 
 /// The light on level ground from a body and the clear sky that it lights, over the body's
 /// illuminance above the air (Janiczek and DeYoung 1987).
