@@ -1,15 +1,15 @@
 ELEMENTS := cargo run --release --locked --quiet --
 
-.PHONY: demo test test-farm golden lint adapter
+.PHONY: demo test test-farm golden lint adapter ffmpeg
 
 demo: adapter
 	$(ELEMENTS) render scenes/sunset.toml -o out/sunset.png
 
 # Without the variable, Mesa prints an error for each look at a display that is not there.
-test: adapter
+test: adapter ffmpeg
 	NODEVICE_SELECT=1 cargo test --release --locked
 
-test-farm: adapter
+test-farm: adapter ffmpeg
 	PATH="$(CURDIR)/target/release:$$PATH" farm/test
 
 golden: adapter
@@ -21,4 +21,7 @@ lint:
 
 adapter:
 	cargo build --release --locked
-	@$(ELEMENTS) devices 2>/dev/null || { scripts/install-software-adapter && $(ELEMENTS) devices; }
+	@$(ELEMENTS) devices 2>/dev/null || { scripts/install software-adapter && $(ELEMENTS) devices; }
+
+ffmpeg:
+	@command -v ffmpeg >/dev/null || scripts/install ffmpeg

@@ -109,6 +109,12 @@ impl View {
         }
     }
 
+    /// The square of a cubemap that a direction lands in, counted from 0 at the top.
+    pub fn cube_face_toward(&self, direction: DVec3) -> usize {
+        let nearness = |face: usize| (self.axes * CUBE_FACES[face][0]).dot(direction);
+        (1..6).fold(0, |best, face| if nearness(face) > nearness(best) { face } else { best })
+    }
+
     pub(super) fn cube_face(&self, face: usize) -> Self {
         let [forward, up] = CUBE_FACES[face];
         let axes = self.axes * DMat3::from_cols(forward.cross(up), forward, up);
@@ -149,8 +155,7 @@ impl View {
                 Some((shares + 0.5) * self.size.as_dvec2())
             }
             Projection::Cubemap => {
-                let face = (0..6)
-                    .max_by(|&a, &b| CUBE_FACES[a][0].dot(local).total_cmp(&CUBE_FACES[b][0].dot(local)))?;
+                let face = self.cube_face_toward(direction);
                 Some(
                     self.cube_face(face).project(direction)?
                         + DVec2::Y * face as f64 * f64::from(self.size.x),

@@ -8,6 +8,7 @@ use super::celestial::Disc;
 use crate::frame::{Light, TimeSample};
 use crate::gpu::{GpuError, Mapped, Readback, Shape, Workspace, shader_constant};
 use crate::light::spectrum::LUMINANCE;
+use crate::scene::{Projection, Scene};
 
 const AZIMUTHS: u32 = 256;
 const ALTITUDES: u32 = 96;
@@ -52,7 +53,9 @@ pub(super) struct PendingLight {
     discs: [(Light, Readback); 2],
 }
 
-pub(super) fn measure(workspace: &mut Workspace, sample: &TimeSample) -> PendingLight {
+pub(super) fn measure(workspace: &mut Workspace, scene: &Scene, sample: &TimeSample) -> PendingLight {
+    workspace
+        .switch("IS_PANORAMA", matches!(scene.camera.projection, Projection::Equirect | Projection::Cubemap));
     let shape = Shape::flat(AZIMUTHS, ALTITUDES).stacked(1);
     workspace.texture("meter_probe", shape);
     workspace.alias("probe", "meter_probe");

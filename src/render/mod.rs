@@ -91,17 +91,13 @@ impl Renderer {
     /// Starts a frame. The device works on while the caller goes on to the next.
     pub fn render(&mut self, frame: &Frame, wanted: Wanted) -> Result<PendingPicture, GpuError> {
         if frame.samples[0].view.projection == Projection::Cubemap {
-            let mut cube = self.render(&frame.cube_face(0), wanted)?;
-            for face in (1..6).filter(|_| wanted.radiance || wanted.display) {
-                cube.append(self.render(&frame.cube_face(face), Wanted { light: false, ..wanted })?)?;
-            }
-            return Ok(cube);
+            return self.render_cube(frame, wanted);
         }
         let (scene, size) = (&*frame.scene, frame.samples[0].view.size);
         let mut picture = PendingPicture::new(size, scene.output.png_bytes);
         self.prepare(scene, &frame.samples[0])?;
         if wanted.light {
-            picture.light = Some(meter::measure(&mut self.workspace, &frame.samples[0]));
+            picture.light = Some(meter::measure(&mut self.workspace, scene, &frame.samples[0]));
         }
         if !wanted.radiance && !wanted.display {
             return Ok(picture);
@@ -146,6 +142,19 @@ impl Renderer {
             }
         }
         Ok(picture)
+    }
+
+    /// The light is measured on the face that holds the key light.
+    fn render_cube(&mut self, frame: &Frame, wanted: Wanted) -> Result<PendingPicture, GpuError> {
+        let lit_face = frame.samples[0].view.cube_face_toward(frame.samples[0].lighting.active[0].apparent);
+        let mut render = |face| {
+            self.render(&frame.cube_face(face), Wanted { light: wanted.light && face == lit_face, ..wanted })
+        };
+        let mut cube = render(0)?;
+        for face in 1..6 {
+            cube.append(render(face)?)?;
+        }
+        Ok(cube)
     }
 
     /// The passes that run once per time sample.

@@ -43,6 +43,7 @@ impl PendingPicture {
             self.wait_for_radiance()?;
         }
         self.size.y += below.size.y;
+        self.light = self.light.take().or(below.light);
         self.arrived_radiance.extend(below.arrived_radiance);
         self.radiance.extend(below.radiance);
         self.layers.extend(below.layers);

@@ -9,7 +9,7 @@ use exr::prelude::{MetaData, read_first_flat_layer_from_file};
 use glam::{DVec2, DVec3};
 
 use crate::project::{Project, SCENE};
-use crate::support::{Image, assert_near, image, looking, luminance, scene};
+use crate::support::{Image, assert_near, image, light, looking, luminance, panorama, scene};
 
 const SUN: &str = "sun = { altitude_deg = 30, azimuth_deg = 70 }; atmosphere.refraction = false";
 
@@ -119,6 +119,21 @@ fn every_projection_renders_at_odd_and_tiny_sizes() {
                 "{camera}"
             );
         }
+    }
+}
+
+#[test]
+fn a_lamp_puts_back_a_sun_that_is_seen_through_cloud() {
+    for seed in 0..3 {
+        let settings = format!(
+            "{SUN}; seed = {seed}; clouds = [{{ kind = 'altocumulus', cover = 0.9, optical_depth = 1.5 }}]"
+        );
+        let [whole, dome] = ["true", "false"].map(|is_shown| {
+            panorama(&format!("{settings}; sky.sun_disc = {is_shown}"), 64).integral(|_| 1.0)
+        });
+        let lamp = light(&format!("{settings}; camera.projection = equirect; output.width = 128"))
+            .direct_normal_lux();
+        assert_near(dome + lamp, whole, 0.01);
     }
 }
 

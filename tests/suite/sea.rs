@@ -8,7 +8,9 @@ use crate::support::*;
 fn glitter_has_cox_and_munks_peak_at_any_distance() {
     let settings =
         format!("{}; {BLACK}; weather.wind_speed_m_s = 7; atmosphere.aerosol_optical_depth = 0", sun(60.0));
-    let density = 1.0 / (2.0 * PI * (0.00316 * 7.0 * (0.003 + 0.00192 * 7.0_f64)).sqrt());
+    // Their Gaussian, times their series for its peakedness.
+    let peakedness = 1.0 + 0.40 / 8.0 + 0.12 / 4.0 + 0.23 / 8.0;
+    let density = peakedness / (2.0 * PI * (0.00316 * 7.0 * (0.003 + 0.00192 * 7.0_f64)).sqrt());
     let wanted = light(&settings).direct_normal_lux() * 0.0217 * density / (4.0 * 60_f64.to_radians().sin());
     for height_m in [60, 600, 6000] {
         let camera = format!(
