@@ -15,9 +15,9 @@ use crate::output::{Format, Still};
 use linear::LinearImage;
 
 /// The mean FLIP that passes unless the user says otherwise.
-pub const DEFAULT_THRESHOLD: f32 = 0.02;
+pub const DEFAULT_THRESHOLD: f32 = 0.0125;
 /// A spot may be this many times as different as the mean may.
-const SPOT_OVER_MEAN: f32 = 10.0;
+const SPOT_OVER_MEAN: f32 = 16.0;
 const SPOT_SIDE_PX: usize = 3;
 
 /// Why two files could not be compared.

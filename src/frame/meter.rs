@@ -113,7 +113,13 @@ fn read(shot: &Shot) -> Reading {
     let sun_glow_cd_m2 =
         glow_per_lux(seen_sun_deg, &heavens.sun) * *SUN_LUX * (ambient + ECLIPSED_GLOW).min(1.0);
     let moon_glow_cd_m2 = if moon_lux > 0.0 { glow_per_lux(moon_deg, &heavens.moon) * moon_lux } else { 0.0 };
-    let glow_cd_m2 = sun_glow_cd_m2
+    // The eye has stopped opening up by then.
+    let afterglow_cd_m2 = if is_eye {
+        0.0
+    } else {
+        glow::afterglow_cd_m2(seen_sun_deg) * open_sky * over_skyline(scene, &heavens.sun)
+    };
+    let glow_cd_m2 = sun_glow_cd_m2.hypot(afterglow_cd_m2)
         + town_lux * TOWN_GLOW_PER_LUX
         + moon_glow_cd_m2 * if is_eye { MOON_GLOW_WEIGHT } else { 2.0 };
     let white_cd_m2 =

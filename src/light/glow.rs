@@ -107,6 +107,14 @@ pub fn luminance_cd_m2(air: &Air, fog: Option<Fog>, sun_altitude_deg: f64) -> f6
     (glow * softly(view.y) + beam * halo).luminance() * *SUN_LUX
 }
 
+/// What that model leaves out: once the air in view is in shadow, light scattered more than once fades at a steady rate.
+pub fn afterglow_cd_m2(sun_altitude_deg: f64) -> f64 {
+    const START_DEG: f64 = -10.0;
+    const START_CD_M2: f64 = 1.2;
+    const DECADES_PER_DEG: f64 = 0.4;
+    START_CD_M2 * 10_f64.powf(DECADES_PER_DEG * (sun_altitude_deg - START_DEG).min(0.0))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -60,11 +60,9 @@ fn describe(header: &mut Header, frame: &Frame, white_cd_m2: f32, stamp: &Stamp)
     own.altitude = Some((scene.site.elevation_m + scene.camera.position_m.z) as f32);
     own.exposure = Some(scene.exposure.shutter_s as f32).filter(|&seconds| seconds > 0.0);
     own.software_name = Some(stamp::SOFTWARE.into());
-    for (name, text) in
-        [("colorInteropID", primaries.interop_id), (stamp::KEY, &stamp.unsealed().to_string())]
-    {
-        own.other.insert(name.into(), AttributeValue::Text(Text::from_slice_unchecked(text.as_bytes())));
-    }
+    own.comments = Some(Text::from_slice_unchecked(stamp.unsealed().to_string().as_bytes()));
+    // The library writes these in no fixed order, so a second one would make files differ from run to run.
+    own.other.insert("colorInteropID".into(), AttributeValue::Text(primaries.interop_id.into()));
 }
 
 pub(super) fn write(
@@ -140,8 +138,5 @@ pub(super) fn write(
 
 pub(super) fn stamp(path: &std::path::Path) -> Option<Stamp> {
     let meta = MetaData::read_from_file(path, false).ok()?;
-    match meta.headers.first()?.own_attributes.other.get(stamp::KEY.as_bytes())? {
-        AttributeValue::Text(text) => serde_json::from_slice(text.as_slice()).ok(),
-        _ => None,
-    }
+    serde_json::from_slice(meta.headers.first()?.own_attributes.comments.as_ref()?.as_slice()).ok()
 }

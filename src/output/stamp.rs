@@ -8,7 +8,7 @@ use xxhash_rust::xxh3::Xxh3;
 
 use crate::scene::Script;
 
-/// The name under which PNG, EXR and JSON files hold their stamp.
+/// The name under which PNG and JSON files hold their stamp.
 pub(super) const KEY: &str = "elements";
 pub(super) const SOFTWARE: &str = concat!("elements ", env!("CARGO_PKG_VERSION"));
 

@@ -134,11 +134,12 @@ impl Written {
         };
         let is_cube = camera.projection == Projection::Cubemap;
         let heights = 1.0..=if is_cube { 6.0 * CUBE_FACES_PX.end() } else { LONGEST_SIDE };
+        let widths = if is_cube { CUBE_FACES_PX } else { 1.0..=LONGEST_SIDE };
+        section.optional("width", width, widths.clone())?;
         section.optional("height", height, heights.clone())?;
         let width =
             width.unwrap_or(height.map_or(usual.x, |height| (height * usual.x / usual.y).round().max(1.0)));
-        let width =
-            section.within("width", width, if is_cube { CUBE_FACES_PX } else { 1.0..=LONGEST_SIDE })?;
+        let width = section.within("width", width, widths)?;
         let height = section.within(
             "height",
             height.unwrap_or((width * usual.y / usual.x).round().max(1.0)),

@@ -29,6 +29,19 @@ fn lux(settings: &str, fov_deg: f64, side: usize) -> f64 {
 }
 
 #[test]
+fn a_photographer_opens_up_no_faster_than_twilight_fades() {
+    let ev100 = |altitude_deg: f64| {
+        Timeline::new(scene(&format!("{}; exposure.mode = 'photo'", crate::support::sun(altitude_deg))))
+            .frame(1)
+            .exposure
+            .ev100
+    };
+    for altitude_deg in (-18..-6).map(f64::from) {
+        assert!(ev100(altitude_deg + 1.0) - ev100(altitude_deg) < 1.7, "{altitude_deg}");
+    }
+}
+
+#[test]
 fn planets_and_the_moons_libration_are_jpls() {
     let sky = Timeline::new(scene("date = 1992-05-10T18:36:14Z; location.latitude = 90")).frame(1).samples[0]
         .heavens;
