@@ -26,7 +26,9 @@ fn value_of(cell: &str) -> Value {
 
 impl Rows {
     pub fn read(path: &Path) -> Result<Self, Box<dyn Error>> {
-        let sheet = Sheet::parse(&sheet::read_text(path, MAX_BYTES)?)?;
+        let mut sheet = Sheet::parse(&sheet::read_text(path, MAX_BYTES)?)?;
+        // Spreadsheets capitalise what is typed.
+        sheet.header.iter_mut().for_each(|name| name.make_ascii_lowercase());
         if !(1..=MAX_FRAMES as usize).contains(&sheet.rows.len()) {
             return Err(format!("it must have a header and from 1 to {MAX_FRAMES} rows").into());
         }

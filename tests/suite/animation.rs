@@ -83,7 +83,7 @@ fn a_table_from_a_spreadsheet_reads_as_a_clean_one_and_a_bad_row_is_named() {
     assert_eq!(
         clean,
         facts(
-            "\u{feff}date;location.latitude;seed\r\n2026-01-01 12:00;-33,5;4\r\n;;\r\n2030-07-01 sunset;;5\r\n\r\n"
+            "\u{feff}Date;location.latitude;Seed\r\n2026-01-01 12:00;-33,5;4\r\n;;\r\n2030-07-01 sunset;;5\r\n\r\n"
         )
     );
     project.write("rows.csv", "seed,weather.cloud_cover\n1,0.5\n\n2,50\n");
