@@ -1,6 +1,7 @@
 ELEMENTS := cargo run --release --locked --quiet --
+PYTHON_LINTERS := mypy==2.5.0 ruff==0.17.8
 
-.PHONY: demo test test-farm golden lint adapter ffmpeg
+.PHONY: demo test test-farm golden bench lint adapter ffmpeg
 
 demo: adapter
 	$(ELEMENTS) render scenes/sunset.toml -o out/sunset.png
@@ -15,7 +16,17 @@ test-farm: adapter ffmpeg
 golden: adapter
 	$(ELEMENTS) golden update scenes golden --size 256x144 --adapter cpu --report out/golden
 
-lint:
+bench: adapter
+	python3 benches/run.py $(BENCH)
+
+target/lint/bin/mypy:
+	python3 -m venv target/lint
+	target/lint/bin/pip install --quiet $(PYTHON_LINTERS)
+
+lint: target/lint/bin/mypy
+	target/lint/bin/ruff format --check benches
+	target/lint/bin/ruff check benches
+	target/lint/bin/mypy --config-file benches/pyproject.toml benches
 	cargo fmt --check
 	cargo clippy --locked --all-targets -- -D warnings
 

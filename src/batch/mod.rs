@@ -7,7 +7,7 @@ mod range;
 use std::path::PathBuf;
 
 pub use join::{join_into_sheet, join_into_video};
-pub use pipeline::render_frames;
+pub use pipeline::{Stages, render_frames};
 pub use range::{Chunk, FrameRange};
 
 use crate::gpu::GpuError;

@@ -1,8 +1,10 @@
 //! Frames are worked out ahead, one thread feeds the device, one waits for its pictures and passes
 //! them to videos in order, and the other cores encode files.
 
+use std::collections::BTreeMap;
 use std::sync::{Mutex, OnceLock};
 use std::thread;
+use std::time::{Duration, Instant};
 
 use crossbeam_channel::bounded;
 use rayon::prelude::*;
@@ -30,6 +32,24 @@ impl FirstFailure {
     }
 }
 
+/// Where the host's time went, summed over frames and threads.
+#[derive(Default)]
+pub struct Stages(Mutex<BTreeMap<&'static str, Duration>>);
+
+impl Stages {
+    fn time<T>(&self, stage: &'static str, work: impl FnOnce() -> T) -> T {
+        let (started, result) = (Instant::now(), work());
+        *self.0.lock().expect("nothing panics under this lock").entry(stage).or_default() +=
+            started.elapsed();
+        result
+    }
+
+    /// By name.
+    pub fn times(self) -> BTreeMap<&'static str, Duration> {
+        self.0.into_inner().expect("nothing panics under this lock")
+    }
+}
+
 /// Renders `frames` to files and videos, and calls `on_written` after each. Stops at the first failure.
 pub fn render_frames(
     renderer: &mut Renderer,
@@ -38,19 +58,24 @@ pub fn render_frames(
     writer: &Writer,
     mut videos: Vec<Video>,
     on_written: impl Fn() + Sync,
-) -> Result<(), BatchError> {
+) -> Result<Stages, BatchError> {
+    let stages = Stages::default();
     let affordable = affordable_frames(timeline.script.first().output.size);
     let wanted = Wanted { display: writer.wanted().display || !videos.is_empty(), ..writer.wanted() };
     let (failure, adapter) = (FirstFailure::default(), renderer.adapter_name());
 
     thread::scope(|scope| {
-        let (failure, videos) = (&failure, &mut videos);
+        let (failure, videos, stages) = (&failure, &mut videos, &stages);
         let (worked_out, to_render) = bounded(cores());
         let (started, in_flight) = bounded::<(Frame, PendingPicture)>(usize::from(affordable > 2));
         let (arrived, to_encode) = bounded(0);
         scope.spawn(move || {
-            let work_out =
-                |batch: &[u32]| batch.par_iter().map(|&number| timeline.frame(number)).collect::<Vec<_>>();
+            let work_out = |batch: &[u32]| {
+                batch
+                    .par_iter()
+                    .map(|&number| stages.time("scene and sky", || timeline.frame(number)))
+                    .collect::<Vec<_>>()
+            };
             _ = frames
                 .chunks(cores())
                 .flat_map(work_out)
@@ -58,11 +83,11 @@ pub fn render_frames(
         });
         scope.spawn(move || {
             for (frame, pending) in in_flight {
-                match pending.wait() {
+                match stages.time("wait and readback", || pending.wait()) {
                     Ok(picture) => {
-                        if let Err(cause) =
-                            videos.iter_mut().try_for_each(|video| video.push_picture(&frame, &picture))
-                        {
+                        if let Err(cause) = videos.iter_mut().try_for_each(|video| {
+                            stages.time("video", || video.push_picture(&frame, &picture))
+                        }) {
                             failure.note(frame.number, BatchError::File, cause);
                         }
                         _ = arrived.send((frame, picture));
@@ -75,7 +100,7 @@ pub fn render_frames(
             let (to_encode, on_written, adapter) = (to_encode.clone(), &on_written, &adapter);
             scope.spawn(move || {
                 for (frame, picture) in to_encode {
-                    match writer.write(&frame, &picture, adapter) {
+                    match stages.time("encode and write", || writer.write(&frame, &picture, adapter)) {
                         Ok(()) => on_written(),
                         Err(cause) => failure.note(frame.number, BatchError::File, cause),
                     }
@@ -85,7 +110,7 @@ pub fn render_frames(
         drop(to_encode);
 
         for frame in to_render.into_iter().take_while(|_| failure.is_clear()) {
-            match renderer.render(&frame, wanted) {
+            match stages.time("record and compile", || renderer.render(&frame, wanted)) {
                 Ok(pending) => _ = started.send((frame, pending)),
                 Err(cause) => failure.note(frame.number, BatchError::Device, cause),
             }
@@ -95,5 +120,6 @@ pub fn render_frames(
         return Err(error);
     }
     let last = frames.last().copied().unwrap_or_default();
-    videos.into_iter().try_for_each(Video::finish).map_err(|cause| BatchError::File(last, cause))
+    videos.into_iter().try_for_each(Video::finish).map_err(|cause| BatchError::File(last, cause))?;
+    Ok(stages)
 }

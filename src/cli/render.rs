@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use elements_sky::batch::{BatchError, Chunk, join_into_video, render_frames};
+use elements_sky::batch::{BatchError, Chunk, Stages, join_into_video, render_frames};
 use elements_sky::frame::Timeline;
 use elements_sky::gpu::Timings;
 use elements_sky::output::{Ffmpeg, FilePattern, Format, Video, Writer};
@@ -35,7 +35,7 @@ pub struct Args {
     resume: bool,
     #[command(flatten)]
     adapter: AdapterArgs,
-    /// Report the time that each kernel takes
+    /// Report where the time goes
     #[arg(long)]
     timings: bool,
 }
@@ -105,10 +105,11 @@ impl Args {
             renderer.start_timing();
         }
         let progress = Progress::new(frames.len());
-        render_frames(&mut renderer, timeline, frames, writer, videos, || progress.advance())?;
+        let start_up = started.elapsed();
+        let stages = render_frames(&mut renderer, timeline, frames, writer, videos, || progress.advance())?;
         drop(progress);
         if self.timings {
-            print_timings(&renderer.timings()?, frames.len() as u32, started.elapsed());
+            print_timings(&renderer.timings()?, stages, frames.len() as u32, [start_up, started.elapsed()]);
         }
         Ok(())
     }
@@ -147,7 +148,7 @@ impl Args {
     }
 }
 
-fn print_timings(timings: &Timings, frames: u32, whole: Duration) {
+fn print_timings(timings: &Timings, stages: Stages, frames: u32, [start_up, whole]: [Duration; 2]) {
     let per_frame = |name: &str, time: Duration| {
         eprintln!("{name:<36} {:>10.3} ms per frame", (time / frames).as_secs_f64() * 1e3)
     };
@@ -155,5 +156,11 @@ fn print_timings(timings: &Timings, frames: u32, whole: Duration) {
         per_frame(kernel, *time);
     }
     per_frame("all kernels", timings.kernels.values().sum());
-    eprintln!("compiling {:.2?}, whole run {whole:.2?}", timings.compiling);
+    for (stage, time) in stages.times() {
+        per_frame(&format!("host: {stage}"), time);
+    }
+    eprintln!(
+        "start-up {start_up:.2?}, waiting for compiles {:.2?}, whole run {whole:.2?}",
+        timings.compiling
+    );
 }

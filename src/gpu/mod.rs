@@ -2,6 +2,7 @@
 
 mod adapter;
 mod cache;
+mod dispatch;
 mod kernels;
 mod readback;
 mod resources;

@@ -1,6 +1,7 @@
 //! The uniforms of all the dispatches in a submission, side by side in one buffer.
 
 use std::collections::{HashMap, HashSet};
+use std::ops::Range;
 use std::sync::LazyLock;
 
 use wgpu::{BindingResource, BufferUsages};
@@ -49,20 +50,22 @@ impl Uniforms {
         self.unsent.len() + MOST_BOUND_BYTES > BUFFER_BYTES
     }
 
-    /// Keeps the present values of a kernel's uniforms for it, if it has any.
-    pub fn bind(&mut self, kernel: &Kernel) -> Option<BindingResource<'_>> {
+    /// Keeps the present values of a kernel's uniforms for it, and returns where.
+    pub fn keep(&mut self, kernel: &Kernel) -> Range<u64> {
         let start = self.unsent.len();
         for name in kernel.uniforms {
             self.unsent
                 .extend(self.values.get(name).unwrap_or_else(|| panic!("{} needs {name}", kernel.name)));
         }
-        let (offset, size) = (start as u64, (self.unsent.len() - start) as u64);
+        let kept = start as u64..self.unsent.len() as u64;
         self.unsent.resize(self.unsent.len().next_multiple_of(BINDING_ALIGNMENT), 0);
-        Some(BindingResource::Buffer(wgpu::BufferBinding {
-            buffer: &self.buffer,
-            offset,
-            size: Some(size.try_into().ok()?),
-        }))
+        kept
+    }
+
+    /// None for a kernel that has no uniforms.
+    pub fn binding(&self, kept: &Range<u64>) -> Option<BindingResource<'_>> {
+        let size = Some((kept.end - kept.start).try_into().ok()?);
+        Some(BindingResource::Buffer(wgpu::BufferBinding { buffer: &self.buffer, offset: kept.start, size }))
     }
 
     /// The queue makes the write after earlier submissions, and before the next.

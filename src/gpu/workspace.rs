@@ -7,6 +7,7 @@ use encase::ShaderType;
 use encase::internal::WriteInto;
 use glam::UVec3;
 
+use super::dispatch::{Dispatch, Pipeline};
 use super::kernels::Kernel;
 use super::readback::Pool;
 use super::resources::{Resource, Shape, samplers};
@@ -24,7 +25,8 @@ pub(crate) struct Workspace {
     /// Prefixes of resources that only switched-off code names.
     unused: Vec<&'static str>,
     switches: HashMap<&'static str, u32>,
-    pipelines: HashMap<(&'static str, Vec<u32>), wgpu::ComputePipeline>,
+    pipelines: HashMap<(&'static str, Vec<u32>), Pipeline>,
+    recorded: Vec<Dispatch>,
     uniforms: Uniforms,
     encoder: wgpu::CommandEncoder,
     pool: Pool,
@@ -39,6 +41,7 @@ impl Workspace {
             unused: Vec::new(),
             switches: HashMap::new(),
             pipelines: HashMap::new(),
+            recorded: Vec::new(),
             uniforms: Uniforms::new(&gpu),
             encoder: gpu.device.create_command_encoder(&Default::default()),
             pool: Pool::default(),
@@ -176,51 +179,61 @@ impl Workspace {
                 self.resources.insert(stored(name), Resource::stand_in(&self.gpu, wgsl_type));
             }
         }
-        if self.stopwatch.as_ref().is_some_and(|stopwatch| stopwatch.unread.len() == QUERY_PAIRS as usize) {
+        if self
+            .stopwatch
+            .as_ref()
+            .is_some_and(|stopwatch| stopwatch.unread.len() + self.recorded.len() == QUERY_PAIRS as usize)
+        {
             // A failed device also fails the next readback, which reports it.
             _ = self.timings();
         }
         if self.uniforms.is_full() {
             self.submit();
         }
-        let resources = kernel.resources.iter().map(|&(name, _)| self.resources[stored(name)].binding());
-        let entries = (0..).zip(resources.chain(self.uniforms.bind(kernel)));
-        let bindings = self.gpu.device.create_bind_group(&wgpu::BindGroupDescriptor {
-            label: Some(kernel.name),
-            layout: &pipeline.get_bind_group_layout(0),
-            entries: &entries
-                .map(|(binding, resource)| wgpu::BindGroupEntry { binding, resource })
-                .collect::<Vec<_>>(),
+        self.recorded.push(Dispatch {
+            kernel,
+            pipeline,
+            resources: kernel
+                .resources
+                .iter()
+                .map(|&(name, _)| self.resources[stored(name)].clone())
+                .collect(),
+            uniform_bytes: self.uniforms.keep(kernel),
+            threads: threads.into(),
         });
-        let timestamp_writes = self.stopwatch.as_mut().map(|stopwatch| stopwatch.around(kernel.name));
-        let mut pass =
-            self.encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: None, timestamp_writes });
-        pass.set_pipeline(&pipeline);
-        pass.set_bind_group(0, &bindings, &[]);
-        let groups = (threads.into() + UVec3::from(kernel.workgroup) - 1) / UVec3::from(kernel.workgroup);
-        pass.dispatch_workgroups(groups.x, groups.y, groups.z);
     }
 
-    fn pipeline(&mut self, kernel: &'static Kernel) -> wgpu::ComputePipeline {
+    fn pipeline(&mut self, kernel: &'static Kernel) -> Pipeline {
         let values: Vec<u32> =
             kernel.switches.iter().map(|name| self.switches.get(name).copied().unwrap_or(0)).collect();
-        let compiled = self.pipelines.entry((kernel.name, values)).or_insert_with_key(|(_, values)| {
-            let started = Instant::now();
-            let constants: Vec<_> =
-                kernel.switches.iter().copied().zip(values.iter().map(|&value| value.into())).collect();
-            let pipeline = kernel.compile(&self.gpu, &constants);
-            self.timings.compiling += started.elapsed();
-            pipeline
-        });
-        compiled.clone()
+        self.pipelines
+            .entry((kernel.name, values))
+            .or_insert_with_key(|(_, values)| Pipeline::start(&self.gpu, kernel, values))
+            .clone()
+    }
+
+    /// Comes before any other use of the encoder.
+    fn encode_recorded(&mut self) {
+        let started = Instant::now();
+        self.recorded.iter().for_each(|dispatch| _ = dispatch.pipeline.wait());
+        self.timings.compiling += started.elapsed();
+        for dispatch in self.recorded.drain(..) {
+            let timestamp_writes =
+                self.stopwatch.as_mut().map(|stopwatch| stopwatch.around(dispatch.kernel.name));
+            let mut pass = self
+                .encoder
+                .begin_compute_pass(&wgpu::ComputePassDescriptor { label: None, timestamp_writes });
+            dispatch.encode(&self.gpu, &self.uniforms, &mut pass);
+        }
     }
 
     /// Sends what has been recorded. Drivers reset a device that spends seconds on one submission.
     pub fn submit(&mut self) -> Option<wgpu::SubmissionIndex> {
-        let recorded =
+        self.encode_recorded();
+        let encoded =
             std::mem::replace(&mut self.encoder, self.gpu.device.create_command_encoder(&Default::default()));
         self.uniforms.flush(&self.gpu);
-        self.gpu.queue.submit([recorded.finish()])
+        self.gpu.queue.submit([encoded.finish()])
     }
 
     /// Submits, and asks for the first `size` bytes of a buffer.
@@ -245,6 +258,7 @@ impl Workspace {
         copy: impl FnOnce(&mut wgpu::CommandEncoder, &wgpu::Buffer),
     ) -> Readback {
         let target = self.pool.take(&self.gpu, size);
+        self.encode_recorded();
         copy(&mut self.encoder, &target);
         let submission = self.submit();
         Readback::new(&self.gpu, target, &self.pool, submission)
@@ -257,6 +271,7 @@ impl Workspace {
 
     /// Waits for the device, and returns the time spent so far.
     pub fn timings(&mut self) -> Result<Timings, GpuError> {
+        self.encode_recorded();
         if let Some(stopwatch) = self.stopwatch.as_mut().filter(|stopwatch| !stopwatch.unread.is_empty()) {
             let (kernels, resolved) = (std::mem::take(&mut stopwatch.unread), stopwatch.resolved.clone());
             self.encoder.resolve_query_set(&stopwatch.queries, 0..2 * kernels.len() as u32, &resolved, 0);

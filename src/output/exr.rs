@@ -11,6 +11,8 @@ use exr::meta::header::Header;
 use exr::meta::{BlockDescription, MetaData};
 use exr::prelude::{Compression, Vec2, f16};
 use glam::Vec3;
+use half::slice::HalfFloatSliceExt;
+use half::vec::HalfFloatVecExt;
 use rayon::prelude::*;
 
 use super::stamp::{self, Stamp};
@@ -113,9 +115,12 @@ pub(super) fn write(
                     }
                 }
                 match kind(source) {
-                    SampleType::F16 => data.extend(
-                        line.iter().flat_map(|value| f16::from_f32(value.min(f16::MAX.into())).to_ne_bytes()),
-                    ),
+                    SampleType::F16 => {
+                        line.iter_mut().for_each(|value| *value = value.min(f16::MAX.to_f32_const()));
+                        data.extend_from_slice(bytemuck::cast_slice(
+                            Vec::<f16>::from_f32_slice(&line).reinterpret_cast(),
+                        ));
+                    }
                     _ => data.extend_from_slice(bytemuck::cast_slice(&line)),
                 }
             }
