@@ -2,6 +2,7 @@
 
 use std::io::{self, Seek, Write};
 
+use exr::block::chunk::{Chunk, CompressedBlock, CompressedScanLineBlock};
 use exr::block::writer::ChunksWriter;
 use exr::block::{BlockIndex, UncompressedBlock};
 use exr::meta::attribute::{
@@ -67,6 +68,22 @@ fn describe(header: &mut Header, frame: &Frame, white_cd_m2: f32, stamp: &Stamp)
     own.other.insert("colorInteropID".into(), AttributeValue::Text(primaries.interop_id.into()));
 }
 
+/// OpenEXR's ZIP, at deflate's fastest level, which the library does not offer. The device's bytes, and so the block's, are little-endian.
+fn zipped(block: UncompressedBlock) -> Chunk {
+    let (pairs, _) = block.data.as_chunks::<2>();
+    let mut split: Vec<u8> = pairs.iter().map(|pair| pair[0]).collect();
+    split.extend(pairs.iter().map(|pair| pair[1]));
+    let mut steps = vec![split[0]];
+    steps.extend(split[1..].iter().zip(&split).map(|(byte, before)| byte.wrapping_sub(*before) ^ 128));
+    let packed = miniz_oxide::deflate::compress_to_vec_zlib(&steps, 1);
+    let lines = CompressedScanLineBlock {
+        y_coordinate: block.index.pixel_position.y() as i32,
+        // Readers take a block that has not shrunk to be raw.
+        compressed_pixels_le: if packed.len() < block.data.len() { packed } else { block.data },
+    };
+    Chunk { layer_index: block.index.layer, compressed_block: CompressedBlock::ScanLine(lines) }
+}
+
 pub(super) fn write(
     sink: impl Write + Seek,
     frame: &Frame,
@@ -90,7 +107,7 @@ pub(super) fn write(
 
     let descriptions = channels.iter().map(|&(name, source)| ChannelDescription::named(name, kind(source)));
     // Floats' low bits are noise that no coder shrinks much, and storing them is many times faster.
-    let compression = if is_half { Compression::PIZ } else { Compression::Uncompressed };
+    let compression = if is_half { Compression::ZIP16 } else { Compression::Uncompressed };
     let mut header =
         Header::new("rgb".into(), (picture.size.x as usize, picture.size.y as usize), descriptions.collect())
             .with_encoding(compression, BlockDescription::ScanLines, LineOrder::Increasing);
@@ -132,7 +149,16 @@ pub(super) fn write(
         for batch in indices.chunks(BLOCKS_AT_ONCE) {
             let chunks: Vec<_> = batch
                 .par_iter()
-                .map(|&(place, index)| (place, block(index).compress_to_chunk(&meta.headers)))
+                .map(|&(place, index)| {
+                    (
+                        place,
+                        if is_half {
+                            Ok(zipped(block(index)))
+                        } else {
+                            block(index).compress_to_chunk(&meta.headers)
+                        },
+                    )
+                })
                 .collect();
             chunks.into_iter().try_for_each(|(place, chunk)| writer.write_chunk(place, chunk?))?;
         }
