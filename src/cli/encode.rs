@@ -61,7 +61,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
 
 impl Args {
     fn find_frames(&self) -> Result<(FilePattern, Vec<u32>), String> {
-        let pngs = match self.source.is_dir() {
+        let pngs = match self.source.is_dir() || self.source.extension().is_none() {
             true => FilePattern::series_in(&self.source)?,
             false => FilePattern::new(Path::new(""), &self.source)?,
         };

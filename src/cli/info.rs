@@ -3,10 +3,13 @@
 use std::io::{self, BufWriter, Write};
 
 use elements_sky::output::{Almanacs, describe};
+use rayon::prelude::*;
 use serde_json::Value;
 
 use super::Failure;
 use super::scene_args::SceneArgs;
+
+const FRAMES_AT_ONCE: usize = 256;
 
 #[derive(clap::Args)]
 #[command(
@@ -24,8 +27,10 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     let (timeline, frames) = args.scene.load()?;
     let (mut out, almanacs) = (BufWriter::new(io::stdout().lock()), Almanacs::default());
     let mut printed_events = Value::Null;
-    for number in frames {
-        let mut facts = describe(&timeline.frame(number), &almanacs);
+    let describe_all = |batch: &[u32]| {
+        batch.par_iter().map(|&number| describe(&timeline.frame(number), &almanacs)).collect::<Vec<_>>()
+    };
+    for mut facts in frames.chunks(FRAMES_AT_ONCE).flat_map(describe_all) {
         if args.json {
             writeln!(out, "{facts}")?;
             continue;

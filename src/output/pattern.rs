@@ -106,7 +106,7 @@ impl FilePattern {
         });
         match (series.next(), series.next()) {
             (Some(only), None) => Ok(only),
-            (None, _) => Err(format!("{} holds no numbered PNG files", folder.display())),
+            (None, _) => Err(format!("{} is not a folder with numbered PNG files", folder.display())),
             (Some(one), Some(other)) => Err(format!(
                 "there are several series, such as {} and {}: name one, with #### for the number",
                 one.path(1).display(),
