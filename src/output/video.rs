@@ -93,7 +93,7 @@ impl Encoder {
         let (status, mut said) = (self.process.wait()?, Vec::new());
         self.log.rewind()?;
         self.log.read_to_end(&mut said)?;
-        // Before version 6, ffmpeg reports a disk that fills during the trailer and still exits with 0.
+        // It prints only errors, and any of them may have spoilt the file, whatever the status.
         if status.success() && said.is_empty() {
             return Ok(());
         }
