@@ -4,9 +4,8 @@ use std::io;
 use std::path::Path;
 
 use glam::UVec2;
-use rayon::prelude::*;
 
-use super::{BatchError, affordable_frames, cores};
+use super::{BatchError, affordable_frames, cores, in_order};
 use crate::output::{ContactSheet, Ffmpeg, FilePattern, Still};
 use crate::scene::DEFAULT_FPS;
 
@@ -28,10 +27,9 @@ fn for_each_still(
     size: UVec2,
     mut take: impl FnMut(u32, &Still) -> Result<(), BatchError>,
 ) -> Result<(), BatchError> {
-    frames.chunks(cores().min(affordable_frames(size))).try_for_each(|batch| {
-        let stills: Vec<_> = batch.par_iter().map(|&frame| read(pngs, frame, Some(size))).collect();
-        batch.iter().zip(stills).try_for_each(|(&frame, still)| take(frame, &still?))
-    })
+    let stills =
+        in_order(frames, cores().min(affordable_frames(size)), |frame| read(pngs, frame, Some(size)));
+    frames.iter().zip(stills).try_for_each(|(&frame, still)| take(frame, &still?))
 }
 
 /// `frames` is not empty. Without `fps`, the rate is that of the scene that made them.

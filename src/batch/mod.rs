@@ -6,6 +6,8 @@ mod range;
 
 use std::path::PathBuf;
 
+use rayon::prelude::*;
+
 pub use join::{join_into_sheet, join_into_video};
 pub use pipeline::{Stages, render_frames};
 pub use range::{Chunk, FrameRange};
@@ -25,6 +27,17 @@ pub enum BatchError {
     /// A finished frame cannot be used.
     #[error("frame {0}: cannot use {path}: {2}", path = .1.display())]
     Unusable(u32, PathBuf, std::io::Error),
+}
+
+/// Makes something of each frame, `at_once` of them side by side, and yields the results in order.
+pub fn in_order<Made: Send>(
+    frames: &[u32],
+    at_once: usize,
+    make: impl Fn(u32) -> Made + Sync,
+) -> impl Iterator<Item = Made> {
+    frames
+        .chunks(at_once)
+        .flat_map(move |batch| batch.par_iter().map(|&frame| make(frame)).collect::<Vec<_>>())
 }
 
 fn cores() -> usize {

@@ -2,21 +2,20 @@
 //! them to videos in order, and the other cores encode files.
 
 use std::collections::BTreeMap;
-use std::sync::{Mutex, OnceLock};
+use std::sync::Mutex;
 use std::thread;
 use std::time::{Duration, Instant};
 
 use crossbeam_channel::bounded;
-use rayon::prelude::*;
 
-use super::{BatchError, affordable_frames, cores};
+use super::{BatchError, affordable_frames, cores, in_order};
 use crate::frame::{Frame, Timeline};
 use crate::output::{Video, Writer};
 use crate::render::{PendingPicture, Renderer, Wanted};
 
 /// The failure of the earliest frame, which the later ones mostly follow from.
 #[derive(Default)]
-struct FirstFailure(Mutex<Option<(u32, BatchError)>>, OnceLock<()>);
+struct FirstFailure(Mutex<Option<(u32, BatchError)>>);
 
 impl FirstFailure {
     fn note<E>(&self, frame: u32, kind: fn(u32, E) -> BatchError, cause: E) {
@@ -24,11 +23,10 @@ impl FirstFailure {
         if first.as_ref().is_none_or(|(earliest, _)| frame < *earliest) {
             *first = Some((frame, kind(frame, cause)));
         }
-        _ = self.1.set(());
     }
 
     fn is_clear(&self) -> bool {
-        self.1.get().is_none()
+        self.0.lock().expect("nothing panics under this lock").is_none()
     }
 }
 
@@ -70,15 +68,8 @@ pub fn render_frames(
         let (started, in_flight) = bounded::<(Frame, PendingPicture)>(usize::from(affordable > 2));
         let (arrived, to_encode) = bounded(0);
         scope.spawn(move || {
-            let work_out = |batch: &[u32]| {
-                batch
-                    .par_iter()
-                    .map(|&number| stages.time("scene and sky", || timeline.frame(number)))
-                    .collect::<Vec<_>>()
-            };
-            _ = frames
-                .chunks(cores())
-                .flat_map(work_out)
+            let work_out = |number| stages.time("scene and sky", || timeline.frame(number));
+            _ = in_order(frames, cores(), work_out)
                 .try_for_each(|frame| worked_out.send(frame).map_err(drop));
         });
         scope.spawn(move || {

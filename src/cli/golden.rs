@@ -138,7 +138,8 @@ impl Args {
             Ok(difference) => {
                 let outcome =
                     if difference.score() <= threshold { Outcome::Passed } else { Outcome::Differs };
-                (outcome, difference.score(), difference.summary(threshold), png(&difference.heat_map()?))
+                let heat_map = self.report.as_ref().map(|_| difference.heat_map()).transpose()?;
+                (outcome, difference.score(), difference.summary(threshold), heat_map.as_ref().and_then(png))
             }
             Err(error @ CompareError::Unreadable(..)) => (Outcome::Missing, 1.0, error.to_string(), None),
             Err(error) => (Outcome::Differs, 1.0, error.to_string(), None),

@@ -2,8 +2,8 @@
 
 use std::io::{self, BufWriter, Write};
 
+use elements_sky::batch::in_order;
 use elements_sky::output::{Almanacs, describe};
-use rayon::prelude::*;
 use serde_json::Value;
 
 use super::Failure;
@@ -27,10 +27,8 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     let (timeline, frames) = args.scene.load()?;
     let (mut out, almanacs) = (BufWriter::new(io::stdout().lock()), Almanacs::default());
     let mut printed_events = Value::Null;
-    let describe_all = |batch: &[u32]| {
-        batch.par_iter().map(|&number| describe(&timeline.frame(number), &almanacs)).collect::<Vec<_>>()
-    };
-    for mut facts in frames.chunks(FRAMES_AT_ONCE).flat_map(describe_all) {
+    for mut facts in in_order(&frames, FRAMES_AT_ONCE, |number| describe(&timeline.frame(number), &almanacs))
+    {
         if args.json {
             writeln!(out, "{facts}")?;
             continue;
