@@ -45,4 +45,10 @@ steps:
       actions:
         onRun:
           command: elements
-          args: [encode, "{{Param.Folder}}/####.png", "--output={{Param.Folder}}/video.mp4"]
+          # Joins just the scene's frames, after holding each against the scene.
+          args:
+            - render
+            - "{{Param.Scene}}"
+            - "--output={{Param.Folder}}/####.png"
+            - "--output={{Param.Folder}}/video.mp4"
+            - --resume

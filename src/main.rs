@@ -1,5 +1,8 @@
 //! The `elements` command.
 
+// These panic if their reader has gone.
+#![deny(clippy::print_stdout, clippy::print_stderr)]
+
 mod cli;
 
 fn main() -> std::process::ExitCode {

@@ -37,3 +37,18 @@ pub fn smoothstep(from: f64, to: f64, x: f64) -> f64 {
     let t = ((x - from) / (to - from)).clamp(0.0, 1.0);
     t * t * (3.0 - 2.0 * t)
 }
+
+/// Where in a range a rising function reaches a value, or the end at which it comes nearest.
+pub fn solve_rising([mut low, mut high]: [f64; 2], wanted: f64, function: impl Fn(f64) -> f64) -> f64 {
+    const HALVINGS: u32 = 40;
+    for _ in 0..HALVINGS {
+        let middle = (low + high) / 2.0;
+        *(if function(middle) < wanted { &mut low } else { &mut high }) = middle;
+    }
+    (low + high) / 2.0
+}
+
+/// From `from` at 0 to `to` at 1.
+pub fn mix(from: f64, to: f64, share: f64) -> f64 {
+    from * (1.0 - share) + to * share
+}

@@ -9,26 +9,27 @@ override HAS_FOG: bool;
 
 // The mean cosine of scattering by droplets.
 const DROPLET_ASYMMETRY = 0.86;
-// The top is this share of its height thick.
+// The top is this share of its depth thick.
 const FOG_SOFTNESS = 0.1;
 
 fn fog_extinction_at(height_m: f32) -> f32 {
     if !HAS_FOG {
         return 0.0;
     }
-    return world.fog_extinction_per_m / (1.0 + exp(min((height_m / world.fog_top_m - 1.0) / FOG_SOFTNESS, 60.0)));
+    return world.fog_extinction_per_m / (1.0 + exp(min((height_m - world.fog_top_m) / (world.fog_depth_m * FOG_SOFTNESS), 60.0)));
 }
 
 fn fog_depth_above(height_m: f32) -> f32 {
     if !HAS_FOG {
         return 0.0;
     }
-    return world.fog_extinction_per_m * world.fog_top_m * FOG_SOFTNESS * softplus((1.0 - height_m / world.fog_top_m) / FOG_SOFTNESS);
+    let edge_m = world.fog_depth_m * FOG_SOFTNESS;
+    return world.fog_extinction_per_m * edge_m * softplus((world.fog_top_m - height_m) / edge_m);
 }
 
 // The sine of a beam's altitude, raised by the planet's curve that ends even a level one.
 fn fog_sine(sine: f32) -> f32 {
-    return sqrt(square(max(sine, 0.0)) + 0.6 * max(world.fog_top_m, 1.0) / world.radius_m);
+    return sqrt(square(max(sine, 0.0)) + 0.6 * max(world.fog_depth_m, 1.0) / world.radius_m);
 }
 
 // What is left of a beam: strictly, and with the light that has only been scattered forward.
@@ -47,7 +48,8 @@ struct FogLight {
 fn fog_light(height_m: f32, sine: f32) -> FogLight {
     let mu = fog_sine(sine);
     let x = (1.0 - DROPLET_ASYMMETRY) * fog_depth_above(height_m);
-    let whole = (1.0 - DROPLET_ASYMMETRY) * fog_depth_above(0.0);
+    // Below the place, the ground is taken to be near.
+    let whole = max((1.0 - DROPLET_ASYMMETRY) * fog_depth_above(world.fog_top_m - world.fog_depth_m), x);
     let absorbed = 1.0 - luminance_of(air.ground_albedo);
     let beam = vec2f(mu / (4.0 * PI), 0.0);
     let top = beam * (3.0 * mu + 2.0) + vec2f(0.0, 1.0 / PI);

@@ -40,6 +40,8 @@ struct World {
     key_weight: f32,
     fog_extinction_per_m: f32,
     fog_top_m: f32,
+    // From the ground at the place to its top.
+    fog_depth_m: f32,
 }
 
 var<uniform> world: World;

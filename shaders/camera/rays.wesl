@@ -12,10 +12,14 @@ struct Camera {
     focal_length_px: f32,
     // Samples along each side of a pixel that is wider than the sun's aureole.
     aureole_samples: u32,
-    // As in `src/frame/lens.rs`; `tangential` is (p2, p1).
+    // As in `src/frame/lens.rs`.
     focal_px: vec2f,
     centre_px: vec2f,
-    radial: vec3f,
+    numerator: vec4f,
+    prism: vec4f,
+    tilt: mat3x3f,
+    untilt: mat3x3f,
+    denominator: vec3f,
     reach: f32,
     tangential: vec2f,
     rim: f32,
@@ -24,11 +28,11 @@ struct Camera {
 var<uniform> camera: Camera;
 
 const PINHOLE = 0u;
-const DISTORTED = 1u;
-const EQUIRECT = 2u;
-const FISHEYE = 3u;
-const PARALLEL = 4u;
+const EQUIRECT = 1u;
+const FISHEYE = 2u;
+const PARALLEL = 3u;
 override PROJECTION: u32;
+override IS_DISTORTED: bool;
 
 const UNDISTORTING_STEPS = 12u;
 // Parallel rays are taken to spread by this much, so that nothing divides by zero.
@@ -43,21 +47,68 @@ struct Gaze {
     offset_m: vec2f,
 }
 
-fn radial_scale(squared: f32) -> f32 {
-    return 1.0 + squared * (camera.radial.x + squared * (camera.radial.y + squared * camera.radial.z));
+// The radial scale at a radius squared, and its derivative by that.
+fn radial_scale(squared: f32) -> vec2f {
+    let powers = vec4f(1.0, squared, squared * squared, squared * squared * squared);
+    let orders = vec4f(1.0, 2.0, 3.0, 4.0);
+    let below = 1.0 + squared * dot(camera.denominator, powers.xyz);
+    let over_below = select(1.0 / below, 1.0, abs(below) < 1e-12);
+    let scale = (1.0 + squared * dot(camera.numerator, powers)) * over_below;
+    let growth = dot(camera.numerator * orders, powers) - scale * dot(camera.denominator * orders.xyz, powers.xyz);
+    return vec2f(scale, growth * over_below);
 }
 
 fn distorted(point: vec2f) -> vec2f {
-    return point * (radial_scale(dot(point, point)) + 2.0 * dot(camera.tangential, point)) + camera.tangential * dot(point, point);
+    let squared = dot(point, point);
+    let shift = camera.tangential + camera.prism.xz + camera.prism.yw * squared;
+    return point * (radial_scale(squared).x + 2.0 * dot(camera.tangential, point)) + shift * squared;
 }
 
-// The inverse of the distortion's Jacobian, which is symmetric.
+// The inverse of the distortion's Jacobian.
 fn undistorting(point: vec2f) -> mat2x2f {
     let squared = dot(point, point);
-    let growth = 2.0 * (camera.radial.x + squared * (2.0 * camera.radial.y + 3.0 * squared * camera.radial.z));
-    let diagonal = radial_scale(squared) + 2.0 * dot(camera.tangential, point) + point * (growth * point + 4.0 * camera.tangential);
-    let shear = growth * point.x * point.y + 2.0 * dot(camera.tangential.yx, point);
-    return mat2x2f(diagonal.y, -shear, -shear, diagonal.x) * (1.0 / max(diagonal.x * diagonal.y - shear * shear, 1e-3));
+    let radial = radial_scale(squared);
+    let even = radial.x + 2.0 * dot(camera.tangential, point);
+    let by_squared = point * radial.y + camera.tangential + camera.prism.xz + 2.0 * camera.prism.yw * squared;
+    let by_x = vec2f(even, 0.0) + 2.0 * (by_squared * point.x + point * camera.tangential.x);
+    let by_y = vec2f(0.0, even) + 2.0 * (by_squared * point.y + point * camera.tangential.y);
+    return mat2x2f(by_y.y, -by_x.y, -by_y.x, by_x.x) * (1.0 / max(by_x.x * by_y.y - by_x.y * by_y.x, 1e-3));
+}
+
+// A point on the lens's plane, with its change from one pixel to the next across and down.
+struct LensPoint {
+    point: vec2f,
+    steps: mat2x2f,
+}
+
+// Where a pixel would be on a sensor with no tilt.
+fn sensor_point(pixel: vec2f) -> LensPoint {
+    let seen = (pixel - camera.centre_px) / camera.focal_px;
+    let pitch = 1.0 / camera.focal_px;
+    if !IS_DISTORTED {
+        return LensPoint(seen, mat2x2f(pitch.x, 0.0, 0.0, pitch.y));
+    }
+    let level = camera.untilt * vec3f(seen, 1.0);
+    let point = level.xy / level.z;
+    let across = (camera.untilt[0].xy - point * camera.untilt[0].z) * (pitch.x / level.z);
+    let down = (camera.untilt[1].xy - point * camera.untilt[1].z) * (pitch.y / level.z);
+    return LensPoint(point, mat2x2f(across, down));
+}
+
+fn lens_point(pixel: vec2f) -> LensPoint {
+    let seen = sensor_point(pixel);
+    if !IS_DISTORTED {
+        return seen;
+    }
+    // Newton's method.
+    var point = seen.point;
+    for (var step = 0u; step <= UNDISTORTING_STEPS; step++) {
+        point *= min(camera.reach / max(length(point), 1e-9), 1.0);
+        if step < UNDISTORTING_STEPS {
+            point -= undistorting(point) * (distorted(point) - seen.point);
+        }
+    }
+    return LensPoint(point, undistorting(point) * seen.steps);
 }
 
 // From right and down in the image to the world.
@@ -65,19 +116,9 @@ fn on_axes(sideways: vec2f, forward: f32) -> vec3f {
     return camera.axes * vec3f(sideways.x, forward, -sideways.y);
 }
 
-fn lens_gaze(seen: vec2f) -> Gaze {
-    var point = seen;
-    var steps = mat2x2f(1.0 / camera.focal_px.x, 0.0, 0.0, 1.0 / camera.focal_px.y);
-    if PROJECTION != PINHOLE {
-        // Newton's method.
-        for (var step = 0u; step <= UNDISTORTING_STEPS; step++) {
-            point *= min(camera.reach / max(length(point), 1e-9), 1.0);
-            if step < UNDISTORTING_STEPS {
-                point -= undistorting(point) * (distorted(point) - seen);
-            }
-        }
-        steps = undistorting(point) * steps;
-    }
+fn pinhole_gaze(seen: LensPoint) -> Gaze {
+    let point = seen.point;
+    let steps = seen.steps;
     let nearness = inverseSqrt(1.0 + dot(point, point));
     let direction = on_axes(point, 1.0) * nearness;
     let across = on_axes(steps[0], 0.0) * nearness;
@@ -85,13 +126,15 @@ fn lens_gaze(seen: vec2f) -> Gaze {
     return Gaze(direction, across - direction * dot(direction, across), down - direction * dot(direction, down), vec2f(0.0));
 }
 
-fn fisheye_gaze(seen: vec2f) -> Gaze {
-    let off_axis_rad = clamp(length(seen), 1e-6, PI - 1e-3);
-    let outward = select(vec2f(1.0, 0.0), seen / length(seen), length(seen) > 1e-6);
+fn fisheye_gaze(seen: LensPoint) -> Gaze {
+    let radius = length(seen.point);
+    let off_axis_rad = clamp(radius, 1e-6, PI - 1e-3);
+    let outward = select(vec2f(1.0, 0.0), seen.point / radius, radius > 1e-6);
     let turn = unit_circle(off_axis_rad);
-    let radial = on_axes(outward * turn.x, -turn.y) / camera.focal_px.x;
-    let around = on_axes(vec2f(-outward.y, outward.x), 0.0) * (select(1.0, turn.y / off_axis_rad, off_axis_rad > 0.01) / camera.focal_px.x);
-    return Gaze(on_axes(outward * turn.y, turn.x), radial * outward.x - around * outward.y, radial * outward.y + around * outward.x, vec2f(0.0));
+    let radial = on_axes(outward * turn.x, -turn.y);
+    let around = on_axes(vec2f(-outward.y, outward.x), 0.0) * select(1.0, turn.y / off_axis_rad, off_axis_rad > 0.01);
+    let turning = mat2x3f(radial * outward.x - around * outward.y, radial * outward.y + around * outward.x);
+    return Gaze(on_axes(outward * turn.y, turn.x), turning * seen.steps[0], turning * seen.steps[1], vec2f(0.0));
 }
 
 fn gaze_at(pixel: vec2f) -> Gaze {
@@ -113,9 +156,9 @@ fn gaze_at(pixel: vec2f) -> Gaze {
         return Gaze(forward, camera.axes[0] * LEAST_SPREAD_RAD, camera.axes[2] * -LEAST_SPREAD_RAD, aside_m.xy - forward.xy * (aside_m.z / forward.z));
     }
     if PROJECTION == FISHEYE {
-        return fisheye_gaze(from_middle / camera.focal_px);
+        return fisheye_gaze(lens_point(pixel));
     }
-    return lens_gaze(from_middle / camera.focal_px);
+    return pinhole_gaze(lens_point(pixel));
 }
 
 // The inverse, for a direction on the camera's axes. The third number is positive if there is such a pixel.
@@ -124,23 +167,27 @@ fn pixel_toward(local: vec3f) -> vec3f {
     if PROJECTION == EQUIRECT {
         return vec3f(camera.centre_px * (1.0 + vec2f(atan2(local.x, local.y) / PI, -atan2(local.z, length(local.xy)) / HALF_PI)), 1.0);
     }
+    var point = sideways / max(local.y, 1e-3);
+    var margin = select(0.0, local.y - 1e-3, PROJECTION == PINHOLE);
     if PROJECTION == FISHEYE {
         let off_axis_rad = atan2(length(sideways), local.y);
-        return vec3f(camera.centre_px + camera.focal_px * sideways * (off_axis_rad / max(length(sideways), 1e-9)), PI - 0.02 - off_axis_rad);
+        point = sideways * (off_axis_rad / max(length(sideways), 1e-9));
+        margin = PI - 0.02 - off_axis_rad;
     }
-    let point = sideways / max(local.y, 1e-3);
-    if PROJECTION == DISTORTED {
-        return vec3f(camera.centre_px + camera.focal_px * distorted(point), min(local.y - 1e-3, camera.reach - length(point)));
+    if IS_DISTORTED {
+        margin = min(margin, camera.reach - length(point));
+        let tilted = camera.tilt * vec3f(distorted(point), 1.0);
+        point = tilted.xy / tilted.z;
     }
-    return vec3f(camera.centre_px + camera.focal_px * point, select(local.y - 1e-3, 0.0, PROJECTION == PARALLEL));
+    return vec3f(camera.centre_px + camera.focal_px * point, margin);
 }
 
 // How much of a pixel lies within the lens's image circle.
 fn image_coverage(pixel: vec2u) -> f32 {
-    if PROJECTION != FISHEYE && PROJECTION != DISTORTED {
+    if PROJECTION != FISHEYE && !IS_DISTORTED {
         return 1.0;
     }
-    return edge_coverage(camera.rim - length((vec2f(pixel) + 0.5 - camera.centre_px) / camera.focal_px), 1.0 / camera.focal_px.x);
+    return edge_coverage(camera.rim - length(sensor_point(vec2f(pixel) + 0.5).point), 1.0 / camera.focal_px.x);
 }
 
 fn solid_angle_sr(gaze: Gaze) -> f32 {

@@ -56,6 +56,10 @@ struct CloudLayer {
     variation: f32,
     cover: f32,
     optical_depth: f32,
+    // On the line from the place to the sun: -1 keeps it clear, 1 keeps it cloudy, and 0 leaves that to chance.
+    at_sun: f32,
+    // Whether `optical_depth` is what it has on that line.
+    is_sun_veil: u32,
     seed: u32,
     // The time within the weather's period, as a share of 2³².
     clock: u32,
@@ -66,6 +70,9 @@ struct CloudLayer {
 
 struct Cloudscape {
     layers: array<CloudLayer, 4>,
+    // The ground at the scene's origin: east and north of the camera, and its height.
+    place_m: vec3f,
+    to_sun: vec3f,
     // Of the highest layer.
     top_m: f32,
     // Where most of the beam is caught.

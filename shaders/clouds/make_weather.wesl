@@ -1,13 +1,17 @@
 // The weather map of each layer at this instant: how strongly the air rises over each point.
 // Its noise turns in place, so clouds grow and dissolve while its statistics stay the same.
 
-import package::base::math::{PI, TAU, unit_circle};
+import package::base::math::{PI, TAU, square, unit_circle};
 import package::base::random::{hash_cell, scramble, unit_float, unit_triple};
 import package::base::sampling::cell_share;
 import package::clouds::layer::{CloudLayer, MAP_BEND, cloud_layer, cloudscape, layer_index};
 import package::clouds::shape::HAS_ANVILS;
+import package::clouds::sun_line::sun_line_place;
 
 var cloud_weather_out: texture_storage_2d_array<rgba16float, write>;
+
+// The map is made a second time, once the threshold is known, to put cloud on the sun's line or keep it off.
+override IS_STEERED: bool;
 
 // Turns of a typical cloud's noise in the weather's period: one in about an hour.
 const WEATHER_TURNS = 300.0;
@@ -79,6 +83,34 @@ fn outflow_at(index: u32, place: vec2f) -> f32 {
     return log(sum) / SHARPNESS;
 }
 
+// From a place on the map to the nearest that the sun's line reads, on any repeat of the tile.
+fn sun_line_distance_m(layer: CloudLayer, place: vec2f) -> f32 {
+    const STOPS = 32u;
+    var nearest = 1.0;
+    for (var stop = 0u; stop < STOPS; stop++) {
+        let on_line = sun_line_place(layer, cloudscape.place_m, cloudscape.to_sun, cell_share(stop, STOPS));
+        let apart = on_line.xy + vec2f(layer.shear * square(1.0 - on_line.z), 0.0) - place;
+        nearest = min(nearest, length(apart - round(apart)));
+    }
+    return nearest * layer.tile_m;
+}
+
+// Holds the map below the threshold on the sun's line, or above it, and lets go with distance at the map's own slope.
+fn steered(layer: CloudLayer, place: vec2f, rising: f32) -> f32 {
+    // In standard deviations: how far past the threshold it is held, and from how far short of it that fades in.
+    const HELD = 2.2;
+    const FADING = 6.0;
+    // The share of the map's own relief that the hold keeps, so that its outline is ragged.
+    const RAGGED = 0.35;
+    // A veil spreads wider, or it would be a blot on the sun.
+    const VEIL_SLOPE = 0.45;
+    let side = sign(layer.at_sun);
+    let excess = side * (rising - layer.threshold);
+    let away = sun_line_distance_m(layer, place) * layer.map_slope_per_m * select(1.0, VEIL_SLOPE, layer.is_sun_veil == 1u);
+    let least = HELD - FADING * (1.0 - abs(layer.at_sun)) - away * (1.0 - RAGGED * tanh(clamp(side * rising, -4.0, 4.0)));
+    return rising + side * max(least - excess, 0.0);
+}
+
 @compute @workgroup_size(8, 8)
 fn main(@builtin(global_invocation_id) id: vec3u) {
     let layer = cloud_layer(id.z);
@@ -90,6 +122,9 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     if HAS_ANVILS && layer.anvil > 0.0 {
         outflow = outflow_at(id.z, place);
     }
-    let rising = rising_at(id.z, place, 8u) + layer.cellularity * cell_noise(layer, place);
+    var rising = rising_at(id.z, place, 8u) + layer.cellularity * cell_noise(layer, place);
+    if IS_STEERED {
+        rising = steered(layer, straight, rising);
+    }
     textureStore(cloud_weather_out, id.xy, id.z, vec4f(rising, bend.x, outflow, 0.0));
 }

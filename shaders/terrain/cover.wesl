@@ -3,7 +3,7 @@
 import package::base::math::{heading_of, off_axis};
 import package::base::noise::{Fractal, fractal_at, mottle};
 import package::base::ray::Ray;
-import package::base::spectrum::{Spectrum, at_least_zero, at_most_one};
+import package::base::spectrum::{Spectrum, at_least_zero, at_most_one, times};
 import package::terrain::grid::HAS_TERRAIN;
 import package::terrain::scrub::scrub_at;
 import package::terrain::standing::standing_noise;
@@ -23,6 +23,8 @@ var<uniform> land: Land;
 override IS_LAND_TEXTURED: bool;
 override IS_LAND_NATURAL: bool;
 
+// The mean of what follows, on level ground.
+const NATURAL_ALBEDO = 0.1;
 const GRASS = vec3f(0.072, 0.098, 0.036);
 const DRY_GRASS = vec3f(0.165, 0.148, 0.082);
 const FOREST = vec3f(0.024, 0.038, 0.019);
@@ -127,6 +129,8 @@ fn cover_at(view: Ray, slope: vec2f, footprint_m: f32, bank: f32) -> Cover {
     var cover: Cover;
     if IS_LAND_NATURAL {
         cover = natural_cover(grain, view, slope, bank);
+        // Only a keyframe gives natural land another albedo.
+        cover.albedo = at_most_one(times(cover.albedo, land.albedo) * (1.0 / NATURAL_ALBEDO));
     } else {
         let shade = mottle(grain.regions.other, grain.regions, 0.14) * mottle(grain.clumps.other, grain.clumps, 0.12) * mottle(-grain.tufts.net, grain.tufts, 0.22);
         cover = Cover(at_most_one(land.albedo * shade), 0.004 * grain.regions.slope + 0.012 * (grain.clumps.slope + 0.7 * grain.tufts.slope));

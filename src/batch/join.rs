@@ -6,7 +6,7 @@ use std::path::Path;
 use glam::UVec2;
 
 use super::{BatchError, affordable_frames, cores, in_order};
-use crate::output::{ContactSheet, Ffmpeg, FilePattern, Still};
+use crate::output::{ContactSheet, Extent, Ffmpeg, FilePattern, Still};
 use crate::scene::DEFAULT_FPS;
 
 /// The decoder's buffer and the still that is made of it.
@@ -39,14 +39,14 @@ fn for_each_still(
 pub fn join_into_video(
     pngs: &FilePattern,
     frames: &[u32],
-    (ffmpeg, path): (&Ffmpeg, &Path),
+    (ffmpeg, path, extent): (&Ffmpeg, &Path, Extent),
     fps: Option<f64>,
     on_frame: impl Fn(),
 ) -> Result<(), BatchError> {
     let first = read(pngs, frames[0], None)?;
     let fps = fps.or(first.stamp.map(|stamp| stamp.fps)).unwrap_or(DEFAULT_FPS);
     let mut video =
-        ffmpeg.start(path, first.size, fps).map_err(|cause| BatchError::File(frames[0], cause))?;
+        ffmpeg.start(path, first.size, fps, extent).map_err(|cause| BatchError::File(frames[0], cause))?;
     for_each_still(pngs, frames, first.size, |frame, still| {
         video.push(still.rows()).map(|()| on_frame()).map_err(|cause| BatchError::File(frame, cause))
     })?;

@@ -3,6 +3,7 @@
 mod join;
 mod pipeline;
 mod range;
+mod series;
 
 use std::path::PathBuf;
 
@@ -11,13 +12,18 @@ use rayon::prelude::*;
 pub use join::{join_into_sheet, join_into_video};
 pub use pipeline::{Stages, render_frames};
 pub use range::{Chunk, FrameRange};
+pub use series::Series;
 
 use crate::gpu::GpuError;
 use crate::output::WriteError;
+use crate::scene::SceneError;
 
 /// Why a run stopped.
 #[derive(Debug, thiserror::Error)]
 pub enum BatchError {
+    /// A file that a frame is made from has changed.
+    #[error("frame {0}: {1}")]
+    Input(u32, SceneError),
     /// The device failed on a frame.
     #[error("frame {0}: {1}")]
     Device(u32, GpuError),

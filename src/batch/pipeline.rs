@@ -69,9 +69,11 @@ pub fn render_frames(
         let (started, in_flight) = bounded::<(Frame, PendingPicture)>(usize::from(affordable > 4));
         let (arrived, to_encode) = bounded(0);
         scope.spawn(move || {
-            let work_out = |number| stages.time("scene and sky", || timeline.frame(number));
-            _ = in_order(frames, cores(), work_out)
-                .try_for_each(|frame| worked_out.send(frame).map_err(drop));
+            let work_out = |number| stages.time("scene and sky", || (number, timeline.try_frame(number)));
+            _ = in_order(frames, cores(), work_out).try_for_each(|(number, frame)| {
+                let frame = frame.map_err(|cause| failure.note(number, BatchError::Input, cause))?;
+                worked_out.send(frame).map_err(drop)
+            });
         });
         scope.spawn(move || {
             for (frame, pending) in in_flight {

@@ -3,15 +3,15 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use elements_sky::compare::{CompareError, DEFAULT_THRESHOLD, Difference};
-use elements_sky::output::Format;
+use elements_sky::compare::{DEFAULT_THRESHOLD, Difference, Sameness};
+use elements_sky::output::{Format, check_places};
 use serde_json::json;
 
 use super::Failure;
 
 #[derive(clap::Args)]
 pub struct Threshold {
-    /// The mean FLIP that still passes; the limit on the worst spot scales with it
+    /// The mean difference that still passes; the limit on the worst spot scales with it
     #[arg(long, value_name = "X", default_value_t = DEFAULT_THRESHOLD, value_parser = parse_threshold)]
     pub threshold: f32,
 }
@@ -24,7 +24,7 @@ fn parse_threshold(text: &str) -> Result<f32, &'static str> {
 #[command(after_help = "Examples:\n  elements compare old.png new.png --diff heat.png\n  \
     elements compare old.exr new.exr --json")]
 pub struct Args {
-    /// The reference, a .png or .exr file
+    /// The reference, a .png, .exr or .json file
     #[arg(value_name = "A")]
     reference: PathBuf,
     /// The image to test, in the same format
@@ -47,23 +47,16 @@ pub fn run(args: &Args) -> Result<(), Failure> {
             path.display()
         )));
     }
-    super::spare_inputs(args.diff.iter().cloned(), &[args.reference.clone(), args.test.clone()])?;
-    let threshold = args.limit.threshold;
-    let (difference, summary) = match Difference::of_files(&args.reference, &args.test) {
-        Ok(difference) => {
-            let summary = difference.summary(threshold);
-            (Some(difference), summary)
-        }
-        Err(sizes @ CompareError::Sizes(..)) => (None, sizes.to_string()),
-        Err(error) => return Err(error.into()),
-    };
-    if let Some((path, difference)) = args.diff.as_ref().zip(difference.as_ref()) {
-        difference.heat_map()?.write(path)?;
+    check_places(args.diff.iter().cloned(), &[args.reference.clone(), args.test.clone()])
+        .map_err(Failure::Usage)?;
+    let (difference, threshold) =
+        (Difference::of_files(&args.reference, &args.test, Sameness::Light)?, args.limit.threshold);
+    if let Some((path, look)) = args.diff.as_ref().zip(difference.look.as_ref()) {
+        look.heat_map()?.write(path)?;
     }
-    let has_passed = difference.as_ref().is_some_and(|difference| difference.score() <= threshold);
+    let (has_passed, summary) = (difference.score() <= threshold, difference.summary(threshold));
     let printed = if args.json {
-        let (mean, worst_spot) =
-            difference.map(|difference| (difference.mean, difference.worst_spot)).unzip();
+        let (mean, worst_spot) = difference.look.map(|look| (look.mean, look.worst_spot)).unzip();
         json!({ "passed": has_passed, "mean": mean, "worst_spot": worst_spot, "summary": summary })
             .to_string()
     } else {

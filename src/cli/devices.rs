@@ -5,11 +5,11 @@ use std::io::{self, Write};
 use super::Failure;
 
 pub fn run() -> Result<(), Failure> {
-    for adapter in elements_sky::gpu::adapters()? {
+    for (number, adapter) in (0..).zip(elements_sky::gpu::adapters()?) {
         let info = adapter.get_info();
         writeln!(
             io::stdout(),
-            "{} ({:?}, {}, {})",
+            "{number}: {} ({:?}, {}, {})",
             info.name,
             info.device_type,
             info.backend,

@@ -3,8 +3,8 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use elements_sky::batch::{FrameRange, join_into_sheet, join_into_video};
-use elements_sky::output::{Ffmpeg, FilePattern, Format, Still};
+use elements_sky::batch::{FrameRange, Series, join_into_sheet, join_into_video};
+use elements_sky::output::{Extent, Ffmpeg, FilePattern, Format, check_places};
 use elements_sky::scene::{FPS_RANGE, MAX_FRAMES};
 
 use super::Failure;
@@ -26,6 +26,9 @@ pub struct Args {
     /// Only these frames, as in 1-240 or 1-999x2
     #[arg(long, value_name = "RANGE")]
     frames: Option<FrameRange>,
+    /// Join the files even if they are from different renders, or only a part of one
+    #[arg(long)]
+    mixed: bool,
 }
 
 fn parse_fps(text: &str) -> Result<f64, String> {
@@ -34,11 +37,19 @@ fn parse_fps(text: &str) -> Result<f64, String> {
 }
 
 pub fn run(args: &Args) -> Result<(), Failure> {
-    let (pngs, frames) = args.find_frames().map_err(Failure::Usage)?;
-    let inputs: Vec<PathBuf> = frames.iter().map(|&frame| pngs.path(frame)).collect();
-    super::spare_inputs(args.output.iter().cloned(), &inputs)?;
+    let pngs = args.pattern().map_err(Failure::Usage)?;
+    let found = pngs.existing_frames();
+    let frames = args.choose_frames(&pngs, &found).map_err(Failure::Usage)?;
+    let inputs: Vec<PathBuf> = found.iter().map(|&frame| pngs.path(frame)).collect();
+    check_places(args.output.iter().cloned(), &inputs).map_err(Failure::Usage)?;
+    let extent = args
+        .check_series(&Series::read(&pngs, &frames), frames.len() < found.len())
+        .map_err(Failure::Usage)?;
     let ffmpeg_for = |path: &PathBuf| match Format::of(path) {
-        Some(Format::Mp4) => Ok(Some(Ffmpeg::find(path)?)),
+        Some(Format::Mp4) => match Ffmpeg::find(path)? {
+            ffmpeg if ffmpeg.would_lose_frames(path, extent) => Err(Failure::part_over_whole(path)),
+            ffmpeg => Ok(Some(ffmpeg)),
+        },
         Some(Format::Png) => Ok(None),
         _ => Err(Failure::Usage(format!(
             "{} must end in .mp4 for a video, or .png for a contact sheet",
@@ -50,17 +61,16 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         match ffmpeg {
             Some(ffmpeg) => {
                 let progress = Progress::new(frames.len());
-                join_into_video(&pngs, &frames, (&ffmpeg, path), args.fps, || progress.advance())?;
+                join_into_video(&pngs, &frames, (&ffmpeg, path, extent), args.fps, || progress.advance())?;
             }
             None => join_into_sheet(&pngs, &frames)?.write(path)?,
         }
-        writeln!(io::stdout(), "{}", path.display())?;
     }
-    Ok(())
+    Ok(args.output.iter().try_for_each(|path| writeln!(io::stdout(), "{}", path.display()))?)
 }
 
 impl Args {
-    fn find_frames(&self) -> Result<(FilePattern, Vec<u32>), String> {
+    fn pattern(&self) -> Result<FilePattern, String> {
         let pngs = match self.source.is_dir() || self.source.extension().is_none() {
             true => FilePattern::series_in(&self.source)?,
             false => FilePattern::new(Path::new(""), &self.source)?,
@@ -71,7 +81,10 @@ impl Args {
                 self.source.display()
             ));
         }
-        let found = pngs.existing_frames();
+        Ok(pngs)
+    }
+
+    fn choose_frames(&self, pngs: &FilePattern, found: &[u32]) -> Result<Vec<u32>, String> {
         let (Some(&first), Some(&last)) = (found.first(), found.last()) else {
             return Err(format!("there are no frames such as {}", pngs.path(1).display()));
         };
@@ -85,13 +98,18 @@ impl Args {
                 pngs.path(missing).display()
             ));
         }
-        let stamp = self.frames.is_none().then(|| Still::read(&pngs.path(last)).ok()?.stamp).flatten();
-        if let Some(stamp) = stamp.filter(|stamp| stamp.frames as usize > frames.len()) {
-            eprintln!(
-                "note: {} has {} frames, and only {first} to {last} are here",
-                stamp.scene, stamp.frames
-            );
+        Ok(frames)
+    }
+
+    fn check_series(&self, series: &Series, leaves_files_out: bool) -> Result<Extent, String> {
+        let shortfall = series.shortfall();
+        let fault = series.seam().or(shortfall.clone().filter(|_| self.frames.is_none()));
+        if let Some(fault) = fault.filter(|_| !self.mixed) {
+            return Err(format!(
+                "{fault}. Render the scene with --resume, choose frames with --frames, or join them as they are with --mixed"
+            ));
         }
-        Ok((pngs, frames))
+        let is_part = shortfall.is_some() || (leaves_files_out && !series.is_stamped());
+        Ok(if is_part { Extent::Part } else { Extent::Whole })
     }
 }

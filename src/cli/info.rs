@@ -27,8 +27,9 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     let (timeline, frames) = args.scene.load()?;
     let (mut out, almanacs) = (BufWriter::new(io::stdout().lock()), Almanacs::default());
     let mut printed_events = Value::Null;
-    for mut facts in in_order(&frames, FRAMES_AT_ONCE, |number| describe(&timeline.frame(number), &almanacs))
-    {
+    let facts_of = |number| timeline.try_frame(number).map(|frame| describe(&frame, &almanacs));
+    for facts in in_order(&frames, FRAMES_AT_ONCE, facts_of) {
+        let mut facts = facts?;
         if args.json {
             writeln!(out, "{facts}")?;
             continue;

@@ -1,5 +1,18 @@
 //! The command line: the only place that prints.
 
+/// A line on stderr. A log that cannot be written to must not end a command.
+macro_rules! say {
+    ($($text:tt)*) => {
+        _ = std::io::Write::write_fmt(&mut std::io::stderr(), format_args!("{}\n", format!($($text)*)))
+    };
+}
+
+macro_rules! note {
+    ($($text:tt)*) => {
+        say!("note: {}", format_args!($($text)*))
+    };
+}
+
 mod adapter_args;
 mod compare;
 mod devices;
@@ -7,13 +20,13 @@ mod encode;
 mod golden;
 mod info;
 mod init;
+mod licenses;
 mod progress;
 mod render;
 mod scene_args;
 mod signals;
 
 use std::io::{self, ErrorKind, Write};
-use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
@@ -41,7 +54,7 @@ enum Command {
     Info(info::Args),
     /// Join finished frames into a video or a contact sheet
     Encode(encode::Args),
-    /// Measure how different two images look
+    /// Measure how different two images are
     Compare(compare::Args),
     /// Render a folder of scenes against a folder of golden images
     Golden(golden::Args),
@@ -64,6 +77,9 @@ enum Command {
     /// List the adapters that can render, fastest first
     #[command(after_help = "Example:\n  elements devices")]
     Devices,
+    /// Print the program's licence, and the credits and terms of the data in it
+    #[command(after_help = "Example:\n  elements licenses", alias = "licences")]
+    Licenses,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -80,26 +96,26 @@ enum Failure {
     Batch(#[from] BatchError),
     #[error(transparent)]
     Compare(#[from] CompareError),
+    #[error("cannot make a temporary folder: {0}")]
+    Scratch(io::Error),
     #[error("the images differ")]
     Different,
     #[error("cannot print: {0}")]
     Print(#[from] io::Error),
 }
 
-fn print(text: impl AsRef<[u8]>) -> Result<(), Failure> {
-    Ok(io::stdout().write_all(text.as_ref())?)
+impl Failure {
+    fn part_over_whole(video: &std::path::Path) -> Self {
+        let advice = "write them to another name, or delete it first";
+        Self::Usage(format!(
+            "some of a sequence's frames would replace the whole video {}; {advice}",
+            video.display()
+        ))
+    }
 }
 
-/// Refuses to write over a file that the command reads.
-fn spare_inputs(outputs: impl Iterator<Item = PathBuf>, inputs: &[PathBuf]) -> Result<(), Failure> {
-    let inputs: std::collections::HashSet<_> =
-        inputs.iter().filter_map(|path| path.canonicalize().ok()).collect();
-    match outputs.into_iter().find(|path| path.canonicalize().is_ok_and(|path| inputs.contains(&path))) {
-        Some(path) => {
-            Err(Failure::Usage(format!("{} is an input, and would be overwritten", path.display())))
-        }
-        None => Ok(()),
-    }
+fn print(text: impl AsRef<[u8]>) -> Result<(), Failure> {
+    Ok(io::stdout().write_all(text.as_ref())?)
 }
 
 /// The library turns wgpu's panic over a lost device into an error, which says it better.
@@ -134,6 +150,7 @@ pub fn run() -> ExitCode {
             print(script)
         }
         Command::Devices => devices::run(),
+        Command::Licenses => print(licenses::text()),
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,
@@ -141,13 +158,13 @@ pub fn run() -> ExitCode {
         Err(Failure::Print(cause)) if cause.kind() == ErrorKind::BrokenPipe => ExitCode::SUCCESS,
         Err(Failure::Different) => ExitCode::FAILURE,
         Err(failure) => {
-            eprintln!("error: {failure}");
+            say!("error: {failure}");
             let is_bad_input = matches!(
                 failure,
                 Failure::Usage(_)
                     | Failure::Scene(_)
                     | Failure::Compare(_)
-                    | Failure::Batch(BatchError::Unusable(..))
+                    | Failure::Batch(BatchError::Unusable(..) | BatchError::Input(..))
             );
             ExitCode::from(if is_bad_input { 2 } else { 3 })
         }

@@ -1,6 +1,6 @@
 //! How far a run has come: a bar in a terminal, and plain lines in a log.
 
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, IsTerminal};
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
@@ -36,8 +36,7 @@ impl Progress {
         let next_line = self.next_line.as_ref().and_then(|next| next.try_lock().ok());
         if let Some(mut next) = next_line.filter(|next| Instant::now() >= **next) {
             let (done, all) = (self.bar.position(), self.bar.length().unwrap_or_default());
-            // A log that cannot be written to must not end a render.
-            _ = writeln!(io::stderr(), "{done}/{all} frames, {}", pace(self.bar.per_sec(), self.bar.eta()));
+            say!("{done}/{all} frames, {}", pace(self.bar.per_sec(), self.bar.eta()));
             *next = Instant::now() + (self.bar.elapsed() / 10).clamp(LINE_GAPS[0], LINE_GAPS[1]);
         }
     }

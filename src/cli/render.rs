@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use elements_sky::batch::{BatchError, Chunk, Stages, join_into_video, render_frames};
 use elements_sky::frame::Timeline;
 use elements_sky::gpu::Timings;
-use elements_sky::output::{Ffmpeg, FilePattern, Format, Video, Writer};
+use elements_sky::output::{Extent, Ffmpeg, FilePattern, Format, Video, Writer, check_places};
 use elements_sky::render::Renderer;
 use elements_sky::scene::Scene;
 
@@ -44,36 +44,36 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     let started = Instant::now();
     let (timeline, asked) = args.scene.load()?;
     let scene = timeline.script.first();
-    let files = args.files(scene).map_err(Failure::Usage)?;
+    let mut files = args.files(scene).map_err(Failure::Usage)?;
     args.check_names(&files, asked.len()).map_err(Failure::Usage)?;
     let frames = args.chunk.map_or(&asked[..], |chunk| chunk.of(&asked));
     let Some(&first) = frames.first() else {
-        eprintln!("note: this chunk has no frames: there are only {} in all", asked.len());
+        note!("this chunk has no frames: there are only {} in all", asked.len());
         return Ok(());
     };
-    let paths = files.iter().flat_map(|file| frames.iter().map(|&frame| file.path(frame)));
-    super::spare_inputs(paths, &timeline.script.inputs())?;
-    let videos = files.iter().filter(|file| file.format == Format::Mp4).map(|file| file.path(first));
-    let videos: Vec<_> =
-        videos.map(|path| Ffmpeg::find(&path).map(|ffmpeg| (ffmpeg, path))).collect::<Result<_, _>>()?;
+    check_places(paths(&files, frames, scene.frame_count()), &timeline.script.inputs())
+        .map_err(Failure::Usage)?;
+    let extent = if frames.len() == scene.frame_count() as usize { Extent::Whole } else { Extent::Part };
+    let videos = videos(&mut files, extent)?;
 
     let writer = Writer::new(&timeline, &files);
     let pngs = files.iter().find(|file| file.format == Format::Png);
     if args.resume && (videos.is_empty() || pngs.is_some()) {
         let unfinished = writer.unfinished(frames);
-        eprintln!("note: {} of {} frames are kept", frames.len() - unfinished.len(), frames.len());
+        note!("{} of {} frames are kept", frames.len() - unfinished.len(), frames.len());
         if !unfinished.is_empty() {
             args.render(&timeline, &unfinished, &writer, Vec::new(), started)?;
         }
         for ((ffmpeg, path), pngs) in videos.iter().zip(pngs.into_iter().cycle()) {
             let progress = Progress::new(frames.len());
-            join_into_video(pngs, frames, (ffmpeg, path), None, || progress.advance())?;
+            join_into_video(pngs, frames, (ffmpeg, path, extent), None, || progress.advance())?;
         }
     } else {
         if args.resume {
-            eprintln!("note: a video can be resumed only from PNG frames, so all frames are rendered");
+            note!("a video can be resumed only from PNG frames, so all frames are rendered");
         }
-        let videos = videos.iter().map(|(ffmpeg, path)| ffmpeg.start(path, scene.output.size, scene.fps()));
+        let videos =
+            videos.iter().map(|(ffmpeg, path)| ffmpeg.start(path, scene.output.size, scene.fps(), extent));
         args.render(&timeline, frames, &writer, videos.collect::<Result<_, _>>()?, started)?;
     }
 
@@ -87,6 +87,41 @@ pub fn run(args: &Args) -> Result<(), Failure> {
         }
     }
     Ok(())
+}
+
+/// All that must not meet: this run's files, and those of other runs' frames where two names could give one file.
+fn paths<'a>(files: &'a [FilePattern], frames: &'a [u32], count: u32) -> impl Iterator<Item = PathBuf> + 'a {
+    files.iter().flat_map(move |file| {
+        let has_rival = files.iter().any(|other| other != file && other.format == file.format);
+        let numbers = match (file.is_numbered(), has_rival) {
+            (false, _) => vec![1],
+            (true, false) => frames.to_vec(),
+            (true, true) => (1..=count).collect(),
+        };
+        numbers.into_iter().map(|frame| file.path(frame))
+    })
+}
+
+/// The videos to make. One that has more than this run would give it is taken out of `files`.
+fn videos(files: &mut Vec<FilePattern>, extent: Extent) -> Result<Vec<(Ffmpeg, PathBuf)>, Failure> {
+    let mut videos = Vec::new();
+    for file in files.clone().into_iter().filter(|file| file.format == Format::Mp4) {
+        let path = file.path(1);
+        let ffmpeg = Ffmpeg::find(&path)?;
+        if !ffmpeg.would_lose_frames(&path, extent) {
+            videos.push((ffmpeg, path));
+            continue;
+        }
+        files.retain(|other| *other != file);
+        if files.is_empty() {
+            return Err(Failure::part_over_whole(&path));
+        }
+        note!(
+            "{} is left as it is, as these are only some of its frames. Run with --resume and without --frames to make it again",
+            path.display()
+        );
+    }
+    Ok(videos)
 }
 
 impl Args {
@@ -141,7 +176,10 @@ impl Args {
         };
         let stem = self.scene.scene.file_stem().unwrap_or_default().to_string_lossy();
         match (names.is_empty(), &scene.sequence) {
-            (false, _) => names.iter().map(|name| FilePattern::new(folder, name)).collect(),
+            (false, _) => {
+                let once = names.iter().enumerate().filter(|&(place, name)| !names[..place].contains(name));
+                once.map(|(_, name)| FilePattern::new(folder, name)).collect()
+            }
             (true, None) => Ok(vec![FilePattern::plain_png(&stem)]),
             (true, Some(_)) => Ok(vec![FilePattern::new(Path::new(&*stem), Path::new("####.png"))?]),
         }
@@ -150,7 +188,7 @@ impl Args {
 
 fn print_timings(timings: &Timings, stages: Stages, frames: u32, [start_up, whole]: [Duration; 2]) {
     let per_frame = |name: &str, time: Duration| {
-        eprintln!("{name:<36} {:>10.3} ms per frame", (time / frames).as_secs_f64() * 1e3)
+        say!("{name:<36} {:>10.3} ms per frame", (time / frames).as_secs_f64() * 1e3)
     };
     for (kernel, time) in &timings.kernels {
         per_frame(kernel, *time);
@@ -159,8 +197,5 @@ fn print_timings(timings: &Timings, stages: Stages, frames: u32, [start_up, whol
     for (stage, time) in stages.times() {
         per_frame(&format!("host: {stage}"), time);
     }
-    eprintln!(
-        "start-up {start_up:.2?}, waiting for compiles {:.2?}, whole run {whole:.2?}",
-        timings.compiling
-    );
+    say!("start-up {start_up:.2?}, waiting for compiles {:.2?}, whole run {whole:.2?}", timings.compiling);
 }

@@ -45,7 +45,7 @@ impl SceneArgs {
         let script = Script::load(&self.scene, &self.overrides.settings())?;
         let scene = script.first();
         for note in script.notes() {
-            eprintln!("note: {note}");
+            note!("{note}");
         }
         let frames = match &self.frames {
             Some(range) => range.frames(scene.frame_count()).map_err(Failure::Usage)?,
@@ -57,7 +57,9 @@ impl SceneArgs {
 
 impl Overrides {
     pub fn settings(&self) -> Vec<Setting> {
-        let mut settings = self.set.clone();
+        let here = std::env::current_dir().unwrap_or_default();
+        let mut settings: Vec<_> =
+            self.set.iter().map(|setting| setting.clone().with_paths_from(&here)).collect();
         if let Some((width, height)) = self.size {
             settings.extend([Setting::new("output.width", width), Setting::new("output.height", height)]);
         }

@@ -1,7 +1,11 @@
 //! A check of goldens, as one HTML page and as JUnit XML.
 
+use std::path::{Path, PathBuf};
+
 use base64::Engine;
 use maud::{DOCTYPE, Markup, PreEscaped, html};
+
+use crate::output::{WriteError, write_file};
 
 /// How one scene fared.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -12,6 +16,10 @@ pub enum Outcome {
     Differs,
     /// There is no golden that it can be held against.
     Missing,
+    /// It is a golden whose scene has gone, or no longer writes such a file.
+    Orphaned,
+    /// The check itself did not finish.
+    Unfinished,
 }
 
 /// One scene's part of a report. Its pictures are PNG files' bytes.
@@ -32,6 +40,29 @@ pub struct Case {
     pub heat_map: Option<Vec<u8>>,
 }
 
+impl Case {
+    /// One with no pictures.
+    pub fn bare(name: String, outcome: Outcome, summary: String) -> Self {
+        Self { name, outcome, score: 0.0, summary, golden: None, new: None, heat_map: None }
+    }
+}
+
+/// The folder of `index.html` and `junit.xml`.
+pub struct Report<'a>(pub &'a Path);
+
+impl Report<'_> {
+    /// The page to look at.
+    pub fn page(&self) -> PathBuf {
+        self.0.join("index.html")
+    }
+
+    /// Replaces both files.
+    pub fn write(&self, cases: &[Case]) -> Result<(), WriteError> {
+        write_file(&self.0.join("junit.xml"), junit_report(cases).as_bytes())?;
+        write_file(&self.page(), html_report(cases).as_bytes())
+    }
+}
+
 impl Outcome {
     /// As it is printed.
     pub fn word(self) -> &'static str {
@@ -39,6 +70,8 @@ impl Outcome {
             Self::Passed => "passed",
             Self::Differs => "differs",
             Self::Missing => "missing",
+            Self::Orphaned => "orphan",
+            Self::Unfinished => "error",
         }
     }
 }
@@ -59,7 +92,7 @@ fn picture(role: &str, png: &Option<Vec<u8>>) -> Markup {
 }
 
 /// Needs no other file. The worst come first.
-pub fn html_report(cases: &[Case]) -> String {
+fn html_report(cases: &[Case]) -> String {
     let mut sorted: Vec<&Case> = cases.iter().collect();
     sorted.sort_by(|a, b| b.outcome.cmp(&a.outcome).then(b.score.total_cmp(&a.score)));
     let title = format!("{} of {} goldens failed", failures(cases), cases.len());
@@ -95,9 +128,11 @@ pub fn html_report(cases: &[Case]) -> String {
 }
 
 /// One test case for each scene.
-pub fn junit_report(cases: &[Case]) -> String {
-    // XML has no way to write most control characters.
-    let plain = |text: &str| text.replace(char::is_control, "\u{fffd}");
+fn junit_report(cases: &[Case]) -> String {
+    // XML has no way to write most control characters, nor these two.
+    let plain = |text: &str| {
+        text.replace(|letter: char| letter.is_control() || "\u{fffe}\u{ffff}".contains(letter), "\u{fffd}")
+    };
     let report = html! {
         (PreEscaped(r#"<?xml version="1.0" encoding="UTF-8"?>"#))
         testsuites {

@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 use super::lights::{Moonlight, solar_eclipse};
 use super::{Shot, subject};
 use crate::astro::Body;
+use crate::light::air::Fog;
 use crate::light::spectrum::SUN_LUX;
 use crate::light::{eclipse, exposure, glow, night};
 use crate::scene::{CloudLayer, Metering, Scene};
@@ -93,7 +94,8 @@ fn read(shot: &Shot) -> Reading {
     let moon = Moonlight::new(scene, &heavens);
     let (moon_deg, moon_lux) = (heavens.moon.altitude_deg(), moon.lux.luminance());
 
-    let fog = scene.fog.filter(|fog| fog.top_m > height_m);
+    let fog = scene.fog.filter(|fog| fog.top_m() > height_m);
+    let fog = fog.map(|fog| Fog { depth_m: fog.top_m() - height_m, ..fog });
     let (passed, open_sky) = overcast(scene);
     let passed = passed * exposure::layer_factor(FOG_COVER, fog.map_or(0.0, |fog| fog.optical_depth()));
     let aerosol = scene.air.aerosol;

@@ -17,14 +17,14 @@ use rayon::prelude::*;
 pub use lens::Lens;
 pub use lights::{Light, Lighting};
 pub use meter::Exposed;
-pub use sea_state::{PatchWaves, SeaState, SwellWave, swell_waves};
+pub use sea_state::{PatchWaves, SeaState};
 pub use view::{PixelBox, View};
 pub use waves::{CASCADE_SIZES_M, CASCADES, Variances, WAVE_PERIOD_S, WaveSpectrum};
 
 use crate::astro::planets::{PLANETS, Planet};
 use crate::astro::{self, Body, Epoch, Heavens, Site};
 use crate::light::refraction::AltitudeMap;
-use crate::scene::{Scene, Script, Sequence};
+use crate::scene::{Clock, Scene, SceneError, Script, Sequence};
 use meter::Meter;
 
 const ALTITUDE_NODES: usize = 256;
@@ -34,6 +34,8 @@ const ALTITUDE_NODES: usize = 256;
 pub struct TimeSample {
     /// The instant.
     pub utc: DateTime<Utc>,
+    /// By which clouds and waves move.
+    pub clock: Clock,
     /// The bodies and the frame of the stars.
     pub heavens: Heavens,
     /// None if the scene leaves them out.
@@ -51,19 +53,9 @@ pub struct TimeSample {
 }
 
 impl TimeSample {
-    /// Seconds from 1970, by which clouds and waves move.
-    pub fn seconds(&self) -> f64 {
-        astro::seconds_between(DateTime::UNIX_EPOCH, self.utc)
-    }
-
     /// Whether there is water, and it is dark enough for stars or planets to show in it.
     pub fn mirrors_stars(&self, scene: &Scene) -> bool {
         !scene.water.is_empty() && (scene.sky.stars || scene.sky.planets) && self.lighting.is_dark(2.0)
-    }
-
-    /// The time within a period, as a share of 2³². Whole multiples of it wrap around exactly.
-    pub fn clock(&self, period_s: f64) -> u32 {
-        ((self.seconds() / period_s).rem_euclid(1.0) * 2_f64.powi(32)) as u32
     }
 }
 
@@ -168,7 +160,10 @@ impl Timeline {
     }
 
     fn shot(&self, number: u32) -> Shot<'_> {
-        let scene = self.script.scene(number);
+        self.shot_of(number, self.script.scene(number))
+    }
+
+    fn shot_of(&self, number: u32, scene: Arc<Scene>) -> Shot<'_> {
         let altitudes = if refracting(&scene) == refracting(self.script.first()) {
             self.altitudes.clone()
         } else {
@@ -178,8 +173,19 @@ impl Timeline {
     }
 
     /// A frame, counted from 1. It depends on nothing but the script and its number.
+    ///
+    /// # Panics
+    /// Where [`Self::try_frame`] gives an error.
     pub fn frame(&self, number: u32) -> Frame {
-        let shot = self.shot(number);
+        self.frame_of(self.shot(number))
+    }
+
+    /// As [`Self::frame`]. A table that names many files reads them again, and it is an error if one has changed.
+    pub fn try_frame(&self, number: u32) -> Result<Frame, SceneError> {
+        Ok(self.frame_of(self.shot_of(number, self.script.try_scene(number)?)))
+    }
+
+    fn frame_of(&self, shot: Shot) -> Frame {
         let (scene, shutter_s) = (&*shot.scene, shot.scene.exposure.shutter_s);
         let mut start = shot.after(0.0);
         let count = if shutter_s > 0.0 {
@@ -191,8 +197,10 @@ impl Timeline {
         let sample = |index: u32| {
             let end = if span_s > 0.0 { shot.after(span_s * f64::from(index + 1)) } else { start };
             let (heavens, view) = std::mem::replace(&mut start, end);
+            let utc = shot.time(span_s * f64::from(index));
             TimeSample {
-                utc: shot.time(span_s * f64::from(index)),
+                utc,
+                clock: scene.clock_at(utc),
                 planets: PLANETS
                     .iter()
                     .filter(|_| scene.sky.planets)
@@ -207,7 +215,7 @@ impl Timeline {
             }
         };
         Frame {
-            number,
+            number: shot.number,
             samples: (0..count).map(sample).collect(),
             exposure: self.meter.expose(&shot),
             scene: shot.scene,

@@ -1,14 +1,10 @@
 //! The waves on each patch of water.
 
-use std::f64::consts::TAU;
-
 use glam::DVec2;
 
-use super::waves::{CASCADES, GRAVITY_M_S2, Variances, WaveSpectrum};
-use crate::astro;
+use super::waves::{CASCADES, Variances, WaveSpectrum};
 use crate::light::water::{slope_variance, whitecap_cover};
-use crate::random::random_share;
-use crate::scene::{Outline, Patch, Swell};
+use crate::scene::{Outline, Patch};
 use crate::table::smoothstep;
 
 /// By cascade, the slope variance that a river's eddies raise at 1 m/s. It grows as the square of the speed.
@@ -93,47 +89,4 @@ fn budget(mut slopes: [f64; CASCADES], wind_m_s: f64) -> ([f64; CASCADES], DVec2
         left -= group.iter().sum::<f64>();
     }
     (slopes, total * (1.0 - slopes.iter().sum::<f64>() / total.element_sum().max(1e-12)))
-}
-
-/// One of the plain waves that a swell is made of.
-#[derive(Clone, Copy)]
-pub struct SwellWave {
-    /// East and north.
-    pub wavenumber_rad_m: DVec2,
-    frequency_rad_s: f64,
-    start_rad: f64,
-}
-
-impl SwellWave {
-    /// It is a whole number of turns on a crest.
-    pub fn phase_rad(&self, point_m: DVec2, seconds: f64) -> f64 {
-        self.start_rad + self.wavenumber_rad_m.dot(point_m) - self.frequency_rad_s * seconds
-    }
-}
-
-/// Eight waves of equal height, close enough in period and heading to come in groups with long crests.
-pub fn swell_waves(swell: &Swell, depth_m: f64, seed: u64) -> [SwellWave; 8] {
-    /// Offsets in frequency, as a share of it, and in heading, in degrees.
-    const SPREAD: [(f64, f64); 8] = [
-        (0.0, 1.0),
-        (-0.118, -5.0),
-        (-0.071, 9.0),
-        (-0.029, -13.0),
-        (0.017, 15.0),
-        (0.041, -7.5),
-        (0.067, 4.0),
-        (0.107, -3.0),
-    ];
-    std::array::from_fn(|index| {
-        let (faster, turn_deg) = SPREAD[index];
-        let frequency_rad_s = TAU / swell.period_s * (1.0 + faster);
-        let deep_rad_m = frequency_rad_s.powi(2) / GRAVITY_M_S2;
-        // Fenton and McKee's (1990) inverse of the dispersion relation, good to 1.5%.
-        let wavenumber_rad_m = deep_rad_m / (deep_rad_m * depth_m.max(1.0)).powf(0.75).tanh().powf(2.0 / 3.0);
-        SwellWave {
-            wavenumber_rad_m: -astro::direction(0.0, swell.from_deg + turn_deg).truncate() * wavenumber_rad_m,
-            frequency_rad_s,
-            start_rad: TAU * random_share(seed, u32::MAX - index as u32),
-        }
-    })
 }

@@ -167,9 +167,9 @@ impl View {
     /// Where a direction lands if that is in the image, with pixel centres at whole numbers.
     pub fn pixel_of(&self, direction: DVec3) -> Option<DVec2> {
         let is_inside = |point: &DVec2| {
-            let is_within_rim =
-                ((point - self.lens.centre_px) / self.lens.focal_px).length() <= self.lens.rim;
-            is_within_rim && point.cmpge(DVec2::ZERO).all() && point.cmple(self.size.as_dvec2()).all()
+            self.lens.is_within_rim(*point)
+                && point.cmpge(DVec2::ZERO).all()
+                && point.cmple(self.size.as_dvec2()).all()
         };
         self.project(direction).filter(is_inside).map(|point| point - 0.5)
     }
@@ -221,18 +221,19 @@ impl View {
     /// The solid angle of the smallest pixel.
     pub fn smallest_pixel_sr(&self) -> f64 {
         let size = self.size.as_dvec2();
+        // A pincushion spreads the light thinner: by half is far beyond any real lens.
+        let spread = if self.lens.distorts() { 2.0 } else { 1.0 };
         match self.projection {
             Projection::Cubemap => self.cube_face(0).smallest_pixel_sr(),
             Projection::Orthographic => 1.0,
             // The last few degrees of a whole sphere are left out, where a pixel shrinks to nothing.
             Projection::Fisheye => {
-                (self.lens.rim.sin() / self.lens.rim).max(0.02) / self.lens.focal_px.element_product()
+                let edge_rad = self.lens.rim.min(PI);
+                (edge_rad.sin() / edge_rad).max(0.02) / (spread * self.lens.focal_px.element_product())
             }
             Projection::Perspective => {
                 let Lens { focal_px, centre_px, .. } = self.lens;
                 let corner = (centre_px.max(size - centre_px) / focal_px).length();
-                // A pincushion spreads the light thinner: by half is far beyond any real lens.
-                let spread = if self.lens.distorts() { 2.0 } else { 1.0 };
                 1.0 / (spread * focal_px.element_product() * corner.hypot(1.0).powi(3))
             }
             Projection::Equirect => TAU / size.x * (1.0 - (PI / size.y).cos()),

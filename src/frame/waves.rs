@@ -2,6 +2,8 @@
 
 use std::f64::consts::TAU;
 
+use crate::light::water::GRAVITY_M_S2;
+
 /// How many tiles of waves there are.
 pub const CASCADES: usize = 5;
 /// The side of each square tile of waves. No two share a simple ratio, so their sum does not repeat.
@@ -11,7 +13,6 @@ pub const WAVE_PERIOD_S: f64 = 65_536.0;
 /// A tile holds waves from this many to a side up to where the next tile starts.
 const FEWEST_WAVES: f64 = 7.0;
 const MOST_WAVES: f64 = 64.0;
-pub(super) const GRAVITY_M_S2: f64 = 9.81;
 /// Lighter airs raise no waves of their own. What is left of earlier ones has this wind's shape.
 const LIGHTEST_M_S: f64 = 1.5;
 /// The slowest waves, where surface tension takes over from gravity.

@@ -6,6 +6,8 @@ use std::sync::{Arc, OnceLock};
 
 use wgpu::{AdapterInfo, DeviceType, Features};
 
+use super::visible;
+
 /// A failure of the graphics device or its driver.
 #[derive(Debug, thiserror::Error)]
 pub enum GpuError {
@@ -17,6 +19,9 @@ pub enum GpuError {
          Arch: sudo pacman -S vulkan-swrast vulkan-icd-loader"
     )]
     NoAdapter,
+    /// It has some, and may use none.
+    #[error("CUDA_VISIBLE_DEVICES hides every GPU, and there is no software adapter")]
+    AllHidden,
     /// None of the machine's adapters is the one asked for.
     #[error("no adapter matches `{wanted}`; this machine has: {present}")]
     NoSuchAdapter {
@@ -36,7 +41,7 @@ impl GpuError {
     }
 }
 
-/// Which adapter to use: `gpu`, `cpu` or part of a name. The default is the fastest.
+/// Which adapter to use: `gpu`, `cpu`, its number in [`adapters`], or part of a name. The default is the fastest.
 #[derive(Clone, Debug, Default)]
 pub struct AdapterChoice(String);
 
@@ -48,16 +53,24 @@ impl FromStr for AdapterChoice {
 }
 
 impl AdapterChoice {
-    fn allows(&self, info: &AdapterInfo) -> bool {
-        match self.0.as_str() {
+    /// Among adapters that are listed fastest first.
+    fn pick(&self, adapters: &[AdapterInfo]) -> Option<usize> {
+        let allows = |info: &AdapterInfo| match self.0.as_str() {
             "gpu" => info.device_type != DeviceType::Cpu,
             "cpu" => info.device_type == DeviceType::Cpu,
             name => info.name.to_lowercase().contains(name),
+        };
+        match self.0.parse::<usize>() {
+            // Longer numbers are parts of names, such as 4090.
+            Ok(number) if self.0.len() == 1 || number < adapters.len() => {
+                (number < adapters.len()).then_some(number)
+            }
+            _ => adapters.iter().position(allows),
         }
     }
 }
 
-/// The adapters that can render, fastest first.
+/// The adapters that can render, fastest first, less those that `CUDA_VISIBLE_DEVICES` hides.
 pub fn adapters() -> Result<Vec<wgpu::Adapter>, GpuError> {
     let instance = wgpu::Instance::new(wgpu::InstanceDescriptor {
         flags: wgpu::InstanceFlags::empty(),
@@ -65,13 +78,22 @@ pub fn adapters() -> Result<Vec<wgpu::Adapter>, GpuError> {
     });
     let mut adapters = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::PRIMARY));
     adapters.retain(|adapter| adapter.features().contains(Features::FLOAT32_FILTERABLE));
+    adapters.sort_by_cached_key(|adapter| adapter.get_info().device_pci_bus_id);
+    let count = adapters.len();
+    if let Ok(list) = std::env::var("CUDA_VISIBLE_DEVICES") {
+        adapters = visible::among(adapters, &list, visible::Identity::of);
+    }
     adapters.sort_by_key(|adapter| match adapter.get_info().device_type {
         DeviceType::DiscreteGpu => 0,
         DeviceType::IntegratedGpu => 1,
         DeviceType::VirtualGpu | DeviceType::Other => 2,
         DeviceType::Cpu => 3,
     });
-    if adapters.is_empty() { Err(GpuError::NoAdapter) } else { Ok(adapters) }
+    match (adapters.is_empty(), count) {
+        (false, _) => Ok(adapters),
+        (true, 0) => Err(GpuError::NoAdapter),
+        (true, _) => Err(GpuError::AllHidden),
+    }
 }
 
 /// An open device.
@@ -88,11 +110,12 @@ impl Gpu {
     /// Opens the fastest adapter that `choice` allows.
     pub fn open(choice: &AdapterChoice) -> Result<Self, GpuError> {
         let adapters = adapters()?;
-        let adapter =
-            adapters.iter().find(|adapter| choice.allows(&adapter.get_info())).ok_or_else(|| {
-                let names: Vec<String> = adapters.iter().map(|adapter| adapter.get_info().name).collect();
-                GpuError::NoSuchAdapter { wanted: choice.0.clone(), present: names.join(", ") }
-            })?;
+        let infos: Vec<AdapterInfo> = adapters.iter().map(wgpu::Adapter::get_info).collect();
+        let adapter = &adapters[choice.pick(&infos).ok_or_else(|| {
+            let names: Vec<_> =
+                (0..).zip(&infos).map(|(number, info)| format!("{number}: {}", info.name)).collect();
+            GpuError::NoSuchAdapter { wanted: choice.0.clone(), present: names.join(", ") }
+        })?];
         let request = adapter.request_device(&wgpu::DeviceDescriptor {
             required_features: Features::FLOAT32_FILTERABLE
                 | (adapter.features() & Features::TIMESTAMP_QUERY),

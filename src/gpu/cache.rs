@@ -40,8 +40,13 @@ impl DiskCache {
         compute: impl FnOnce(&mut Workspace),
     ) -> Result<(), GpuError> {
         let mut key = Xxh3::new();
+        // Not its bus, so that identical GPUs share their entries.
+        let wgpu::AdapterInfo { name, vendor, device, driver, driver_info, backend, .. } =
+            workspace.gpu.info();
+        let version = env!("CARGO_PKG_VERSION");
         key.update(
-            format!("{} {:?} {textures:?}", env!("CARGO_PKG_VERSION"), workspace.gpu.info()).as_bytes(),
+            format!("{version} {name} {vendor} {device} {driver} {driver_info} {backend} {textures:?}")
+                .as_bytes(),
         );
         key.update(inputs);
         for kernel in KERNELS.iter().filter(|kernel| kernel.name.starts_with(kernels)) {
@@ -49,11 +54,13 @@ impl DiskCache {
         }
         let name = format!("{PREFIX}{:032x}", key.digest128());
 
-        if let Some(stored) = self.load(&name) {
+        let length = |shape: &Shape| (shape.row_bytes() * shape.size.y * shape.size.z) as usize;
+        let whole: usize = textures.iter().map(|(_, shape)| length(shape)).sum();
+        if let Some(stored) = self.load(&name).filter(|stored| stored.len() == whole) {
             let mut rest = stored.as_slice();
             for &(name, shape) in textures {
                 let bytes;
-                (bytes, rest) = rest.split_at((shape.row_bytes() * shape.size.y * shape.size.z) as usize);
+                (bytes, rest) = rest.split_at(length(&shape));
                 workspace.set_texture(name, shape, bytes);
             }
             return Ok(());
@@ -85,7 +92,9 @@ impl DiskCache {
     fn store(&self, name: &str, bytes: &[u8]) -> io::Result<()> {
         let Some(folder) = &self.folder else { return Ok(()) };
         fs::create_dir_all(folder)?;
-        let mut file = tempfile::Builder::new().prefix(PREFIX).tempfile_in(folder)?;
+        // Opened as any new file is, so that other users can read it.
+        let mut file =
+            tempfile::Builder::new().prefix(PREFIX).make_in(folder, |path| fs::File::create_new(path))?;
         file.write_all(bytes)?;
         file.write_all(&xxh3_128(bytes).to_le_bytes())?;
         file.persist(folder.join(name))?;

@@ -11,6 +11,7 @@ mod readback;
 mod resources;
 mod timings;
 mod uniforms;
+mod visible;
 mod workspace;
 
 pub use adapter::{AdapterChoice, Gpu, GpuError, adapters};

@@ -89,40 +89,47 @@ impl Air {
         ]
     }
 
-    /// The luminous extinction that must be added at the ground to give a visibility.
+    /// The luminous extinction that must be added at a height to give a visibility there.
     /// Negative if this air is already thicker.
-    pub fn extinction_short_of_per_m(&self, visibility_m: f64) -> f64 {
-        VISIBILITY_DEPTH * (1.0 / visibility_m - 1.0 / self.visibility_m())
+    pub fn extinction_short_of_per_m(&self, visibility_m: f64, height_m: f64) -> f64 {
+        VISIBILITY_DEPTH * (1.0 / visibility_m - 1.0 / self.visibility_m(height_m))
     }
 
-    /// Along the ground, with no fog.
-    pub fn visibility_m(&self) -> f64 {
-        let own = self.extinctions_per_m().into_iter().zip(self.densities(0.0));
+    /// Along the level at a height, with no fog.
+    pub fn visibility_m(&self, height_m: f64) -> f64 {
+        let own = self.extinctions_per_m().into_iter().zip(self.densities(height_m));
         VISIBILITY_DEPTH / own.map(|(unit, density)| unit.luminance() * density).sum::<f64>()
     }
 }
 
-/// A layer of droplets on the ground, with a soft top.
+/// A level layer of droplets with a soft top. It also fills any land below the place.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Fog {
     /// Grey, at the ground.
     pub extinction_per_m: f64,
-    /// Where the density has fallen by half.
-    pub top_m: f64,
+    /// The height of the ground at the place.
+    pub ground_m: f64,
+    /// From there to where the density has fallen by half.
+    pub depth_m: f64,
 }
 
 impl Fog {
-    /// The fog that brings `air` down to a visibility, if it needs any.
+    /// The fog that brings `air` down to a visibility on ground at a height, if it needs any.
     /// Dense fog is shallow, and haze fills more of the boundary layer.
-    pub fn for_visibility(air: &Air, visibility_m: f64) -> Option<Self> {
-        let extinction_per_m = air.extinction_short_of_per_m(visibility_m);
-        let top_m = 150.0 * (visibility_m / 50.0).powf(0.3);
-        (extinction_per_m > 1e-9).then_some(Self { extinction_per_m, top_m })
+    pub fn for_visibility(air: &Air, visibility_m: f64, ground_m: f64) -> Option<Self> {
+        let extinction_per_m = air.extinction_short_of_per_m(visibility_m, ground_m);
+        let depth_m = 150.0 * (visibility_m / 50.0).powf(0.3);
+        (extinction_per_m > 1e-9).then_some(Self { extinction_per_m, ground_m, depth_m })
     }
 
-    /// Its vertical optical depth.
+    /// The height at which the density has fallen by half.
+    pub fn top_m(&self) -> f64 {
+        self.ground_m + self.depth_m
+    }
+
+    /// Straight up from the place.
     pub fn optical_depth(&self) -> f64 {
-        self.extinction_per_m * self.top_m
+        self.extinction_per_m * self.depth_m
     }
 }
 

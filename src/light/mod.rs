@@ -8,6 +8,7 @@ pub mod glow;
 pub mod night;
 pub mod phase;
 pub mod refraction;
+pub mod slab;
 pub mod sources;
 pub mod spectrum;
 pub mod srgb;

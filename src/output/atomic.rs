@@ -1,28 +1,42 @@
 //! Files that appear whole or not at all.
 
-use std::collections::{BTreeSet, HashSet};
+use std::collections::{BTreeMap, HashSet};
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
+use std::process::{Child, ChildStdin, Command, ExitStatus, Stdio};
 use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
 
-use tempfile::NamedTempFile;
 use xxhash_rust::xxh3::xxh3_64;
 
 const BUFFER_BYTES: usize = 1 << 18;
 const SUFFIX: &str = ".partial";
+const LOOK_EVERY: Duration = Duration::from_millis(2);
 
-static UNFINISHED: Mutex<BTreeSet<PathBuf>> = Mutex::new(BTreeSet::new());
+/// Each draft, with the process that writes it if this one does not.
+type Unfinished = BTreeMap<PathBuf, Option<Child>>;
 
-fn unfinished() -> MutexGuard<'static, BTreeSet<PathBuf>> {
+static UNFINISHED: Mutex<Unfinished> = Mutex::new(BTreeMap::new());
+
+fn unfinished() -> MutexGuard<'static, Unfinished> {
     UNFINISHED.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// Its writer goes first, or that would make the file again.
+fn discard(path: &Path, writer: Option<Child>) {
+    if let Some(mut writer) = writer {
+        _ = writer.kill();
+        _ = writer.wait();
+    }
+    _ = fs::remove_file(path);
 }
 
 /// Removes the files that are being written, and lets no other begin. For a process that is about to end.
 pub fn abandon_unfinished() {
-    let paths = unfinished();
-    paths.iter().for_each(|path| _ = fs::remove_file(path));
-    std::mem::forget(paths);
+    let mut drafts = unfinished();
+    std::mem::take(&mut *drafts).into_iter().for_each(|(path, writer)| discard(&path, writer));
+    std::mem::forget(drafts);
 }
 
 fn folder_of(path: &Path) -> &Path {
@@ -49,45 +63,68 @@ pub(super) fn sweep(paths: impl Iterator<Item = PathBuf>) {
     }
 }
 
-struct Listed(PathBuf);
-
-impl Drop for Listed {
-    fn drop(&mut self) {
-        unfinished().remove(&self.0);
-    }
-}
-
 /// A hidden file that takes its name once it is whole, and is removed otherwise.
 pub(super) struct Draft {
-    file: NamedTempFile,
+    file: File,
+    path: PathBuf,
     target: PathBuf,
-    _listed: Listed,
 }
 
 impl Draft {
     /// Makes the folder if need be.
-    pub fn of(path: &Path) -> io::Result<Self> {
-        if path.is_dir() {
+    pub fn of(target: &Path) -> io::Result<Self> {
+        if target.is_dir() {
             return Err(io::ErrorKind::IsADirectory.into());
         }
-        fs::create_dir_all(folder_of(path))?;
-        let mut paths = unfinished();
+        fs::create_dir_all(folder_of(target))?;
+        let mut drafts = unfinished();
         // Opened as any new file is, so that it has the usual permissions and not a private file's.
-        let file = tempfile::Builder::new()
-            .prefix(&prefix(path))
+        let (file, path) = tempfile::Builder::new()
+            .prefix(&prefix(target))
             .suffix(SUFFIX)
-            .make_in(folder_of(path), |path| File::create_new(path))?;
-        paths.insert(file.path().to_owned());
-        Ok(Self { _listed: Listed(file.path().to_owned()), file, target: path.to_owned() })
+            .make_in(folder_of(target), |path| File::create_new(path))?
+            .keep()?;
+        drafts.insert(path.clone(), None);
+        Ok(Self { file, path, target: target.to_owned() })
     }
 
     pub fn path(&self) -> &Path {
-        self.file.path()
+        &self.path
+    }
+
+    /// Starts a process that writes it, and returns the pipe to that. The process ends with the draft at the latest.
+    pub fn hand_to(&self, command: &mut Command) -> io::Result<ChildStdin> {
+        let mut drafts = unfinished();
+        let mut writer = command.stdin(Stdio::piped()).spawn()?;
+        let pipe = writer.stdin.take().expect("a pipe was asked for");
+        drafts.insert(self.path.clone(), Some(writer));
+        Ok(pipe)
+    }
+
+    /// Waits for that process, without keeping a signal's handler from it.
+    pub fn wait_for_writer(&self) -> io::Result<ExitStatus> {
+        loop {
+            let status = unfinished().get_mut(&self.path).and_then(Option::as_mut).map(Child::try_wait);
+            match status.ok_or(io::ErrorKind::NotFound)?? {
+                Some(status) => return Ok(status),
+                None => std::thread::sleep(LOOK_EVERY),
+            }
+        }
     }
 
     pub fn publish(self) -> io::Result<()> {
-        self.file.persist(&self.target)?;
+        fs::rename(&self.path, &self.target)?;
+        unfinished().remove(&self.path);
         Ok(())
+    }
+}
+
+impl Drop for Draft {
+    fn drop(&mut self) {
+        let mut drafts = unfinished();
+        if let Some(writer) = drafts.remove(&self.path) {
+            discard(&self.path, writer);
+        }
     }
 }
 
@@ -96,7 +133,7 @@ pub(super) fn write(
     fill: impl FnOnce(&mut BufWriter<&File>) -> io::Result<()>,
 ) -> io::Result<()> {
     let draft = Draft::of(path)?;
-    let mut sink = BufWriter::with_capacity(BUFFER_BYTES, draft.file.as_file());
+    let mut sink = BufWriter::with_capacity(BUFFER_BYTES, &draft.file);
     fill(&mut sink)?;
     sink.flush()?;
     drop(sink);

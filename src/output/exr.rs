@@ -11,6 +11,7 @@ use exr::meta::attribute::{
 use exr::meta::header::Header;
 use exr::meta::{BlockDescription, MetaData};
 use exr::prelude::{Compression, Vec2, f16};
+use glam::{Mat3, Vec3};
 use half::slice::HalfFloatSliceExt;
 use rayon::prelude::*;
 
@@ -30,6 +31,30 @@ enum Source {
     Layer(Layer),
 }
 
+/// Blender and Nuke list a channel as a layer only if its name has a dot.
+fn channel_name(layer: Layer) -> String {
+    if layer == Layer::Distance { "depth.Z".into() } else { format!("{}.Y", layer.word()) }
+}
+
+/// The unit nearest to `wanted_cd_m2`, by powers of two, in which halves hold all of a picture's light.
+fn white_for_halves_cd_m2(wanted_cd_m2: f32, rows: &[&[[f32; 4]]], conversion: Mat3) -> f32 {
+    /// A half has 7 bits here, and is 0 not far below. All but the dimmest tenth of a picture stay above it.
+    const DIMMEST: f32 = 1.0 / (1 << 17) as f32;
+    const SAMPLES_ACROSS: usize = 64;
+    let level = |texel: &[f32; 4]| (conversion * Vec3::from_slice(texel)).max_element();
+    let peak = rows.par_iter().map(|row| row.iter().map(level).fold(0.0, f32::max)).reduce(|| 0.0, f32::max);
+    let sampled = rows.iter().step_by(rows.len().div_ceil(SAMPLES_ACROSS));
+    let sampled = sampled.flat_map(|row| row.iter().step_by(row.len().div_ceil(SAMPLES_ACROSS)));
+    let mut levels: Vec<f32> = sampled.map(level).filter(|&level| level > 0.0).collect();
+    levels.sort_by(f32::total_cmp);
+    let Some(dim) = levels.get(levels.len() / 10) else {
+        return wanted_cd_m2.max(peak / f16::MAX.to_f32_const());
+    };
+    let least_stops = (peak / f16::MAX.to_f32_const() / wanted_cd_m2).log2().ceil();
+    let most_stops = (dim / DIMMEST / wanted_cd_m2).log2().floor();
+    wanted_cd_m2 * most_stops.min(0.0).max(least_stops).exp2()
+}
+
 fn layer_value(layer: Layer, [cloud, sky, water, distance_m]: [f32; 4]) -> f32 {
     match layer {
         Layer::Cloud => cloud,
@@ -45,7 +70,7 @@ fn layer_value(layer: Layer, [cloud, sky, water, distance_m]: [f32; 4]) -> f32 {
 fn describe(header: &mut Header, frame: &Frame, white_cd_m2: f32, stamp: &Stamp) {
     let (scene, own) = (&frame.scene, &mut header.own_attributes);
     let (primaries, local) =
-        (scene.output.color_space.primaries(), frame.samples[0].utc.with_timezone(&scene.timezone));
+        (scene.output.color_space.primaries(), scene.timezone.local(frame.samples[0].utc));
     let [red, green, blue, white] = primaries.chromaticities.map(|[x, y]| Vec2(x, y));
     header.shared_attributes.chromaticities = Some(Chromaticities { red, green, blue, white });
     own.layer_name = None;
@@ -57,7 +82,7 @@ fn describe(header: &mut Header, frame: &Frame, white_cd_m2: f32, stamp: &Stamp)
         _ => None,
     };
     own.capture_date = Some(local.format("%Y:%m:%d %H:%M:%S").to_string().as_str().into());
-    own.utc_offset = Some(local.fixed_offset().offset().utc_minus_local() as f32);
+    own.utc_offset = Some(local.offset().utc_minus_local() as f32);
     own.latitude = Some(scene.site.latitude_deg as f32);
     own.longitude = Some(scene.site.longitude_deg as f32);
     own.altitude = Some((scene.site.elevation_m + scene.camera.position_m.z) as f32);
@@ -94,14 +119,23 @@ pub(super) fn write(
     sink: impl Write + Seek,
     frame: &Frame,
     picture: &Picture,
-    white_cd_m2: f32,
+    wanted_white_cd_m2: f32,
     stamp: &Stamp,
 ) -> io::Result<()> {
     let output = &frame.scene.output;
     let is_half = output.exr_precision == ExrPrecision::Half;
-    let mut channels = vec![("R", Source::Colour(0)), ("G", Source::Colour(1)), ("B", Source::Colour(2))];
-    channels.extend(output.layers.iter().map(|&layer| (layer.word(), Source::Layer(layer))));
-    channels.sort_by_key(|&(name, _)| name);
+    let (radiance, layers) = (picture.radiance_rows(), picture.layer_rows());
+    let conversion = output.color_space.primaries().conversion().as_mat3();
+    let white_cd_m2 = if is_half {
+        white_for_halves_cd_m2(wanted_white_cd_m2, &radiance, conversion)
+    } else {
+        wanted_white_cd_m2
+    };
+    let colours = (0..).zip(["R", "G", "B"]).map(|(colour, name)| (name.to_owned(), Source::Colour(colour)));
+    let mut channels: Vec<_> = colours
+        .chain(output.layers.iter().map(|&layer| (channel_name(layer), Source::Layer(layer))))
+        .collect();
+    channels.sort_by(|a, b| a.0.cmp(&b.0));
     // Distances outrun a half's range.
     let kind = |source| {
         if is_half && !matches!(source, Source::Layer(Layer::Distance)) {
@@ -111,16 +145,16 @@ pub(super) fn write(
         }
     };
 
-    let descriptions = channels.iter().map(|&(name, source)| ChannelDescription::named(name, kind(source)));
+    let descriptions =
+        channels.iter().map(|(name, source)| ChannelDescription::named(name.as_str(), kind(*source)));
     // Floats' low bits are noise that no coder shrinks much, and storing them is many times faster.
     let compression = if is_half { Compression::ZIP16 } else { Compression::Uncompressed };
     let mut header =
         Header::new("rgb".into(), (picture.size.x as usize, picture.size.y as usize), descriptions.collect())
             .with_encoding(compression, BlockDescription::ScanLines, LineOrder::Increasing);
     describe(&mut header, frame, white_cd_m2, stamp);
-    let weights = output.color_space.primaries().conversion().as_mat3().transpose() / white_cd_m2;
+    let weights = conversion.transpose() / white_cd_m2;
 
-    let (radiance, layers) = (picture.radiance_rows(), picture.layer_rows());
     let block = |index: BlockIndex| {
         let mut data = Vec::with_capacity(index.pixel_size.area() * channels.len() * 4);
         let (mut line, mut halves) = (Vec::new(), vec![f16::ZERO; index.pixel_size.x()]);
@@ -142,7 +176,6 @@ pub(super) fn write(
                 }
                 match kind(source) {
                     SampleType::F16 => {
-                        line.iter_mut().for_each(|value| *value = value.min(f16::MAX.to_f32_const()));
                         halves.convert_from_f32_slice(&line);
                         data.extend_from_slice(bytemuck::cast_slice(halves.reinterpret_cast()));
                     }

@@ -4,7 +4,6 @@ use std::io::{self, Write};
 use std::sync::Mutex;
 
 use chrono::{DateTime, NaiveDate, SecondsFormat, Utc};
-use chrono_tz::Tz;
 use glam::DMat3;
 use serde_json::{Value, json};
 
@@ -14,22 +13,23 @@ use crate::astro::planets::PLANETS;
 use crate::astro::{self, Body, Site};
 use crate::frame::{Frame, TimeSample};
 use crate::render::{Lamp, Picture};
-use crate::scene::{Scene, local_day};
+use crate::scene::{Scene, Zone, local_day};
 
 /// The events of the day that was last asked for, which most frames share with the one before.
 #[derive(Default)]
 pub struct Almanacs(Mutex<Option<(LocalDay, Value)>>);
 
-type LocalDay = (NaiveDate, Tz, Site);
+type LocalDay = (NaiveDate, Zone, Site);
 
 impl Almanacs {
     fn events(&self, scene: &Scene, day: NaiveDate) -> Value {
-        let (key, last) =
-            ((day, scene.timezone, scene.site), || self.0.lock().expect("nothing panics under this lock"));
+        let (key, last) = ((day, scene.timezone.clone(), scene.site), || {
+            self.0.lock().expect("nothing panics under this lock")
+        });
         if let Some((_, events)) = last().as_ref().filter(|(known, _)| *known == key) {
             return events.clone();
         }
-        let almanac = Almanac::new(local_day(day, scene.timezone), &scene.site);
+        let almanac = Almanac::new(local_day(day, &scene.timezone), &scene.site);
         let times = |event| almanac.times(event).into_iter().map(|time| local_text(scene, time)).collect();
         let events =
             Value::Object(EVENTS.iter().map(|event| (event.name.to_owned(), times(event))).collect());
@@ -40,7 +40,7 @@ impl Almanacs {
 
 fn local_text(scene: &Scene, time: DateTime<Utc>) -> String {
     // RFC 3339 has no seconds in an offset, which local mean times before the zones do have.
-    let offset_s = time.with_timezone(&scene.timezone).fixed_offset().offset().local_minus_utc();
+    let offset_s = scene.timezone.local(time).offset().local_minus_utc();
     let offset = chrono::FixedOffset::east_opt(offset_s / 60 * 60).expect("zones lie within a day of UTC");
     time.with_timezone(&offset).to_rfc3339_opts(SecondsFormat::AutoSi, false)
 }
@@ -81,7 +81,7 @@ pub fn describe(frame: &Frame, almanacs: &Almanacs) -> Value {
             "solar_obscuration": sample.lighting.eclipse.map_or(0.0, |eclipse| eclipse.obscuration()),
             "lunar_umbral_magnitude": sample.heavens.earth_shadow.umbral_magnitude(),
         },
-        "events": almanacs.events(scene, sample.utc.with_timezone(&scene.timezone).date_naive()),
+        "events": almanacs.events(scene, scene.timezone.local(sample.utc).date_naive()),
         "exposure": { "ev100": frame.exposure.ev100, "illuminance_lux": frame.exposure.illuminance_lux },
     })
 }
@@ -116,7 +116,15 @@ pub(super) fn write(
     })));
     let view = &frame.samples[0].view;
     let (focal, centre) = (view.lens.focal_px, view.lens.centre_px - 0.5);
-    let intrinsics = json!({ "fx": focal.x, "fy": focal.y, "cx": centre.x, "cy": centre.y, "distortion": view.lens.distortion });
+    let model = view.projection.lens_model();
+    let intrinsics = json!({
+        "model": model.word(),
+        "fx": focal.x,
+        "fy": focal.y,
+        "cx": centre.x,
+        "cy": centre.y,
+        "distortion": view.lens.distortion.listed(model),
+    });
     facts["camera"] = json!({
         "projection": view.projection.word(),
         "size_px": view.size.to_array(),
@@ -131,7 +139,10 @@ pub(super) fn write(
     writeln!(sink)
 }
 
-pub(super) fn stamp(path: &std::path::Path) -> Option<Stamp> {
-    let facts: Value = serde_json::from_slice(&std::fs::read(path).ok()?).ok()?;
-    serde_json::from_value(facts.get(stamp::KEY)?.clone()).ok()
+impl Stamp {
+    /// None if another program made the file, or it cannot be read.
+    pub fn of_json(path: &std::path::Path) -> Option<Self> {
+        let facts: Value = serde_json::from_slice(&std::fs::read(path).ok()?).ok()?;
+        serde_json::from_value(facts.get(stamp::KEY)?.clone()).ok()
+    }
 }

@@ -7,6 +7,7 @@ mod json;
 mod letters;
 mod overlay;
 mod pattern;
+mod places;
 mod png;
 mod stamp;
 mod video;
@@ -22,10 +23,11 @@ pub use contact_sheet::ContactSheet;
 pub(crate) use exr::INTEROP_KEY;
 pub use json::{Almanacs, describe};
 pub use pattern::{FilePattern, Format};
+pub use places::{check_places, resolved};
 pub(crate) use png::MOST_PIXELS;
 pub use png::Still;
 pub use stamp::Stamp;
-pub use video::{Ffmpeg, Video};
+pub use video::{Extent, Ffmpeg, Video};
 
 use crate::frame::{Frame, Timeline};
 use crate::render::{Picture, Wanted};
@@ -82,8 +84,19 @@ impl<'a> Writer<'a> {
     pub fn unfinished(&self, frames: &[u32]) -> Vec<u32> {
         atomic::sweep(frames.iter().flat_map(|&frame| self.files.iter().map(move |file| file.path(frame))));
         let is_finished = |frame: u32| {
-            let stamp = Some(Stamp::new(&self.timeline.script, frame));
-            self.files.iter().all(|file| stamp_if_whole(file.format, &file.path(frame)) == stamp)
+            let wanted = Stamp::new(&self.timeline.script, frame);
+            let is_good = |file: &FilePattern| {
+                let path = file.path(frame);
+                // Frames outlast a change of the sequence's length, but not one that tells a false end.
+                let next = file.path(frame + 1);
+                let tells_false_end = |stamp: &Stamp| match frame == wanted.frames {
+                    true => stamp.frames > frame || (next.exists() && !stamp.ends_before(&path, &next)),
+                    false => stamp.ends_before(&path, &next),
+                };
+                stamp_if_whole(file.format, &path)
+                    .is_some_and(|stamp| stamp.is_same_frame(&wanted) && !tells_false_end(&stamp))
+            };
+            self.files.iter().all(is_good)
         };
         frames.par_iter().copied().filter(|&frame| !is_finished(frame)).collect()
     }
@@ -145,12 +158,17 @@ pub fn write_file(path: &Path, bytes: &[u8]) -> Result<(), WriteError> {
     naming(path, |path| atomic::write(path, |sink| io::Write::write_all(sink, bytes)))
 }
 
+/// Likewise with the bytes of another file.
+pub fn copy_file(from: &Path, to: &Path) -> Result<(), WriteError> {
+    naming(to, |to| atomic::write(to, |sink| io::copy(&mut File::open(from)?, sink).map(drop)))
+}
+
 fn stamp_if_whole(format: Format, path: &Path) -> Option<Stamp> {
     let is_sealed = || File::open(path).is_ok_and(|file| stamp::is_seal_whole(&file));
     match format {
         Format::Png => Still::read(path).ok()?.stamp,
         Format::Exr if is_sealed() => exr::stamp(path),
-        Format::Json if is_sealed() => json::stamp(path),
+        Format::Json if is_sealed() => Stamp::of_json(path),
         _ => None,
     }
 }

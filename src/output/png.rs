@@ -42,6 +42,26 @@ pub(super) fn write(
     Ok(writer.finish()?)
 }
 
+fn open(path: &Path) -> io::Result<png::Reader<BufReader<File>>> {
+    let mut options = png::DecodeOptions::default();
+    options.set_skip_ancillary_crc_failures(false);
+    let mut decoder = png::Decoder::new_with_options(BufReader::new(File::open(path)?), options);
+    decoder.set_transformations(png::Transformations::normalize_to_color8());
+    Ok(decoder.read_info()?)
+}
+
+fn stamp_in(info: &png::Info) -> Option<Stamp> {
+    let text = info.utf8_text.iter().find(|text| text.keyword == stamp::KEY)?;
+    serde_json::from_str(&text.get_text().ok()?).ok()
+}
+
+impl Stamp {
+    /// From the head of a PNG file alone. None if another program made it, or it cannot be read.
+    pub fn of_png(path: &Path) -> Option<Self> {
+        stamp_in(open(path).ok()?.info())
+    }
+}
+
 /// A displayed picture, read from a file.
 pub struct Still {
     /// Width and height.
@@ -55,24 +75,27 @@ pub struct Still {
 impl Still {
     /// Reads all of a PNG file, and so checks it. Opacity is left out.
     pub fn read(path: &Path) -> io::Result<Self> {
-        let mut options = png::DecodeOptions::default();
-        options.set_skip_ancillary_crc_failures(false);
-        let mut decoder = png::Decoder::new_with_options(BufReader::new(File::open(path)?), options);
-        decoder.set_transformations(png::Transformations::normalize_to_color8());
-        let mut reader = decoder.read_info()?;
+        Ok(Self::read_with_opacity(path)?.0)
+    }
+
+    /// The opacities are None if the file has none.
+    pub(crate) fn read_with_opacity(path: &Path) -> io::Result<(Self, Option<Vec<u8>>)> {
+        let mut reader = open(path)?;
         let size = UVec2::from(reader.info().size());
         let is_affordable = u64::from(size.x) * u64::from(size.y) <= MOST_PIXELS;
         let length = reader.output_buffer_size().filter(|_| is_affordable);
         let mut bytes = vec![0; length.ok_or_else(|| io::Error::other("it is larger than 16384x16384"))?];
         let channels = reader.next_frame(&mut bytes)?.color_type.samples();
         reader.finish()?;
-        let text = reader.info().utf8_text.iter().find(|text| text.keyword == stamp::KEY);
         let rgb = |pixel: &[u8]| if channels < 3 { [pixel[0]; 3] } else { [pixel[0], pixel[1], pixel[2]] };
-        Ok(Self {
+        let still = Self {
             size,
             pixels: bytes.chunks_exact(channels).map(rgb).collect(),
-            stamp: text.and_then(|text| serde_json::from_str(&text.get_text().ok()?).ok()),
-        })
+            stamp: stamp_in(reader.info()),
+        };
+        let opacities = (channels % 2 == 0)
+            .then(|| bytes.chunks_exact(channels).map(|pixel| pixel[channels - 1]).collect());
+        Ok((still, opacities))
     }
 
     /// Three bytes to a pixel.
@@ -91,13 +114,15 @@ impl Still {
     }
 
     /// As the bytes of a PNG file.
-    pub fn encode(&self, sink: impl Write) -> io::Result<()> {
-        write(sink, self.size, 1, self.rows(), self.stamp.as_ref())
+    pub fn encode(&self) -> Vec<u8> {
+        let mut bytes = Vec::new();
+        write(&mut bytes, self.size, 1, self.rows(), self.stamp.as_ref())
+            .expect("a vector has room for any picture");
+        bytes
     }
 
     /// Writes it as a PNG file, whole or not at all.
     pub fn write(&self, path: &Path) -> Result<(), super::WriteError> {
-        let fill = |sink: &mut io::BufWriter<&File>| self.encode(sink);
-        super::naming(path, |path| super::atomic::write(path, fill))
+        super::write_file(path, &self.encode())
     }
 }

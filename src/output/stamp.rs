@@ -2,11 +2,12 @@
 
 use std::fs::File;
 use std::io::{self, BufWriter, Read, Seek, SeekFrom, Write};
+use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3;
 
-use crate::scene::Script;
+use crate::scene::{Script, Sequence};
 
 /// The name under which PNG and JSON files hold their stamp.
 pub(super) const KEY: &str = "elements";
@@ -33,6 +34,12 @@ pub struct Stamp {
     pub version: String,
     /// Of all the values and files that the frame depends on.
     pub fingerprint: String,
+    /// Of those that it shares with the other frames of its render. Version 0.1 wrote none.
+    #[serde(default)]
+    pub series: Option<String>,
+    /// Whether the frame is a row of a table.
+    #[serde(default)]
+    pub is_row: bool,
 }
 
 /// For formats with no checksum of their own. It comes first, so that no user's text is taken for it.
@@ -46,14 +53,38 @@ struct Sealed<'a> {
 impl Stamp {
     /// Of a frame, counted from 1.
     pub fn new(script: &Script, frame: u32) -> Self {
+        let fingerprint = script.fingerprint(frame);
         Self {
             scene: script.name(),
             frame,
             frames: script.first().frame_count(),
             fps: script.first().fps(),
             version: env!("CARGO_PKG_VERSION").into(),
-            fingerprint: format!("{:016x}", script.fingerprint(frame)),
+            fingerprint: format!("{:016x}", fingerprint.frame),
+            series: Some(format!("{:016x}", fingerprint.series)),
+            is_row: script.first().sequence.as_ref().is_some_and(Sequence::is_table),
         }
+    }
+
+    /// Whether it is of the same frame as another. The scene's name and length do not count.
+    pub(super) fn is_same_frame(&self, other: &Self) -> bool {
+        (self.frame, &self.version, &self.fingerprint) == (other.frame, &other.version, &other.fingerprint)
+    }
+
+    /// Whether it is of the same render as another frame.
+    pub fn is_same_series(&self, other: &Self) -> bool {
+        let is_same_scene = match self.series {
+            Some(_) => self.series == other.series,
+            None => (&self.scene, self.frames, self.fps) == (&other.scene, other.frames, other.fps),
+        };
+        is_same_scene && self.version == other.version
+    }
+
+    /// Whether the file after this one, which is at `path`, is left from a longer sequence. The last row of a table
+    /// is kept when rows are added, so there only the files' ages can tell.
+    pub fn ends_before(&self, path: &Path, next: &Path) -> bool {
+        let made = |path: &Path| path.metadata().and_then(|facts| facts.modified()).ok();
+        self.frame == self.frames && (!self.is_row || made(next).is_some_and(|next| Some(next) < made(path)))
     }
 
     /// With room for the checksum that [`seal`] fills in.

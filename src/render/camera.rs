@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use glam::{Mat3, UVec2, Vec2, Vec3};
+use glam::{Mat3, UVec2, Vec2, Vec3, Vec4};
 
 use super::surface::Surface;
 use crate::frame::View;
@@ -23,7 +23,11 @@ shader_struct!(
         aureole_samples: u32,
         focal_px: Vec2,
         centre_px: Vec2,
-        radial: Vec3,
+        numerator: Vec4,
+        prism: Vec4,
+        tilt: Mat3,
+        untilt: Mat3,
+        denominator: Vec3,
         reach: f32,
         tangential: Vec2,
         rim: f32,
@@ -68,7 +72,6 @@ pub(super) fn set(workspace: &mut Workspace, view: &View) {
         .max(1.0 / view.focal_length_px);
     let aureole_samples = (widest_rad / AUREOLE_STEP_RAD).ceil().min(MOST_AUREOLE_SAMPLES) as u32;
     let aureole_samples = if view.projection == Projection::Orthographic { 1 } else { aureole_samples };
-    let [k1, k2, p1, p2, k3] = view.lens.distortion.map(|term| term as f32);
     let camera = Camera {
         axes: view.axes.as_mat3(),
         size: view.size,
@@ -76,20 +79,24 @@ pub(super) fn set(workspace: &mut Workspace, view: &View) {
         aureole_samples,
         focal_px: view.lens.focal_px.as_vec2(),
         centre_px: view.lens.centre_px.as_vec2(),
-        radial: Vec3::new(k1, k2, k3),
+        numerator: view.lens.numerator.as_vec4(),
+        prism: view.lens.prism.as_vec4(),
+        tilt: view.lens.tilt.as_mat3(),
+        untilt: view.lens.tilt.inverse().as_mat3(),
+        denominator: view.lens.denominator.as_vec3(),
         reach: view.lens.reach as f32,
-        tangential: Vec2::new(p2, p1),
+        tangential: view.lens.tangential.as_vec2(),
         rim: view.lens.rim as f32,
     };
     workspace.set("camera", &camera);
     let projection = match view.projection {
-        Projection::Perspective if view.lens.distorts() => "DISTORTED",
         Projection::Perspective | Projection::Cubemap => "PINHOLE",
         Projection::Equirect => "EQUIRECT",
         Projection::Fisheye => "FISHEYE",
         Projection::Orthographic => "PARALLEL",
     };
     workspace.switch("PROJECTION", shader_constant(projection));
+    workspace.switch("IS_DISTORTED", view.lens.distorts());
     workspace.switch("HAS_WIDE_PIXELS", aureole_samples > 1);
 }
 

@@ -58,6 +58,8 @@ shader_struct!(
         variation: f32,
         cover: f32,
         optical_depth: f32,
+        at_sun: f32,
+        is_sun_veil: u32,
         seed: u32,
         clock: u32,
         threshold: f32,
@@ -67,6 +69,8 @@ shader_struct!(
 shader_struct!(
     struct Cloudscape {
         layers: [CloudLayer; MAX_LAYERS],
+        place_m: Vec3,
+        to_sun: Vec3,
         top_m: f32,
         lit_height_m: f32,
     }
@@ -101,14 +105,14 @@ impl CloudLayer {
         let repeats = (BILLOW_SCALES * form.tile_m / (BILLOWS_PER_SIDE * billow_width_m)).round();
         let axis = DVec2::from_angle(TILE_TURN_RAD).rotate(layer.wind.axis);
         let in_tiles = |point_m: DVec2| on_axis(point_m, axis) / form.tile_m;
-        let drift_m = layer.wind.drift_m(sample.seconds());
+        let drift_m = layer.wind.drift_m(sample.clock);
         let stretch = f64::from(form.stretch);
         let start = DVec2::new(f64::from((bits >> 32) as u16), f64::from((bits >> 48) as u16)) / 65_536.0;
         Self {
             octaves: bytemuck::cast(form.octaves),
             billow_repeats: repeats.as_vec3(),
             billow_m: (form.billow_height * billow_width_m) as f32 * variation,
-            billow_rise: (repeats * form.updraft_m_s * sample.seconds() / form.tile_m + start.x)
+            billow_rise: (repeats * form.updraft_m_s * sample.clock.seconds() / form.tile_m + start.x)
                 .fract_gl()
                 .as_vec3(),
             tile_m: form.tile_m as f32,
@@ -138,8 +142,10 @@ impl CloudLayer {
             variation,
             cover: layer.cover as f32,
             optical_depth: layer.optical_depth as f32,
+            at_sun: layer.at_sun as f32,
+            is_sun_veil: layer.is_sun_veil.into(),
             seed: bits as u32,
-            clock: sample.clock(WEATHER_PERIOD_S),
+            clock: sample.clock.phase(WEATHER_PERIOD_S),
             threshold: 0.0,
             extinction_per_m: 0.0,
         }
@@ -168,6 +174,8 @@ pub(super) fn solve(workspace: &mut Workspace, scene: &Scene, sample: &TimeSampl
             / layers.iter().map(catching).sum::<f32>();
     let cloudscape = Cloudscape {
         layers: std::array::from_fn(|index| layers[index.min(layers.len() - 1)]),
+        place_m: (-sample.view.position_m).with_z(scene.above_floor_m(scene.ground.place_m)).as_vec3(),
+        to_sun: sample.lighting.sun.apparent.as_vec3(),
         top_m: layers.iter().map(|layer| layer.base_m + layer.thickness_m).fold(0.0, f32::max),
         lit_height_m,
     };
@@ -179,7 +187,7 @@ pub(super) fn solve(workspace: &mut Workspace, scene: &Scene, sample: &TimeSampl
 
     let is_fine = layers.iter().any(|layer| layer.needs_several_rays(&sample.view));
     workspace.switch("MOST_CLOUD_RAYS", if is_fine && !is_draft { 4_u32 } else { 1 });
-    shape_layers(workspace, layers.len() as u32);
+    shape_layers(workspace, layers.len() as u32, layers.iter().any(|layer| layer.at_sun != 0.0));
     let side = if is_draft { 96 } else { 192 };
     let grid = UVec3::new(side, side, shader_constant("GRID_LEVELS"));
     let beam = sample.lighting.active[0].apparent.as_vec3();
@@ -194,14 +202,20 @@ pub(super) fn solve(workspace: &mut Workspace, scene: &Scene, sample: &TimeSampl
 }
 
 /// The weather maps, and the threshold and extinction that give each layer its cover and depth.
-fn shape_layers(workspace: &mut Workspace, layers: u32) {
+fn shape_layers(workspace: &mut Workspace, layers: u32, is_steered: bool) {
     let weather = Shape::flat(512, 512).stacked(layers).half();
     workspace.texture("cloud_weather", weather);
+    workspace.switch("IS_STEERED", false);
     workspace.run("clouds/make_weather", weather.size);
     let rungs = shader_constant("SURVEY_RUNGS");
     workspace.buffer("cloud_survey", 8 * u64::from(rungs * layers));
     workspace.run("clouds/survey", [256, rungs, layers]);
     workspace.run("clouds/settle", [1, 1, layers]);
+    if is_steered {
+        workspace.switch("IS_STEERED", true);
+        workspace.run("clouds/make_weather", weather.size);
+        workspace.run("clouds/weigh_veil", [1, 1, layers]);
+    }
 }
 
 fn cast_shadows(workspace: &mut Workspace, grid: UVec3, layers: u32, doublings: u32) {

@@ -74,6 +74,7 @@ shader_struct!(
         key_weight: f32,
         fog_extinction_per_m: f32,
         fog_top_m: f32,
+        fog_depth_m: f32,
     }
 );
 
@@ -163,7 +164,8 @@ pub(super) fn set(workspace: &mut Workspace, scene: &Scene, sample: &TimeSample)
         radius_m: radius_m as f32,
         key_weight: sample.lighting.key_weight as f32,
         fog_extinction_per_m: scene.fog.map_or(0.0, |fog| fog.extinction_per_m as f32),
-        fog_top_m: scene.fog.map_or(0.0, |fog| fog.top_m as f32),
+        fog_top_m: scene.fog.map_or(0.0, |fog| fog.top_m() as f32),
+        fog_depth_m: scene.fog.map_or(0.0, |fog| fog.depth_m as f32),
     };
     workspace.set("world", &world);
     workspace.switch("HAS_SECOND_LIGHT", active.len() > 1);

@@ -3,7 +3,10 @@
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::Ground;
 use super::values::{Checked, Section, choice};
+use super::weather::{VISIBILITIES_M, Visibility};
+use crate::astro::Site;
 use crate::light::air::{Aerosol, Air, Fog};
 use crate::light::phase::{Particles, Phase};
 use crate::light::spectrum::Spectrum;
@@ -48,26 +51,37 @@ pub(super) struct Written {
 }
 
 impl Written {
+    /// Whether the scene says how much aerosol there is.
+    pub fn gives_aerosol(&self) -> bool {
+        self.aerosol.is_some() || self.aerosol_optical_depth.is_some()
+    }
+
+    /// The visibility is that at the place.
     pub fn resolve(
         &self,
-        elevation_m: f64,
+        site: &Site,
+        ground: &Ground,
         ground_albedo: Spectrum,
-        visibility_m: Option<f64>,
+        visibility: Option<Visibility>,
         notes: &mut Vec<String>,
     ) -> Checked<(Air, Option<Fog>)> {
-        let section = Section::new("atmosphere");
+        let (section, height_m) = (Section::new("atmosphere"), ground.rise_to_place_m());
         let mut air = Air {
-            elevation_m,
+            elevation_m: site.elevation_m + ground.floor_m,
             aerosol: self.aerosol(&section)?,
             ozone_du: section.number("ozone_du", self.ozone_du, 300.0, 0.0..=1000.0)?,
             refraction: self.refraction.unwrap_or(true),
             ground_albedo,
         };
-        Section::new("weather").assume("visibility_m", visibility_m.unwrap_or(air.visibility_m()));
+        let own_m = air.visibility_m(height_m);
+        let visibility_m =
+            visibility.map(|seen| seen.distance_m * (own_m / seen.distance_m).powf(1.0 - seen.weight));
+        Section::new("weather").assume("visibility_m", visibility_m.unwrap_or(own_m).min(VISIBILITIES_M[1]));
         let Some(visibility_m) = visibility_m else { return Ok((air, None)) };
-        let excess_per_m = -air.extinction_short_of_per_m(visibility_m);
+        let excess_per_m = -air.extinction_short_of_per_m(visibility_m, height_m);
         if excess_per_m > 0.0 {
-            let thinner = air.aerosol.optical_depth - excess_per_m * air.aerosol.scale_height_m;
+            let scale_m = air.aerosol.scale_height_m;
+            let thinner = air.aerosol.optical_depth - excess_per_m * scale_m * (height_m / scale_m).exp();
             if self.aerosol_optical_depth.is_none() {
                 air.aerosol.optical_depth = thinner.max(0.0);
             } else {
@@ -77,7 +91,7 @@ impl Written {
                 );
             }
         }
-        Ok((air, Fog::for_visibility(&air, visibility_m)))
+        Ok((air, Fog::for_visibility(&air, visibility_m, height_m)))
     }
 
     fn aerosol(&self, section: &Section) -> Checked<Aerosol> {

@@ -5,7 +5,7 @@ use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::ground::Ground;
-use super::optics::{Field, WrittenCalibration};
+use super::optics::{Field, LensModel, WrittenCalibration};
 use super::values::{Checked, Numbers, Section, choice, suggestion};
 use super::water::{Patch, REACH_M};
 use crate::astro::planets::{PLANETS, PlanetKind};
@@ -26,6 +26,13 @@ choice!(
     /// How directions map to pixels.
     pub Projection { Perspective = "perspective", Equirect = "equirect", Fisheye = "fisheye", Cubemap = "cubemap", Orthographic = "orthographic" }
 );
+
+impl Projection {
+    /// The model of OpenCV's that describes it, if it is perspective or fisheye.
+    pub fn lens_model(self) -> LensModel {
+        if self == Self::Fisheye { LensModel::Fisheye } else { LensModel::Pinhole }
+    }
+}
 
 /// Something in the sky that a camera can follow.
 #[derive(Clone, Copy, Debug)]
@@ -110,9 +117,15 @@ pub(super) struct Written {
 }
 
 impl Written {
-    pub fn resolve(&self, ground: &Ground, water: &[Patch]) -> Checked<Camera> {
+    pub fn resolve(&self, ground: &Ground, water: &[Patch], notes: &mut Vec<String>) -> Checked<Camera> {
         let section = Section::new("camera");
-        let projection = self.projection.unwrap_or(Projection::Perspective);
+        let projection = match self.projection.unwrap_or(Projection::Perspective) {
+            Projection::Perspective if self.opencv.as_ref().is_some_and(WrittenCalibration::is_fisheye) => {
+                Projection::Fisheye
+            }
+            projection => projection,
+        };
+        notes.extend(self.opencv.as_ref().and_then(|calibration| calibration.doubt(projection.lens_model())));
         let altitude_deg = section.optional("altitude_deg", self.altitude_deg, -90.0..=90.0)?;
         if projection == Projection::Orthographic {
             if altitude_deg.is_some_and(|degrees| degrees.abs() < LEAST_MAP_TILT_DEG) {
@@ -166,8 +179,7 @@ impl Written {
         let given_m = self.position_m.map(|position| DVec3::from(position.0));
         let place_m = given_m.unwrap_or_default().truncate();
         section.numbers("position_m", Numbers(place_m.into()), -REACH_M..=REACH_M)?;
-        let beneath = water.iter().filter(|patch| patch.outline.contains(place_m));
-        let surface_m = beneath.map(|patch| patch.level_m).fold(ground.height_m(place_m), f64::max);
+        let surface_m = ground.surface_m(place_m, water);
         let usual_m = match self.projection {
             Some(Projection::Orthographic) => {
                 ground.terrain.iter().map(|terrain| terrain.range_m[1]).fold(surface_m, f64::max)
@@ -199,8 +211,7 @@ impl Written {
             return Err(section.problem("sensor_width_mm", "it needs `focal_length_mm` beside it"));
         }
         let own_keys: &[&str] = match projection {
-            Projection::Perspective => &["fov_deg", "focal_length_mm", "opencv"],
-            Projection::Fisheye => &["fov_deg", "focal_length_mm"],
+            Projection::Perspective | Projection::Fisheye => &["fov_deg", "focal_length_mm", "opencv"],
             Projection::Orthographic => &["width_m"],
             Projection::Equirect | Projection::Cubemap => &[],
         };
@@ -212,7 +223,7 @@ impl Written {
             return Err(section.problem(key, format!("the {} projection {instead}", projection.word())));
         }
         if let Some(calibration) = &self.opencv {
-            return calibration.resolve().map(Field::Calibrated);
+            return calibration.resolve(projection.lens_model()).map(Field::Calibrated);
         }
         let sensor_mm = section.number("sensor_width_mm", self.sensor_width_mm, 36.0, 1.0..=500.0)?;
         let sensor_over_focal = |focal_mm, most| {

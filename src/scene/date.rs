@@ -2,14 +2,11 @@
 
 use std::ops::Range;
 
-use chrono::{
-    DateTime, Datelike, FixedOffset, LocalResult, NaiveDate, NaiveDateTime, NaiveTime, Offset, TimeDelta,
-    TimeZone, Utc,
-};
-use chrono_tz::Tz;
+use chrono::{DateTime, Datelike, FixedOffset, NaiveDate, NaiveDateTime, NaiveTime, TimeDelta, Utc};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::Zone;
 use super::values::{Checked, Problem, suggestion};
 use crate::astro::events::{Almanac, EVENTS, Event};
 use crate::astro::{Site, YEARS};
@@ -27,28 +24,40 @@ type Parsed = Result<DateTime<FixedOffset>, String>;
 /// No clock is set farther than this from the sun, outside the polar regions.
 const FARTHEST_CLOCK_H: f64 = 4.0;
 const POLAR_DEG: f64 = 72.0;
+/// Events are rounded to this.
+pub(super) const EVENT_PRECISION: TimeDelta = TimeDelta::seconds(1);
+/// An event of this long ago is still nearer than the next.
+const JUST_PASSED: TimeDelta = TimeDelta::hours(12);
+/// From one moonrise to the next.
+const LONGEST_EVENT_GAP: TimeDelta = TimeDelta::hours(26);
+/// Those that leave no doubt of which number is the month.
+const DAY_FORMATS: [&str; 7] =
+    ["%Y-%m-%d", "%Y/%m/%d", "%Y.%m.%d", "%d %B %Y", "%d-%B-%Y", "%B %d, %Y", "%B %d %Y"];
 
 impl WrittenDate {
-    pub fn resolve(&self, key: &str, site: &Site, zone: Tz) -> Checked<DateTime<FixedOffset>> {
+    pub fn resolve(&self, key: &str, site: &Site, zone: &Zone) -> Checked<DateTime<FixedOffset>> {
         let Self::Text(text) = self;
         parse(text.trim(), site, zone).map_err(|message| Problem::new(key, message))
     }
 
-    /// As [`Self::resolve`], but a bare event is the next one after `start`.
+    /// As [`Self::resolve`], but a bare event is the next one after `start`. One that has just passed counts
+    /// if its shift brings it after `start`, as `sunset +40m` does ten minutes after sunset.
     pub fn resolve_after(
         &self,
         key: &str,
         start: DateTime<Utc>,
         site: &Site,
-        zone: Tz,
+        zone: &Zone,
     ) -> Checked<DateTime<Utc>> {
         let Self::Text(text) = self;
-        if !text.trim().starts_with(char::is_alphabetic) {
+        if leading_day(text.trim()).is_some() || !text.trim().starts_with(char::is_alphabetic) {
             return self.resolve(key, site, zone).map(|date| date.to_utc());
         }
-        let span = start + TimeDelta::seconds(1)..start + TimeDelta::hours(26);
-        let found = parse_event(text.trim())
-            .and_then(|(event, shift)| Ok(first_time(event, span, site, "within a day of `date`")? + shift));
+        let found = parse_event(text.trim()).and_then(|(event, shift)| {
+            let look_back = shift.clamp(TimeDelta::zero(), JUST_PASSED);
+            let span = start + EVENT_PRECISION - look_back..start + LONGEST_EVENT_GAP;
+            Ok(first_time(event, span, site, "within a day of `date`")? + shift)
+        });
         found.map(|date| date.to_utc()).map_err(|message| Problem::new(key, message))
     }
 }
@@ -69,31 +78,29 @@ pub(super) fn doubt(date: DateTime<FixedOffset>, site: &Site) -> Option<String> 
 }
 
 /// The instants of a calendar day, which clock changes can lengthen or shorten.
-pub fn local_day(day: NaiveDate, zone: Tz) -> Range<DateTime<Utc>> {
+pub fn local_day(day: NaiveDate, zone: &Zone) -> Range<DateTime<Utc>> {
     let start = |day: NaiveDate| {
         // Where clocks skip midnight, the day starts when they land.
         let times = (0..).map(|quarters| day.and_time(NaiveTime::MIN) + TimeDelta::minutes(15 * quarters));
-        times
-            .filter_map(|time| zone.from_local_datetime(&time).earliest())
-            .next()
-            .expect("clocks skip a day at most")
-            .to_utc()
+        times.flat_map(|time| zone.instants(time)).next().expect("clocks skip a day at most").to_utc()
     };
     start(day)..start(day + TimeDelta::days(1))
 }
 
-fn parse(text: &str, site: &Site, zone: Tz) -> Parsed {
+/// The day that a text begins with, and the rest. The year must have all four digits.
+fn leading_day(text: &str) -> Option<(NaiveDate, &str)> {
+    let mut days = DAY_FORMATS.iter().filter_map(|format| NaiveDate::parse_and_remainder(text, format).ok());
+    days.find(|(day, _)| day.year() >= 1000)
+}
+
+fn parse(text: &str, site: &Site, zone: &Zone) -> Parsed {
     let unreadable =
         || format!("cannot read `{text}`: write year, month, day and time, as in 2026-06-21T21:30:00");
-    let year_first = text.split(['-', '/']).next().is_some_and(|year| year.len() == 4);
-    let (day, rest) = ["%Y-%m-%d", "%Y/%m/%d"]
-        .iter()
-        .find_map(|format| NaiveDate::parse_and_remainder(text, format).ok().filter(|_| year_first))
-        .ok_or_else(unreadable)?;
+    let (day, rest) = leading_day(text).ok_or_else(unreadable)?;
     if !YEARS.contains(&day.year()) {
         return Err(format!("the year must be from {} to {}", YEARS.start(), YEARS.end()));
     }
-    let rest = rest.strip_prefix(['T', 't']).unwrap_or(rest).trim();
+    let rest = rest.strip_prefix(['T', 't', ',']).unwrap_or(rest).trim();
     if rest.is_empty() {
         return Err(format!("`{text}` needs a time or an event, as in {day}T12:00:00 or \"{day} sunset\""));
     }
@@ -115,14 +122,13 @@ fn parse(text: &str, site: &Site, zone: Tz) -> Parsed {
     }
 }
 
-fn in_zone(local: NaiveDateTime, zone: Tz) -> Parsed {
-    let verb = match zone.from_local_datetime(&local) {
-        LocalResult::Single(date) => return Ok(date.fixed_offset()),
-        LocalResult::Ambiguous(..) => "repeat",
-        LocalResult::None => "skip",
+fn in_zone(local: NaiveDateTime, zone: &Zone) -> Parsed {
+    let verb = match zone.instants(local)[..] {
+        [date] => return Ok(date),
+        [] => "skip",
+        _ => "repeat",
     };
-    let [before, after] =
-        [-1, 1].map(|days| zone.offset_from_utc_datetime(&(local + TimeDelta::days(days))).fix());
+    let [before, after] = zone.offsets_around(local);
     let time = local.format("%FT%T");
     Err(format!("clocks in {zone} {verb} {time}: write {time}{before} or {time}{after}"))
 }
@@ -144,7 +150,7 @@ fn parse_event(text: &str) -> Result<(&'static Event, TimeDelta), String> {
 }
 
 /// Dawns come before the day's noon and dusks after it, even when they cross midnight.
-fn event_on(day: NaiveDate, event: &Event, site: &Site, zone: Tz) -> Parsed {
+fn event_on(day: NaiveDate, event: &Event, site: &Site, zone: &Zone) -> Parsed {
     let when = format!("on {day}");
     let calendar_day = local_day(day, zone);
     if event.name.starts_with("moon") || event.name == "solar_noon" {
@@ -176,7 +182,31 @@ mod tests {
     const BIARRITZ: Site = Site { latitude_deg: 43.48, longitude_deg: -1.56, elevation_m: 0.0 };
 
     fn read(text: &str) -> Parsed {
-        parse(text, &BIARRITZ, chrono_tz::Europe::Paris)
+        parse(text, &BIARRITZ, &paris())
+    }
+
+    fn paris() -> Zone {
+        Zone::named("Europe/Paris").unwrap()
+    }
+
+    #[test]
+    fn a_bare_event_is_the_next_unless_its_shift_brings_the_last_one_ahead() {
+        let minutes = |start: &str, until: &str| {
+            let start = read(&format!("2026-06-21 {start}")).unwrap().to_utc();
+            let end = WrittenDate::Text(until.into()).resolve_after("", start, &BIARRITZ, &paris()).unwrap();
+            ((end - start).as_seconds_f64() / 60.0).round()
+        };
+        for (start, until, wanted) in [
+            ("sunset", "sunset +40m", 40.0),
+            ("sunset +10m", "sunset +40m", 30.0),
+            ("sunset -10m", "sunset +40m", 50.0),
+            ("sunset", "sunset +25h", 1500.0),
+            ("sunset", "sunset", 1440.0),
+            ("sunset +50m", "sunset +40m", 1430.0),
+            ("sunset -8h", "sunset +20h", 1680.0),
+        ] {
+            assert_eq!(minutes(start, until), wanted, "from {start} until {until}");
+        }
     }
 
     #[test]
@@ -186,6 +216,8 @@ mod tests {
             "2026-06-21T21:30:00",
             "2026-06-21 21:30",
             "2026/06/21 9:30 pm",
+            "21 Jun 2026 21:30",
+            "June 21, 2026, 9:30 PM",
             "2026-06-21T19:30Z",
             "2026-06-21 19:30 UTC",
             "2026-06-21 15:30:00.0 -04:00",
@@ -223,7 +255,7 @@ mod tests {
     #[test]
     fn a_dusk_after_midnight_belongs_to_the_day_before() {
         let dusk = read("2026-06-21 astronomical_dusk").unwrap();
-        assert_eq!(dusk.with_timezone(&chrono_tz::Europe::Paris).day(), 22);
+        assert_eq!(paris().local(dusk.to_utc()).day(), 22);
         assert_eq!(read("2026-06-21 Astronomical dusk -1h 30m").unwrap(), dusk - TimeDelta::minutes(90));
     }
 }

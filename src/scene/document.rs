@@ -10,6 +10,7 @@ use serde_path_to_error::Segment;
 use toml::de::{DeTable, DeValue};
 use toml::{Table, Value};
 
+use super::files::INPUT_KEYS;
 use super::values::{Checked, Problem, suggestion};
 
 /// Why a scene was refused, ready to show.
@@ -18,6 +19,10 @@ use super::values::{Checked, Problem, suggestion};
 pub struct SceneError(String);
 
 impl SceneError {
+    pub(super) fn of(problem: &Problem) -> Self {
+        Self(format!("{}: {}", problem.key, problem.message))
+    }
+
     pub(super) fn unreadable(path: &Path, cause: &std::io::Error) -> Self {
         Self(format!("cannot read the scene {}: {cause}", path.display()))
     }
@@ -43,6 +48,40 @@ impl Setting {
     /// Sets a dotted key. Lists count from 1, as in `water.1.level_m`.
     pub fn new(key: &str, value: impl Into<Value>) -> Self {
         Self { key: key.to_owned(), value: value.into() }
+    }
+
+    /// The same, with any relative path in it counted from `folder` and not from the scene's.
+    pub fn with_paths_from(mut self, folder: &Path) -> Self {
+        fn anchor(key: &str, value: &mut Value, folder: &Path) {
+            let mut path_keys = INPUT_KEYS.iter().chain(&["sequence.table", "output.files"]);
+            match value {
+                Value::Table(table) => {
+                    table
+                        .iter_mut()
+                        .for_each(|(name, inner)| anchor(&format!("{key}.{name}"), inner, folder));
+                }
+                Value::Array(list) => list.iter_mut().for_each(|item| anchor(key, item, folder)),
+                Value::String(name) if path_keys.any(|path_key| is_within(key, path_key)) => {
+                    *name = folder.join(&name).to_string_lossy().into_owned();
+                }
+                _ => {}
+            }
+        }
+        anchor(&self.key, &mut self.value, folder);
+        self
+    }
+
+    pub(super) fn key(&self) -> &str {
+        &self.key
+    }
+
+    /// The key of each value that it gives, however deep in tables.
+    pub(super) fn leaf_keys(&self) -> Vec<String> {
+        leaves(&self.key, &self.value)
+            .into_iter()
+            .filter(|(_, value)| !value.is_table())
+            .map(|(key, _)| key)
+            .collect()
     }
 
     /// TOML, or else a bare word.
@@ -77,10 +116,28 @@ impl Setting {
         *place = self.value.clone();
         Ok(())
     }
+}
 
-    fn touches(&self, key: &str) -> bool {
-        let (own, other) = (format!("{}.", self.key), format!("{key}."));
-        own.starts_with(&other) || other.starts_with(&own)
+/// Whether a dotted key is another, or lies under it.
+pub(super) fn is_within(key: &str, outer: &str) -> bool {
+    key.strip_prefix(outer).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+}
+
+pub(super) fn overlap(key: &str, other: &str) -> bool {
+    is_within(key, other) || is_within(other, key)
+}
+
+/// The values in tables and in lists of tables, by dotted key. An empty table is a value, as in `swell = {}`.
+pub(super) fn leaves(key: &str, value: &Value) -> Vec<(String, Value)> {
+    let under = |name: &dyn std::fmt::Display, inner| leaves(&format!("{key}.{name}"), inner);
+    match value {
+        Value::Table(table) if !table.is_empty() => {
+            table.iter().flat_map(|(name, inner)| under(name, inner)).collect()
+        }
+        Value::Array(list) if list.first().is_some_and(Value::is_table) => {
+            (1..).zip(list).flat_map(|(place, inner)| under(&place, inner)).collect()
+        }
+        _ => vec![(key.to_owned(), value.clone())],
     }
 }
 
@@ -107,7 +164,10 @@ impl<'a> Document<'a> {
     pub fn explain(&self, problem: &Problem) -> SceneError {
         let Problem { key, message } = problem;
         let (span, is_exact) = self.locate(key);
-        if self.settings.iter().any(|setting| setting.key == *key || (!is_exact && setting.touches(key)))
+        if self
+            .settings
+            .iter()
+            .any(|setting| setting.key == *key || (!is_exact && overlap(&setting.key, key)))
             && !key.is_empty()
         {
             return SceneError(format!("{key}, as set on the command line: {message}"));

@@ -7,7 +7,7 @@ use glam::DVec2;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::files::Files;
+use super::files::{Files, has_extension};
 use super::terrain::{Stated, Terrain};
 use super::values::{Checked, Colour, Numbers, Section};
 use super::water::{self, Patch, REACH_M};
@@ -44,6 +44,8 @@ pub struct Ground {
     pub terrain: Option<Arc<Terrain>>,
     /// The height of the surface that reaches the horizon: the sea, or else the lowest land.
     pub floor_m: f64,
+    /// The height of the land or water at the origin, from which the weather's heights count. It is 0 on flat land.
+    pub place_m: f64,
 }
 
 #[derive(Default, Deserialize, JsonSchema)]
@@ -56,7 +58,7 @@ pub(super) struct Written {
     texture: Option<bool>,
     /// On a heightmap; by default from the latitude. Forest ends 900 m below it.
     snow_line_m: Option<f64>,
-    /// A GeoTIFF, or a 16-bit grey PNG with north at the top.
+    /// A GeoTIFF, an SRTM .hgt tile, or a 16-bit grey PNG with north at the top.
     pub heightmap: Option<PathBuf>,
     /// The width and height that a PNG heightmap covers, which it needs.
     size_m: Option<Numbers<2>>,
@@ -89,8 +91,9 @@ impl Written {
         let sea = water::sea(water);
         let terrain = self.terrain(&section, files, site, sea.map(sea_bed_m))?;
         let lowest_m = terrain.as_ref().map_or(0.0, |terrain| terrain.range_m[0]);
-        Ok(Ground {
-            albedo: section.albedo("albedo", self.albedo, USUAL_ALBEDO)?,
+        section.assume("albedo", USUAL_ALBEDO);
+        let mut ground = Ground {
+            albedo: section.albedo("albedo", self.albedo.unwrap_or(Colour::Grey(USUAL_ALBEDO)))?,
             finish,
             snow_line_m: section.number(
                 "snow_line_m",
@@ -100,7 +103,12 @@ impl Written {
             )?,
             terrain,
             floor_m: sea.map_or(lowest_m, |sea| sea.level_m),
-        })
+            place_m: 0.0,
+        };
+        if ground.terrain.is_some() {
+            ground.place_m = ground.surface_m(DVec2::ZERO, water);
+        }
+        Ok(ground)
     }
 
     fn terrain(
@@ -110,27 +118,18 @@ impl Written {
         site: &Site,
         sea_bed_m: Option<f64>,
     ) -> Checked<Option<Arc<Terrain>>> {
-        let is_png =
-            |path: &&PathBuf| path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("png"));
-        let is_png = self.heightmap.as_ref().filter(is_png).is_some();
+        let is_png = self.heightmap.as_ref().is_some_and(|path| has_extension(path, "png"));
         let stated =
             [("size_m", self.size_m), ("height_range_m", self.height_range_m), ("center_m", self.center_m)];
         if let Some((key, _)) = stated.into_iter().find(|(_, value)| value.is_some() && !is_png) {
-            return Err(section.problem(key, "it is for a PNG `heightmap`; a GeoTIFF is placed by its tags"));
+            return Err(section
+                .problem(key, "it is for a PNG `heightmap`; other kinds say for themselves where they lie"));
         }
         let Some(path) = &self.heightmap else { return Ok(None) };
         let key = (section, "heightmap");
-        if is_png {
-            let stated = self.stated(section)?;
-            return files
-                .load(key, path, &format!("{stated:?}"), |path| Terrain::from_png(path, &stated))
-                .map(Some);
-        }
-        files
-            .load(key, path, &format!("{site:?} {sea_bed_m:?}"), |path| {
-                Terrain::from_geotiff(path, site, sea_bed_m)
-            })
-            .map(Some)
+        let stated = is_png.then(|| self.stated(section)).transpose()?;
+        let read = |input: &mut _| Terrain::read(input, stated.as_ref(), site, sea_bed_m);
+        files.load(key, path, &format!("{stated:?} {site:?} {sea_bed_m:?}"), read).map(Some)
     }
 
     fn stated(&self, section: &Section) -> Checked<Stated> {
@@ -149,8 +148,19 @@ impl Written {
 }
 
 impl Ground {
-    /// The land's height at a point. Beyond a grid it is taken to be the floor's.
-    pub fn height_m(&self, point_m: DVec2) -> f64 {
-        self.terrain.as_ref().and_then(|terrain| terrain.height_m(point_m)).unwrap_or(self.floor_m)
+    /// The height of the land, or of the water on it, at a point. Beyond a grid, the land's is the floor's.
+    pub(super) fn surface_m(&self, point_m: DVec2, water: &[Patch]) -> f64 {
+        let land_m =
+            self.terrain.as_ref().and_then(|terrain| terrain.height_m(point_m)).unwrap_or(self.floor_m);
+        water
+            .iter()
+            .filter(|patch| patch.outline.contains(point_m))
+            .map(|patch| patch.level_m)
+            .fold(land_m, f64::max)
+    }
+
+    /// How far the place is above the floor.
+    pub(super) fn rise_to_place_m(&self) -> f64 {
+        if self.terrain.is_some() { (self.place_m - self.floor_m).max(0.0) } else { 0.0 }
     }
 }

@@ -1,22 +1,23 @@
 //! `[location]`: coordinates as people write them, and the time zone.
 
-use std::sync::LazyLock;
-
-use chrono_tz::{TZ_VARIANTS, Tz};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::values::{Checked, Section, suggestion};
+use super::Zone;
+use super::values::{Checked, Problem, Section};
 use crate::astro::Site;
 
-#[derive(Deserialize, JsonSchema)]
+pub(super) const ELEVATIONS_M: std::ops::RangeInclusive<f64> = -500.0..=9000.0;
+
+#[derive(Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Written {
     /// Degrees north, or text such as "43°28'N".
-    latitude: Coordinate,
+    latitude: Option<Coordinate>,
     /// Degrees east, or text such as "1.5 W".
-    longitude: Coordinate,
-    /// Of the ground above sea level, from -500 to 9000; by default 0. It is never looked up.
+    longitude: Option<Coordinate>,
+    /// Of the ground above sea level, from -500 to 9000. By default 0, or the weather file's if that gives the
+    /// place. It is never looked up.
     elevation_m: Option<f64>,
     /// An IANA name; by default from the coordinates.
     timezone: Option<String>,
@@ -49,46 +50,48 @@ fn parse_degrees(text: &str, [positive, negative]: [char; 2]) -> Option<f64> {
     is_sexagesimal.then(|| sign * parts.iter().rev().fold(0.0, |smaller, part| part + smaller / 60.0))
 }
 
-impl Written {
-    pub fn resolve(&self) -> Checked<(Site, Tz)> {
-        let section = Section::new("location");
-        let degrees = |key: &str, coordinate: &Coordinate, letters: [char; 2], limit: f64| {
-            let value = match coordinate {
-                Coordinate::Degrees(value) => *value,
-                Coordinate::Text(text) => parse_degrees(text, letters).ok_or_else(|| {
-                    let [a, b] = letters;
-                    section.problem(
-                        key,
-                        format!("cannot read `{text}`: write it like -12.5, \"12.5 {b}\" or \"12°30'{a}\""),
-                    )
-                })?,
-            };
-            section.assume(key, value);
-            section.within(key, value, -limit..=limit)
+impl Coordinate {
+    fn degrees(&self, section: &Section, key: &str, letters: [char; 2], limit: f64) -> Checked<f64> {
+        let value = match self {
+            Self::Degrees(value) => *value,
+            Self::Text(text) => parse_degrees(text, letters).ok_or_else(|| {
+                let [a, b] = letters;
+                section.problem(
+                    key,
+                    format!("cannot read `{text}`: write it like -12.5, \"12.5 {b}\" or \"12°30'{a}\""),
+                )
+            })?,
         };
-        let site = Site {
-            latitude_deg: degrees("latitude", &self.latitude, ['N', 'S'], 90.0)?,
-            longitude_deg: degrees("longitude", &self.longitude, ['E', 'W'], 180.0)?,
-            elevation_m: section.number("elevation_m", self.elevation_m, 0.0, -500.0..=9000.0)?,
-        };
-        let name = self.timezone.clone().unwrap_or_else(|| zone_name_at(&site));
-        let timezone = Tz::from_str_insensitive(name.trim()).map_err(|_| {
-            let advice = suggestion(&name, TZ_VARIANTS.iter().map(|zone| zone.name()));
-            section.problem("timezone", format!("`{name}` is not an IANA time zone; {advice}"))
-        })?;
-        Ok((site, timezone))
+        section.within(key, value, -limit..=limit)
     }
 }
 
-fn zone_name_at(site: &Site) -> String {
-    static FINDER: LazyLock<tzf_rs::EmbeddedFinder> = LazyLock::new(tzf_rs::EmbeddedFinder::new);
-    // The map's polygons end at the poles and the date line, so a point exactly there is in none.
-    let longitude_deg = site.longitude_deg.clamp(-179.999, 179.999);
-    let latitude_deg = site.latitude_deg.clamp(-89.999, 89.999);
-    match FINDER.get_tz_name(longitude_deg, latitude_deg) {
-        // In a gap of the map, nautical time. These zones' names have the sign reversed.
-        "" => format!("Etc/GMT{:+}", -(longitude_deg / 15.0).round() as i32),
-        name => name.to_owned(),
+impl Written {
+    /// `station` is the place of the weather file, if there is one.
+    pub fn resolve(&self, station: Option<Site>) -> Checked<(Site, Zone)> {
+        let section = Section::new("location");
+        let usual = match (&self.latitude, &self.longitude, station) {
+            (Some(latitude), Some(longitude), _) => Site {
+                latitude_deg: latitude.degrees(&section, "latitude", ['N', 'S'], 90.0)?,
+                longitude_deg: longitude.degrees(&section, "longitude", ['E', 'W'], 180.0)?,
+                elevation_m: 0.0,
+            },
+            (None, None, Some(station)) => station,
+            (None, None, None) => {
+                return Err(Problem::new(
+                    "location",
+                    "give its `latitude` and `longitude`, or a `weather.epw`",
+                ));
+            }
+            (None, ..) => return Err(Problem::new("location", "the key `latitude` is missing")),
+            (_, None, _) => return Err(Problem::new("location", "the key `longitude` is missing")),
+        };
+        section.assume("latitude", usual.latitude_deg);
+        section.assume("longitude", usual.longitude_deg);
+        let elevation_m = section.number("elevation_m", self.elevation_m, usual.elevation_m, ELEVATIONS_M)?;
+        let site = Site { elevation_m, ..usual };
+        let name = self.timezone.clone().unwrap_or_else(|| Zone::name_at(&site));
+        Ok((site, Zone::named(&name).map_err(|message| section.problem("timezone", message))?))
     }
 }
 

@@ -2,16 +2,21 @@
 
 mod atmosphere;
 mod camera;
+mod clock;
 mod clouds;
 mod date;
+mod daylight;
 mod document;
 mod epw;
+mod epw_text;
 mod exposure;
 mod files;
+mod fingerprint;
 mod ground;
 mod keyframes;
 mod location;
 mod metar;
+mod metar_layers;
 mod optics;
 mod outline;
 mod output;
@@ -20,28 +25,32 @@ mod schema;
 mod script;
 mod sequence;
 mod sheet;
+mod sheet_dates;
 mod sky;
 mod star_catalog;
 mod steady;
+mod swell;
 mod terrain;
 mod text;
 mod values;
 mod water;
 mod weather;
+mod zone;
 
 use chrono::{DateTime, Utc};
-use chrono_tz::Tz;
 use glam::DVec3;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 pub use camera::{Camera, Projection, Target};
+pub use clock::Clock;
 pub use clouds::{CloudKind, CloudLayer, MAX_LAYERS};
 pub use date::local_day;
 pub use document::{SceneError, Setting};
 pub use exposure::{Exposure, Metering};
+pub use fingerprint::Fingerprint;
 pub use ground::{Finish, Ground};
-pub use optics::{Calibration, Field};
+pub use optics::{Calibration, Distortion, Field, LensModel};
 pub use outline::Outline;
 pub use output::{ColorSpace, ExrPrecision, ExrScale, Layer, Output, Overlay, Quality};
 pub use schema::{key_reference, schema};
@@ -49,9 +58,11 @@ pub use script::Script;
 pub use sequence::{DEFAULT_FPS, FPS_RANGE, MAX_FRAMES, Sequence};
 pub use sky::{MoreStars, Sky};
 pub use steady::AirChanges;
+pub use swell::Swell;
 pub use terrain::{Grid, Terrain};
-pub use water::{Patch, Swell};
+pub use water::Patch;
 pub use weather::Wind;
+pub use zone::Zone;
 
 use crate::astro::{self, Site};
 use crate::light::air::{Air, Fog};
@@ -69,8 +80,10 @@ const CALM_M_S: f64 = 2.5;
 pub struct Scene {
     /// The time of frame 1, or of its own frame in a table.
     pub date: DateTime<Utc>,
+    /// The clock of clouds and waves then.
+    pub weather_date: DateTime<Utc>,
     /// Of the place.
-    pub timezone: Tz,
+    pub timezone: Zone,
     /// Picks the clouds and waves.
     pub seed: u64,
     /// The place.
@@ -115,7 +128,8 @@ struct Written {
     /// Picks the clouds and the waves; by default 0.
     #[serde(default)]
     seed: u64,
-    /// The place.
+    /// The place. It may be left out only where `weather.epw` gives one.
+    #[serde(default)]
     location: location::Written,
     /// Puts the sun here by hand, at 1 AU. Stars, moon and events still follow the date.
     sun: Option<sky::WrittenSun>,
@@ -175,6 +189,14 @@ impl Scene {
         astro::seconds_after(self.date, f64::from(frame - 1) * interval_s)
     }
 
+    /// The clock of clouds and waves at a time.
+    pub fn clock_at(&self, utc: DateTime<Utc>) -> Clock {
+        Clock {
+            start_s: astro::seconds_between(DateTime::UNIX_EPOCH, self.weather_date),
+            elapsed_s: astro::seconds_between(self.date, utc),
+        }
+    }
+
     /// The water that reaches the horizon.
     pub fn sea(&self) -> Option<&Patch> {
         water::sea(&self.water)
@@ -183,6 +205,14 @@ impl Scene {
     /// A height of the scene, as measured from the surface that reaches the horizon.
     pub fn above_floor_m(&self, height_m: f64) -> f64 {
         height_m - self.ground.floor_m
+    }
+
+    /// Some things depend on whether a key is given, or lie past a threshold. No keyframe switches those.
+    fn keep_choices_of(&mut self, first: &Self) {
+        self.camera.is_all_sky = first.camera.is_all_sky;
+        self.wind.axis = first.wind.axis;
+        self.ground.finish = first.ground.finish;
+        self.air.aerosol.stratospheric_depth = first.air.aerosol.stratospheric_depth;
     }
 
     fn set_sequence(&mut self, sequence: Sequence) -> Checked<()> {
@@ -203,41 +233,40 @@ impl Scene {
 impl Written {
     /// The weather is that of `elapsed_s` after the date.
     fn resolve(&self, files: &Files, row_count: Option<u32>, elapsed_s: f64) -> Checked<Scene> {
-        let (site, timezone) = self.location.resolve()?;
-        let date = self.date.resolve("date", &site, timezone)?;
-        let (date, mut notes) = (date.to_utc(), Vec::from_iter(date::doubt(date, &site)));
-        let weather_from =
-            |floor_m: f64| self.weather.resolve(files, astro::seconds_after(date, elapsed_s), floor_m);
-        let water = water::resolve(&self.water, weather_from(0.0)?.wind, self.ground.heightmap.is_some())?;
+        let station = self.weather.station(files)?;
+        let (site, timezone) = self.location.resolve(station)?;
+        let date = self.date.resolve("date", &site, &timezone)?;
+        let doubts = [date::doubt(date, &site), station.and_then(|station| weather::doubt(&station, &site))];
+        let (date, mut notes) = (date.to_utc(), Vec::from_iter(doubts.into_iter().flatten()));
+        let weather = self.weather.resolve(files, astro::seconds_after(date, elapsed_s))?;
+        let water = water::resolve(&self.water, weather.wind, self.ground.heightmap.is_some())?;
         let ground = self.ground.resolve(files, &site, &water)?;
-        // A heightmap may lie wholly above the height that cloud is measured from.
-        let under_cloud_m = if ground.terrain.is_some() { ground.floor_m.max(0.0) } else { 0.0 };
-        let weather = weather_from(under_cloud_m)?;
         let far_albedo = water::sea(&water).map_or(ground.albedo, |_| Spectrum::flat(SEA_ALBEDO));
-        let (air, fog) = self.atmosphere.resolve(
-            site.elevation_m + ground.floor_m,
-            far_albedo,
-            weather.visibility_m,
-            &mut notes,
-        )?;
-        let camera = self.camera.resolve(&ground, &water)?;
+        let (mut air, mut fog) =
+            self.atmosphere.resolve(&site, &ground, far_albedo, weather.visibility, &mut notes)?;
+        let daylight = weather.daylight.filter(|_| self.clouds.is_empty());
+        if let Some(daylight) = daylight.filter(|_| !self.weather.gives_visibility()) {
+            daylight.fit_haze(&mut air, &mut fog, self.atmosphere.gives_aerosol());
+        }
+        let reported = daylight.map_or_else(|| weather.layers.clone(), |daylight| daylight.layers(&air, fog));
+        let camera = self.camera.resolve(&ground, &water, &mut notes)?;
         let mut scene = Scene {
             date,
-            timezone,
+            weather_date: self.weather.date(&site, &timezone)?.unwrap_or(date),
+            timezone: timezone.clone(),
             seed: self.seed,
             site,
             sun_direction: self.sun.as_ref().map(|sun| sun.resolve()).transpose()?,
             air,
-            air_changes: AirChanges::default(),
+            // A weather file has another haze at each hour.
+            air_changes: AirChanges {
+                haze: daylight.is_some() && !self.atmosphere.gives_aerosol(),
+                elevation: false,
+            },
             fog,
             wind: weather.wind,
             is_calm: weather.wind.speed_m_s < CALM_M_S,
-            clouds: clouds::resolve(
-                &self.clouds,
-                &weather,
-                self.weather.cloud_cover.is_some(),
-                under_cloud_m,
-            )?,
+            clouds: clouds::resolve(&self.clouds, reported, &weather, &ground)?,
             sky: self.sky.resolve(files)?,
             ground,
             water,
@@ -248,7 +277,7 @@ impl Written {
             notes,
         };
         if let Some(sequence) = &self.sequence {
-            scene.set_sequence(sequence.resolve(date, &site, timezone, row_count)?)?;
+            scene.set_sequence(sequence.resolve(date, &site, &timezone, row_count)?)?;
         }
         Ok(scene)
     }

@@ -111,7 +111,7 @@ pub(super) struct Written {
     /// Paths per pixel at reference quality; by default 256.
     samples: Option<u64>,
     /// Extra EXR channels: the opacity of cloud; the coverage of sky, water and ground; and Z, in metres
-    /// along the ray and 0 for sky.
+    /// along the ray and 0 for sky. They are named `cloud.Y` and so on, and `depth.Z`.
     layers: Vec<Layer>,
     /// Drawn over PNGs only. The grid is of apparent altitude and azimuth.
     overlays: Vec<Overlay>,

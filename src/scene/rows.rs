@@ -1,20 +1,38 @@
 //! `sequence.table`: one independent frame for each row of a CSV file.
 
+use std::collections::HashSet;
 use std::error::Error;
-use std::path::Path;
+use std::sync::LazyLock;
 
 use toml::Value;
 
 use super::document::Setting;
+use super::files::Input;
 use super::sequence::MAX_FRAMES;
 use super::sheet::{self, Sheet};
+use super::sheet_dates::DayOrder;
 use super::text;
 
 const MAX_BYTES: u64 = 256 << 20;
 /// No row can hold a key of these.
 pub(super) const FIXED_SECTIONS: [&str; 3] = ["output", "sequence", "keyframe"];
+pub(super) const DATE_KEYS: [&str; 2] = ["date", "weather.date"];
 
-pub(super) struct Rows(Sheet);
+pub(super) struct Rows {
+    sheet: Sheet,
+    /// Of each column that holds dates.
+    day_orders: Vec<Option<DayOrder>>,
+}
+
+fn section_of(key: &str) -> &str {
+    key.split('.').next().unwrap_or_default()
+}
+
+fn is_key(name: &str) -> bool {
+    static SCHEMA: LazyLock<serde_json::Value> = LazyLock::new(super::schema);
+    SCHEMA["properties"].get(section_of(name)).is_some()
+        && name.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"._".contains(&byte))
+}
 
 /// A cell as a spreadsheet writes it, or else as `--set` takes it.
 fn value_of(cell: &str) -> Value {
@@ -27,79 +45,65 @@ fn value_of(cell: &str) -> Value {
     }
 }
 
+fn check_header(header: &[String]) -> Result<(), String> {
+    let mut seen = HashSet::new();
+    for name in header.iter().filter(|name| !name.is_empty()) {
+        if FIXED_SECTIONS.contains(&section_of(name)) {
+            return Err(format!("`{name}` must be the same in every frame, so it cannot be a column"));
+        }
+        if !seen.insert(name) {
+            return Err(format!("two columns are named `{name}`"));
+        }
+    }
+    Ok(())
+}
+
 impl Rows {
-    pub fn read(path: &Path) -> Result<Self, Box<dyn Error>> {
-        let mut sheet = Sheet::parse(&text::read(path, MAX_BYTES)?)?;
-        // Spreadsheets capitalise what is typed.
-        sheet.header.iter_mut().for_each(|name| name.make_ascii_lowercase());
-        if !(1..=MAX_FRAMES as usize).contains(&sheet.rows.len()) {
-            return Err(format!("it must have a header and from 1 to {MAX_FRAMES} rows").into());
+    pub fn read(input: &mut Input) -> Result<Self, Box<dyn Error>> {
+        let sheet = Sheet::parse(&text::read(input, MAX_BYTES)?, is_key, MAX_FRAMES as usize)?;
+        if sheet.rows.is_empty() {
+            return Err("it has a header and no rows".into());
         }
-        for (index, name) in sheet.header.iter().enumerate().filter(|(_, name)| !name.is_empty()) {
-            if FIXED_SECTIONS.contains(&name.split('.').next().unwrap_or_default()) {
-                return Err(
-                    format!("`{name}` must be the same in every frame, so it cannot be a column").into()
-                );
-            }
-            if sheet.header[..index].contains(name) {
-                return Err(format!("two columns are named `{name}`").into());
-            }
-        }
+        check_header(&sheet.header)?;
         for (line, row) in &sheet.rows {
-            if let Some(cell) = row.iter().enumerate().find(|(column, cell)| {
-                !cell.is_empty() && sheet.header.get(*column).is_none_or(String::is_empty)
-            }) {
-                return Err(format!(
-                    "line {line}: `{}` is in no named column; the header must come first, and a cell that holds the separator needs quotes",
-                    cell.1
-                )
-                .into());
-            }
-            if let Some(cell) = row.iter().find(|cell| sheet.is_doubtful(cell)) {
-                return Err(format!(
-                    "line {line}: in `{cell}` the mark may stand for decimals or thousands; write 1200 or 1.2"
-                )
-                .into());
+            for (column, cell) in row.iter().enumerate().filter(|(_, cell)| !cell.is_empty()) {
+                if sheet.header.get(column).is_none_or(String::is_empty) {
+                    let advice = "a cell that holds the separator needs quotes";
+                    return Err(format!("line {line}: `{cell}` is in no named column; {advice}").into());
+                }
+                sheet.check_mark(*line, cell)?;
             }
         }
-        Ok(Self(sheet))
+        let day_order = |(column, name): (usize, &String)| {
+            let cells = sheet.rows.iter().map(|(line, row)| (*line, &row[column]));
+            DATE_KEYS.contains(&name.as_str()).then(|| DayOrder::of(cells)).transpose()
+        };
+        let day_orders = sheet.header.iter().enumerate().map(day_order).collect::<Result<_, _>>()?;
+        Ok(Self { sheet, day_orders })
     }
 
     pub fn count(&self) -> u32 {
-        self.0.rows.len() as u32
+        self.sheet.rows.len() as u32
+    }
+
+    /// The keys of its columns.
+    pub fn keys(&self) -> &[String] {
+        &self.sheet.header
     }
 
     /// The file's line that holds a frame.
     pub fn line(&self, frame: u32) -> u64 {
-        self.0.rows[frame as usize - 1].0
+        self.sheet.rows[frame as usize - 1].0
     }
 
     /// An empty cell leaves the scene's own value.
     pub fn settings(&self, frame: u32) -> Vec<Setting> {
         let cells =
-            self.0.header.iter().zip(&self.0.rows[frame as usize - 1].1).filter(|(_, cell)| !cell.is_empty());
-        cells.map(|(name, cell)| Setting::new(name, value_of(cell))).collect()
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    fn read(text: &str) -> Result<String, String> {
-        let file = tempfile::NamedTempFile::new().unwrap();
-        std::fs::write(&file, text).unwrap();
-        Rows::read(file.path())
-            .map(|rows| format!("{:?}", rows.settings(1)))
-            .map_err(|error| error.to_string())
-    }
-
-    #[test]
-    fn thousands_are_never_taken_for_decimals() {
-        assert_eq!(read("sep=;\r\na;b\r\n0,5;1200"), read("a,b\n0.5,1200"));
-        assert_eq!(read("a;b\n0.5;1.200"), read("a,b\n0.5,1.2"));
-        for text in ["a;b\n0,5;1.200", "a,b\n0.5,\"1,200\""] {
-            assert!(read(text).unwrap_err().contains("decimals or thousands"));
-        }
+            self.sheet.header.iter().zip(&self.day_orders).zip(&self.sheet.rows[frame as usize - 1].1);
+        let setting = |((key, day_order), cell): ((&String, &Option<DayOrder>), &str)| {
+            let date = day_order.and_then(|order| order.year_first(cell));
+            Setting::new(key, date.map_or_else(|| value_of(cell), Value::from))
+        };
+        cells.filter(|(_, cell)| !cell.is_empty()).map(setting).collect()
     }
 }

@@ -1,22 +1,20 @@
 //! A scene file as a whole: each of its frames' scenes, and what they were made from.
 
-use std::hash::Hasher;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
-use chrono::{DateTime, SecondsFormat};
+use chrono::{DateTime, SecondsFormat, Utc};
 use rayon::prelude::*;
 use toml::Value;
-use xxhash_rust::xxh3::Xxh3;
 
-use super::document::{self, Document, SceneError, Setting};
-use super::files::Files;
+use super::document::{self, Document, SceneError, Setting, is_within, overlap, value_at};
+use super::files::{Files, Input};
+use super::fingerprint::{self, Fingerprint};
 use super::keyframes::Tracks;
 use super::rows::{FIXED_SECTIONS, Rows};
-use super::steady::{Glimpse, Steady};
+use super::steady::{Steady, Summary};
 use super::values::{self, Checked, Problem, Section};
 use super::{Camera, Scene, Written};
-use crate::astro;
 
 const MAX_BYTES: u64 = 16 << 20;
 /// Frames that are checked side by side.
@@ -32,10 +30,43 @@ pub struct Script {
     /// Whether any frame differs from the first in more than its time.
     varies: bool,
     tracks: Tracks,
-    rows: Option<Arc<Rows>>,
+    table: Option<Table>,
     steady: Steady,
     notes: Vec<String>,
-    digest: OnceLock<u64>,
+    /// Of all that its frames have in common.
+    series: u64,
+}
+
+/// The rows of `sequence.table`, with the settings that win over their cells.
+struct Table {
+    rows: Arc<Rows>,
+    pinned: Vec<Setting>,
+}
+
+impl Table {
+    fn load(root: &Value, files: &Files, settings: &[Setting]) -> Checked<Option<Self>> {
+        let Some(name) = value_at(root, "sequence.table").and_then(Value::as_str) else { return Ok(None) };
+        let rows = files.load((&Section::new("sequence"), "table"), Path::new(name), "", Rows::read)?;
+        let keys = settings.iter().flat_map(Setting::leaf_keys);
+        let pinned = keys
+            .filter(|key| rows.keys().iter().any(|column| overlap(key, column)))
+            .filter_map(|key| Some(Setting::new(&key, value_at(root, &key)?.clone())))
+            .collect();
+        Ok(Some(Self { rows, pinned }))
+    }
+
+    fn settings(&self, frame: u32) -> impl Iterator<Item = Setting> {
+        self.rows.settings(frame).into_iter().chain(self.pinned.iter().cloned())
+    }
+
+    /// Names the row, unless the fault is with a key that no row can hold.
+    fn blame(&self, problem: Problem, frame: u32) -> Problem {
+        if FIXED_SECTIONS.iter().any(|fixed| is_within(&problem.key, fixed)) {
+            return problem;
+        }
+        let (line, Problem { key, message }) = (self.rows.line(frame), problem);
+        Problem::new("sequence.table", format!("line {line}, for frame {frame}: {key}: {message}"))
+    }
 }
 
 fn with(root: &Value, settings: impl IntoIterator<Item = Setting>) -> Checked<Value> {
@@ -47,29 +78,29 @@ fn with(root: &Value, settings: impl IntoIterator<Item = Setting>) -> Checked<Va
 impl Script {
     /// Reads a scene file and applies `settings` over it.
     pub fn load(path: &Path, settings: &[Setting]) -> Result<Self, SceneError> {
-        let text =
-            super::text::read(path, MAX_BYTES).map_err(|cause| SceneError::unreadable(path, &cause))?;
-        Self::parse(&text, path, settings)
+        let text = Input::open(path).and_then(|mut input| super::text::read(&mut input, MAX_BYTES));
+        Self::parse(&text.map_err(|cause| SceneError::unreadable(path, &cause))?, path, settings)
     }
 
     /// Reads a scene from text. `path` names it in errors, and its folder anchors relative paths.
     pub fn parse(text: &str, path: &Path, settings: &[Setting]) -> Result<Self, SceneError> {
         let document = Document::parse(text, path, settings)?;
-        Self::new(document.root.clone(), path).map_err(|problem| document.explain(&problem))
+        Self::new(document.root.clone(), path, settings).map_err(|problem| document.explain(&problem))
     }
 
-    fn new(mut root: Value, path: &Path) -> Checked<Self> {
+    /// `root` has the `settings` in it already.
+    fn new(mut root: Value, path: &Path, settings: &[Setting]) -> Checked<Self> {
         let files = Files::beside(path);
-        let table = document::value_at(&root, "sequence.table").and_then(Value::as_str);
-        let rows = table
-            .map(|name| files.load((&Section::new("sequence"), "table"), Path::new(name), "", Rows::read))
-            .transpose()?;
-        let blamed = |problem| blame_row(problem, rows.as_deref(), 1);
-        let first_row = rows.iter().flat_map(|rows| rows.settings(1));
+        let table = Table::load(&root, &files, settings)?;
+        let blamed = |problem| match &table {
+            Some(table) => table.blame(problem, 1),
+            None => problem,
+        };
+        let first_row = table.iter().flat_map(|table| table.settings(1));
         let written: Written = with(&root, first_row).and_then(document::read).map_err(blamed)?;
-        let row_count = rows.as_ref().map(|rows| rows.count());
+        let row_count = table.as_ref().map(|table| table.rows.count());
         let (first, defaults) = values::noting_defaults(|| written.resolve(&files, row_count, 0.0));
-        let first = first.map_err(blamed)?;
+        let mut first = first.map_err(blamed)?;
 
         // The values are copied for each keyframe and each frame, which must not copy the keyframes too.
         root.as_table_mut().map(|table| table.remove("keyframe"));
@@ -79,84 +110,98 @@ impl Script {
                 |problem: Problem| Problem::new(format!("keyframe.{place}.{}", problem.key), problem.message);
             with(&root, settings).and_then(document::read::<Written>).map_err(in_keyframe)?;
         }
-        let tracks = Tracks::new(&written.keyframe, &first, &root, &defaults)?;
-        let varies =
-            rows.is_some() || tracks.touch("") || (written.weather.epw.is_some() && first.sequence.is_some());
+        let after_keyframes =
+            settings.iter().rev().take_while(|setting| !is_within(setting.key(), "keyframe"));
+        let overridden: Vec<String> = after_keyframes.flat_map(Setting::leaf_keys).collect();
+        let tracks = Tracks::new(&written.keyframe, &first, &root, &defaults, &overridden)?;
+        if table.is_none() {
+            root = with(&root, settled_dates(&first))?;
+        }
+        if tracks.opening_settings().next().is_some() {
+            let opening: Written = document::read(with(&root, tracks.opening_settings())?)?;
+            first = opening.resolve(&files, None, 0.0)?;
+        }
+
+        let pinned = table.iter().flat_map(|table| &table.pinned).map(|setting| {
+            format!(
+                "`{}` is set on the command line, so the table's values for it are not used",
+                setting.key()
+            )
+        });
         let mut script = Self {
             path: path.into(),
             root,
             files,
-            notes: first.notes.clone(),
+            notes: first.notes.iter().cloned().chain(pinned).collect(),
+            varies: table.is_some()
+                || tracks.touch("")
+                || (written.weather.epw.is_some() && first.sequence.is_some()),
             first: Arc::new(first),
-            varies,
             tracks,
-            rows,
+            table,
             steady: Steady::default(),
-            digest: OnceLock::new(),
+            series: 0,
         };
-        if varies {
+        if script.varies {
             script.check_frames()?;
         }
+        script.series = script.series_digest();
         Ok(script)
     }
 
     fn check_frames(&mut self) -> Checked<()> {
-        if self.rows.is_none() {
-            // Neither an event nor a time zone is looked for again.
-            let date = Setting::new("date", self.first.date.to_rfc3339_opts(SecondsFormat::Nanos, true));
-            self.root =
-                with(&self.root, [date, Setting::new("location.timezone", self.first.timezone.name())])?;
-        }
-        let (mut steady, count, has_keyed_water) =
-            (Steady::default(), self.first.frame_count(), self.tracks.touch("water"));
+        let (mut steady, count) = (Steady::default(), self.first.frame_count());
+        let interval_s = self.first.sequence.as_ref().map_or(0.0, |sequence| sequence.interval_s);
+        let mut is_noted = !self.first.notes.is_empty();
         for start in (1..=count).step_by(BATCH_FRAMES as usize) {
             let batch = start..=count.min(start + BATCH_FRAMES - 1);
-            let glimpse = |frame: u32| {
-                self.resolve(frame.into()).map(|scene| (Glimpse::of(&scene, has_keyed_water), scene.notes))
+            let summarise = |frame: u32| {
+                self.resolve(frame.into())
+                    .map(|mut scene| (std::mem::take(&mut scene.notes), Summary::of(scene)))
             };
-            for (frame, glimpse) in batch.clone().zip(batch.into_par_iter().map(glimpse).collect::<Vec<_>>())
+            for (frame, summary) in
+                batch.clone().zip(batch.into_par_iter().map(summarise).collect::<Vec<_>>())
             {
-                match (glimpse, &self.rows) {
-                    (Ok((glimpse, notes)), Some(rows)) => {
-                        steady.see_air(&glimpse);
-                        if self.notes.is_empty() {
-                            self.notes.extend(
-                                notes
-                                    .iter()
-                                    .map(|note| format!("in line {} of the table, {note}", rows.line(frame))),
-                            );
-                        }
-                    }
-                    (Ok((glimpse, _)), None) => steady.see_frame(
-                        &glimpse,
-                        frame,
-                        astro::seconds_between(DateTime::UNIX_EPOCH, self.first.time_of(frame)),
-                    ),
-                    (Err(problem), Some(rows)) => return Err(blame_row(problem, Some(rows), frame)),
-                    (Err(problem), None) => {
-                        return Err(Problem::new(
-                            problem.key,
-                            format!("at frame {frame}, {}", problem.message),
-                        ));
-                    }
+                let (notes, summary) = summary.map_err(|problem| self.blame(problem, frame))?;
+                let Some(table) = &self.table else {
+                    steady.see_frame(&summary, frame, interval_s);
+                    continue;
+                };
+                steady.see_air(&summary);
+                if !notes.is_empty() && !std::mem::replace(&mut is_noted, true) {
+                    let line = table.rows.line(frame);
+                    self.notes
+                        .extend(notes.iter().map(|note| format!("in line {line} of the table, {note}")));
                 }
             }
         }
         self.steady = steady;
-        self.first = self.scene(1);
+        self.first = self.checked_scene(1)?;
         Ok(())
     }
 
+    fn blame(&self, problem: Problem, frame: u32) -> Problem {
+        match &self.table {
+            Some(table) => table.blame(problem, frame),
+            None => Problem::new(problem.key, format!("at frame {frame}, {}", problem.message)),
+        }
+    }
+
+    /// The values at a frame, or between two.
+    fn values_at(&self, frame: f64) -> Checked<Value> {
+        let row = self.table.iter().flat_map(|table| table.settings(frame as u32));
+        with(&self.root, row.chain(self.tracks.settings_at(frame)))
+    }
+
     fn resolve(&self, frame: f64) -> Checked<Scene> {
-        let row = self.rows.iter().flat_map(|rows| rows.settings(frame as u32));
-        let mut written: Written =
-            document::read(with(&self.root, row.chain(self.tracks.settings_at(frame)))?)?;
+        let mut written: Written = document::read(self.values_at(frame)?)?;
         written.sequence = None;
+        written.weather.cover_onset = self.tracks.cover_onset(frame);
         let sequence = self.first.sequence.as_ref().expect("only a sequence varies");
         let mut scene = written.resolve(&self.files, None, (frame - 1.0) * sequence.interval_s)?;
         scene.set_sequence(sequence.clone())?;
-        if self.rows.is_none() {
-            scene.camera.is_all_sky = self.first.camera.is_all_sky;
+        if self.table.is_none() {
+            scene.keep_choices_of(&self.first);
         } else if scene.output.size != self.first.output.size {
             return Err(Problem::new(
                 "camera",
@@ -164,6 +209,15 @@ impl Script {
             ));
         }
         Ok(scene)
+    }
+
+    fn checked_scene(&self, frame: u32) -> Checked<Arc<Scene>> {
+        if !self.varies {
+            return Ok(self.first.clone());
+        }
+        let mut scene = self.resolve(frame.into()).map_err(|problem| self.blame(problem, frame))?;
+        self.steady.apply(&mut scene, frame);
+        Ok(Arc::new(scene))
     }
 
     /// The scene of frame 1. Its `sequence` and `output` hold for all.
@@ -177,13 +231,16 @@ impl Script {
     }
 
     /// The scene of a frame, counted from 1.
+    ///
+    /// # Panics
+    /// Where [`Self::try_scene`] gives an error.
     pub fn scene(&self, frame: u32) -> Arc<Scene> {
-        if !self.varies {
-            return self.first.clone();
-        }
-        let mut scene = self.resolve(frame.into()).expect("every frame has been checked");
-        self.steady.apply(&mut scene, frame);
-        Arc::new(scene)
+        self.try_scene(frame).unwrap_or_else(|error| panic!("{error}"))
+    }
+
+    /// As [`Self::scene`]. A table that names many files reads them again, and it is an error if one has changed.
+    pub fn try_scene(&self, frame: u32) -> Result<Arc<Scene>, SceneError> {
+        self.checked_scene(frame).map_err(|problem| SceneError::of(&problem))
     }
 
     /// Where a keyed camera is some time after a frame. None if it stands still, or cannot be there.
@@ -203,39 +260,31 @@ impl Script {
         self.files.paths().into_iter().chain([self.path.clone()]).collect()
     }
 
-    /// It changes with any value or file that a frame depends on, but not with comments, layout or the folder.
-    pub fn fingerprint(&self, frame: u32) -> u64 {
-        let mut hasher = Xxh3::with_seed(*self.digest.get_or_init(|| self.digest()));
-        let row = self.rows.as_ref().map(|rows| rows.settings(frame));
-        hasher.update(format!("{frame} {row:?}").as_bytes());
-        hasher.finish()
+    /// It changes with any value or file that a frame depends on, and with nothing else.
+    pub fn fingerprint(&self, frame: u32) -> Fingerprint {
+        let row = self.table.as_ref().and_then(|_| self.values_at(frame.into()).ok());
+        let row = row.map(|values| fingerprint::digest(&values, &self.files, ""));
+        Fingerprint::new(self.series, frame, row)
     }
 
-    fn digest(&self) -> u64 {
-        let unnamed =
-            with(&self.root, [Setting::new("output.files", "")]).unwrap_or_else(|_| self.root.clone());
-        let mut hasher = Xxh3::new();
-        hasher.update(format!("{unnamed} {:?} {:?}", self.tracks, self.first.air_changes).as_bytes());
-        // A table's other rows do not matter to a frame.
-        let table = document::value_at(&self.root, "sequence.table")
-            .and_then(Value::as_str)
-            .map(|name| self.files.folder.join(name));
-        for path in self.files.paths().into_iter().filter(|path| Some(path) != table.as_ref()) {
-            hasher.update(&std::fs::read(path).unwrap_or_default());
-        }
-        hasher.finish()
+    fn series_digest(&self) -> u64 {
+        let timing = self.first.sequence.as_ref().map(|sequence| {
+            let count = fingerprint::depends_on_length(&self.first).then_some(sequence.frames);
+            let choices = (!sequence.is_table()).then(|| self.steady.choices());
+            (sequence.interval_s, count, choices)
+        });
+        fingerprint::digest(&self.root, &self.files, &format!("{timing:?} {:?}", self.tracks))
     }
 }
 
-/// Names the row, unless the fault is with a key that no row can hold.
-fn blame_row(problem: Problem, rows: Option<&Rows>, frame: u32) -> Problem {
-    match rows {
-        Some(rows) if !FIXED_SECTIONS.iter().any(|fixed| problem.key.starts_with(fixed)) => Problem::new(
-            "sequence.table",
-            format!("line {}, for frame {frame}: {}: {}", rows.line(frame), problem.key, problem.message),
-        ),
-        _ => problem,
-    }
+/// So that neither an event nor a time zone is looked for again.
+fn settled_dates(first: &Scene) -> [Setting; 3] {
+    let text = |date: DateTime<Utc>| date.to_rfc3339_opts(SecondsFormat::Nanos, true);
+    [
+        Setting::new("date", text(first.date)),
+        Setting::new("weather.date", text(first.weather_date)),
+        Setting::new("location.timezone", first.timezone.name()),
+    ]
 }
 
 #[cfg(test)]

@@ -1,10 +1,10 @@
 //! `[sequence]`: the frames of a time-lapse.
 
 use chrono::{DateTime, Datelike, Utc};
-use chrono_tz::Tz;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::Zone;
 use super::date::WrittenDate;
 use super::values::{Checked, Section};
 use crate::astro::{self, Site, YEARS};
@@ -67,7 +67,7 @@ impl Written {
         &self,
         start: DateTime<Utc>,
         site: &Site,
-        zone: Tz,
+        zone: &Zone,
         row_count: Option<u32>,
     ) -> Checked<Sequence> {
         let section = Section::new("sequence");

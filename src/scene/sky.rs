@@ -133,8 +133,8 @@ impl Written {
         section
             .at_most_one(&[("star_catalog", self.star_catalog.is_some()), ("invented_stars", is_invented)])?;
         let more_stars = match &self.star_catalog {
-            Some(name) => files.load((&section, "star_catalog"), name, "", |path| {
-                star_catalog::read(path).map(MoreStars::new)
+            Some(name) => files.load((&section, "star_catalog"), name, "", |input| {
+                star_catalog::read(input).map(MoreStars::new)
             })?,
             None if is_invented => files.remember("invented stars".into(), || {
                 Checked::Ok(MoreStars::new(star_catalog::invented()))

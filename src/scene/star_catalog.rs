@@ -2,11 +2,11 @@
 
 use std::error::Error;
 use std::f64::consts::TAU;
-use std::path::Path;
 
 use glam::DVec2;
 use rayon::prelude::*;
 
+use super::files::Input;
 use super::sheet::{self, Sheet};
 use super::text;
 use crate::astro::equatorial;
@@ -31,13 +31,13 @@ const COLUMNS: [(&[&str], [f64; 2]); 6] = [
 ];
 
 /// The file's stars that the built-in catalogue lacks.
-pub(super) fn read(path: &Path) -> Result<Vec<Star>, Box<dyn Error>> {
-    let text = text::read(path, MAX_BYTES)?;
-    if text.lines().filter(|line| !line.is_empty()).count() > MAX_STARS + 1 {
-        return Err(format!("it has more than {MAX_STARS} stars").into());
-    }
-    let is_hipparcos = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("dat"));
-    let stars = if is_hipparcos { from_hipparcos(&text)? } else { from_sheet(&Sheet::parse(&text)?)? };
+pub(super) fn read(input: &mut Input) -> Result<Vec<Star>, Box<dyn Error>> {
+    let text = text::read(input, MAX_BYTES)?;
+    let is_column = |name: &str| COLUMNS.iter().any(|(names, _)| names.contains(&name));
+    let stars = match input.has_extension("dat") {
+        true => from_hipparcos(&text)?,
+        false => from_sheet(&Sheet::parse(&text, is_column, MAX_STARS)?)?,
+    };
     if stars.is_empty() {
         return Err("it has no stars".into());
     }
@@ -104,7 +104,10 @@ fn from_hipparcos(text: &str) -> Result<Vec<Star>, String> {
         })
     };
     let lines: Vec<(usize, &str)> =
-        text.lines().enumerate().filter(|(_, line)| !line.trim().is_empty()).collect();
+        text.lines().enumerate().filter(|(_, line)| !line.trim().is_empty()).take(MAX_STARS + 1).collect();
+    if lines.len() > MAX_STARS {
+        return Err(format!("it has more than {MAX_STARS} stars"));
+    }
     let stars: Vec<_> = lines.par_iter().map(|(index, line)| star(line).ok_or(index + 1)).collect();
     stars
         .into_iter()
@@ -113,8 +116,8 @@ fn from_hipparcos(text: &str) -> Result<Vec<Star>, String> {
 }
 
 fn from_sheet(sheet: &Sheet) -> Result<Vec<Star>, String> {
-    let places = COLUMNS
-        .map(|(names, _)| sheet.header.iter().position(|name| names.contains(&name.to_lowercase().as_str())));
+    let places =
+        COLUMNS.map(|(names, _)| sheet.header.iter().position(|name| names.contains(&name.as_str())));
     if let Some(missing) = places[..3].iter().position(Option::is_none) {
         return Err(format!("it has no column `{}`", COLUMNS[missing].0[0]));
     }
@@ -126,6 +129,10 @@ fn from_sheet(sheet: &Sheet) -> Result<Vec<Star>, String> {
         for (column, (names, [least, most])) in COLUMNS.iter().enumerate() {
             let cell = places[column].and_then(|place| row.get(place)).unwrap_or_default();
             numbers[column] = sheet::number(cell).filter(|number| (least..=most).contains(&number));
+            // In other columns, a thousand times as much is out of range.
+            if *most >= 1000.0 {
+                sheet.check_mark(*line, cell)?;
+            }
             if numbers[column].is_none() && (column < 3 || !cell.is_empty()) {
                 return Err(format!(
                     "line {line}: `{}` must be a number from {least} to {most}, not `{cell}`",

@@ -207,9 +207,8 @@ impl Section {
         self.numbers(key, rgb, range).map(DVec3::from)
     }
 
-    pub fn albedo(&self, key: &str, colour: Option<Colour>, default: f64) -> Checked<Spectrum> {
-        self.assume(key, default);
-        self.colour(key, colour.unwrap_or(Colour::Grey(default)), 0.0..=1.0).map(Spectrum::from_albedo)
+    pub fn albedo(&self, key: &str, colour: Colour) -> Checked<Spectrum> {
+        self.colour(key, colour, 0.0..=1.0).map(Spectrum::from_albedo)
     }
 
     /// Refuses more than one of some keys, each listed with whether it is given.

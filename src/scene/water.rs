@@ -4,7 +4,9 @@ use glam::DVec2;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::Clock;
 use super::outline::Outline;
+use super::swell::{self, Swell, SwellWave};
 use super::values::{Checked, Colour, Numbers, Problem, Section, choice};
 use super::weather::Wind;
 use crate::light::spectrum::Spectrum;
@@ -46,17 +48,6 @@ impl Kind {
     }
 }
 
-/// Long waves from a far storm.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Swell {
-    /// The significant height: four standard deviations of the surface.
-    pub height_m: f64,
-    /// Of its main waves.
-    pub period_s: f64,
-    /// The azimuth that it comes from.
-    pub from_deg: f64,
-}
-
 /// A body of water.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Patch {
@@ -86,22 +77,30 @@ pub struct Patch {
     pub place: usize,
 }
 
+impl Patch {
+    /// Whether its waves are laid out along its path, and not east and north.
+    pub fn is_river(&self) -> bool {
+        matches!(self.outline, Outline::River(..))
+    }
+
+    /// How far its water has gone, in the terms of `flow_m_s`.
+    pub fn drift_m(&self, clock: Clock) -> DVec2 {
+        let usual_m_s = if self.is_river() { DVec2::X * USUAL_FLOW_M_S } else { DVec2::ZERO };
+        usual_m_s * clock.start_s + self.flow_m_s * clock.elapsed_s + self.lead_m
+    }
+
+    /// Those of its swell.
+    pub fn swell_waves(&self) -> Option<[SwellWave; 8]> {
+        let flow_m_s = if self.is_river() { DVec2::ZERO } else { self.flow_m_s };
+        self.swell.map(|swell| swell.waves(self.depth_m, flow_m_s))
+    }
+}
+
 #[derive(Clone, Copy, Deserialize, JsonSchema)]
 #[serde(untagged, expecting = "expected [east, north], or one number for a river")]
 enum Flow {
     Downstream(f64),
     Even(Numbers<2>),
-}
-
-#[derive(Deserialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
-struct WrittenSwell {
-    /// The significant height; by default 1.5.
-    height_m: Option<f64>,
-    /// By default 11.
-    period_s: Option<f64>,
-    /// By default the wind's direction.
-    from_deg: Option<f64>,
 }
 
 #[derive(Deserialize, JsonSchema)]
@@ -144,25 +143,7 @@ pub(super) struct Written {
     /// white from 1.35 to 1.65 m/s.
     flow_m_s: Option<Flow>,
     /// Long waves from far away; by default none.
-    swell: Option<WrittenSwell>,
-}
-
-impl WrittenSwell {
-    fn resolve(&self, section: &Section, wind: Wind) -> Checked<Swell> {
-        /// In m/s²: a wave in deep water breaks when it is a seventh as high as it is long.
-        const STEEPEST: f64 = 9.81 / std::f64::consts::TAU / 7.0;
-        let period_s = section.number("swell.period_s", self.period_s, 11.0, 1.0..=30.0)?;
-        let height_m = section.number("swell.height_m", self.height_m, 1.5, 0.0..=30.0)?;
-        if height_m > STEEPEST * period_s * period_s {
-            return Err(section
-                .problem("swell", format!("waves of {period_s} s break before they are {height_m} m high")));
-        }
-        Ok(Swell {
-            height_m,
-            period_s,
-            from_deg: section.angle_deg("swell.from_deg", self.from_deg, wind.from_deg)?,
-        })
-    }
+    swell: Option<swell::Written>,
 }
 
 impl Written {
@@ -172,17 +153,15 @@ impl Written {
         let outline = self.outline(section)?;
         let depth_m = section.number("depth_m", self.depth_m, typical.depth_m, 0.0..=11_000.0)?;
         let shelf_m = (depth_m / typical.slope).min(0.6 * outline.half_width_m());
-        let bed_albedo = Colour::Rgb(Numbers(typical.bed_tint.map(|tint| tint * typical.bed_albedo)));
+        let usual_bed = typical.bed_tint.map(|tint| tint * typical.bed_albedo);
+        section.assume("bed_albedo", usual_bed.to_vec());
         Ok(Patch {
             level_m: section.number("level_m", self.level_m, 0.0, -levels_m..=levels_m)?,
             depth_m,
             shelf_m: section.number("shelf_m", self.shelf_m, shelf_m.min(REACH_M), 0.0..=REACH_M)?.max(1e-3),
             clarity: self.clarity(section, typical.clarity)?,
-            bed_albedo: section.albedo(
-                "bed_albedo",
-                self.bed_albedo.or(Some(bed_albedo)),
-                typical.bed_albedo,
-            )?,
+            bed_albedo: section
+                .albedo("bed_albedo", self.bed_albedo.unwrap_or(Colour::Rgb(Numbers(usual_bed))))?,
             is_natural: kind != Kind::Pool && Colour::wants_texture(self.bed_albedo),
             fetch_m: section
                 .optional("fetch_m", self.fetch_m, 1.0..=1e7)?

@@ -1,20 +1,26 @@
 //! `[weather]`: given by hand, or observed.
 
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use chrono::{DateTime, Utc};
 use glam::DVec2;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::date::WrittenDate;
+use super::daylight::Daylight;
 use super::epw::Epw;
 use super::files::Files;
 use super::values::{Checked, Section};
-use super::{clouds, metar};
-use crate::astro;
+use super::{Clock, CloudLayer, Zone, metar};
+use crate::astro::{self, Site};
+use crate::light::air::EARTH_RADIUS_M;
 
 const STRONGEST_M_S: f64 = 40.0;
-const VISIBILITIES_M: [f64; 2] = [20.0, 200_000.0];
+pub(super) const VISIBILITIES_M: [f64; 2] = [20.0, 200_000.0];
+/// A station farther away than this has other weather, and its sun another height.
+const FARTHEST_STATION_M: f64 = 500e3;
 
 /// A wind.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -26,11 +32,17 @@ pub struct Wind {
     /// The heading that what it carries is laid out along. It stays put when the wind turns.
     pub axis: DVec2,
     /// How much farther it has carried things than it would have by always blowing as now.
-    pub lead_m: DVec2,
+    pub(super) lead_m: DVec2,
 }
 
 fn heading_from(from_deg: f64) -> DVec2 {
     -astro::direction(0.0, from_deg).truncate()
+}
+
+impl Default for Wind {
+    fn default() -> Self {
+        Self::steady(4.0, 270.0)
+    }
 }
 
 impl Wind {
@@ -48,9 +60,11 @@ impl Wind {
         self.heading() * self.speed_m_s
     }
 
-    /// How far it has carried things, some seconds from 1970.
-    pub fn drift_m(&self, seconds: f64) -> DVec2 {
-        self.lead_m + self.velocity_m_s() * seconds
+    /// How far it has carried things.
+    pub fn drift_m(&self, clock: Clock) -> DVec2 {
+        self.axis * Self::default().speed_m_s * clock.start_s
+            + self.velocity_m_s() * clock.elapsed_s
+            + self.lead_m
     }
 
     /// This wind with a section's own `wind_speed_m_s` and `wind_from_deg`, where given.
@@ -66,31 +80,71 @@ impl Wind {
     }
 }
 
+/// How far one can see.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Visibility {
+    pub distance_m: f64,
+    /// From 1 down to 0, as a station comes to report only that it is unlimited.
+    pub weight: f64,
+}
+
+impl Visibility {
+    pub fn of(distance_m: f64) -> Self {
+        Self { distance_m: distance_m.clamp(VISIBILITIES_M[0], VISIBILITIES_M[1]), weight: 1.0 }
+    }
+}
+
 /// What a report or a weather file says.
 #[derive(Default)]
 pub(super) struct Observed {
     pub wind_speed_m_s: Option<f64>,
     pub wind_from_deg: Option<f64>,
-    pub visibility_m: Option<f64>,
+    pub visibility: Option<Visibility>,
     pub cloud_cover: Option<f64>,
-    pub layers: Vec<clouds::Written>,
+    /// With heights above the station.
+    pub layers: Vec<CloudLayer>,
+    pub daylight: Option<Daylight>,
 }
 
 pub(super) struct Weather {
     pub wind: Wind,
-    pub visibility_m: Option<f64>,
-    pub cloud_cover: Option<f64>,
-    /// Those that were observed, if the scene says nothing of cloud itself.
-    pub layers: Vec<clouds::Written>,
+    pub visibility: Option<Visibility>,
+    /// The scene's own `cloud_cover`, and from 0 to 1 how far keyframes have brought it in.
+    pub given_cover: Option<(f64, f64)>,
+    pub observed_cover: Option<f64>,
+    /// These two are observed, and are left out where the scene has a `cloud_cover` from frame 1.
+    pub layers: Vec<CloudLayer>,
+    pub daylight: Option<Daylight>,
+}
+
+/// Says so if a weather file is from far away.
+pub(super) fn doubt(station: &Site, site: &Site) -> Option<String> {
+    let [there, here] =
+        [station, site].map(|place| astro::direction(place.latitude_deg, place.longitude_deg));
+    let apart_m = there.angle_between(here) * EARTH_RADIUS_M;
+    (apart_m > FARTHEST_STATION_M).then(|| {
+        format!(
+            "the weather file is from latitude {}, longitude {}, which is {:.0} km from `location`; leave `location` out to use the file's",
+            station.latitude_deg,
+            station.longitude_deg,
+            apart_m / 1000.0
+        )
+    })
 }
 
 #[derive(Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Written {
+    /// The clock of clouds and waves at frame 1; by default the scene's date. Give it to keep them as they are
+    /// while the sun moves.
+    date: Option<WrittenDate>,
     /// The share of the sky above 20° with cloud opacity over 0.5, on average over seeds; by default 0. Alone
     /// it gives cumulus, which closes at 1 to an overcast that passes a quarter of the light. With
     /// `[[clouds]]` it is the default `cover`.
-    pub cloud_cover: Option<f64>,
+    cloud_cover: Option<f64>,
+    /// See [`super::keyframes::Tracks::cover_onset`].
+    #[serde(skip)]
+    pub cover_onset: Option<f64>,
     /// At 10 m, from 0 to 40; by default 4. At 0, water is a mirror.
     wind_speed_m_s: Option<f64>,
     /// From north through east; by default 270.
@@ -100,40 +154,54 @@ pub(super) struct Written {
     /// An airport's report, as in "LFBZ 211930Z 29008KT 9999 FEW030". Gives the layers, the visibility and
     /// the wind.
     metar: Option<String>,
-    /// Or an EnergyPlus weather file. Gives the cover, the visibility and the wind at each frame's time.
+    /// Or an EnergyPlus weather file. Gives the cloud, the light, the visibility and the wind at each frame's time,
+    /// and the default `location`.
     pub epw: Option<PathBuf>,
 }
 
 impl Written {
-    /// A report's heights count from `floor_m`.
-    pub fn resolve(&self, files: &Files, utc: DateTime<Utc>, floor_m: f64) -> Checked<Weather> {
+    fn epw(&self, files: &Files) -> Checked<Option<Arc<Epw>>> {
+        let load = |name: &PathBuf| files.load((&Section::new("weather"), "epw"), name, "", Epw::read);
+        self.epw.as_ref().map(load).transpose()
+    }
+
+    /// The place of the weather file.
+    pub fn station(&self, files: &Files) -> Checked<Option<Site>> {
+        Ok(self.epw(files)?.map(|epw| epw.station))
+    }
+
+    pub fn date(&self, site: &Site, zone: &Zone) -> Checked<Option<DateTime<Utc>>> {
+        self.date.as_ref().map(|date| Ok(date.resolve("weather.date", site, zone)?.to_utc())).transpose()
+    }
+
+    pub fn gives_visibility(&self) -> bool {
+        self.visibility_m.is_some()
+    }
+
+    pub fn resolve(&self, files: &Files, utc: DateTime<Utc>) -> Checked<Weather> {
         let section = Section::new("weather");
         section.at_most_one(&[("metar", self.metar.is_some()), ("epw", self.epw.is_some())])?;
-        let observed = match (&self.metar, &self.epw) {
-            (Some(report), _) => {
-                metar::parse(report, floor_m).map_err(|message| section.problem("metar", message))?
-            }
-            (_, Some(name)) => files
-                .load((&section, "epw"), name, "", Epw::read)?
-                .at(utc)
-                .map_err(|message| section.problem("epw", message))?,
+        let observed = match (&self.metar, self.epw(files)?) {
+            (Some(report), _) => metar::parse(report).map_err(|message| section.problem("metar", message))?,
+            (_, Some(epw)) => epw.at(utc).map_err(|message| section.problem("epw", message))?,
             _ => Observed::default(),
         };
         let usual = Wind::steady(
-            observed.wind_speed_m_s.unwrap_or(4.0).min(STRONGEST_M_S),
-            observed.wind_from_deg.unwrap_or(270.0),
+            observed.wind_speed_m_s.unwrap_or(Wind::default().speed_m_s).min(STRONGEST_M_S),
+            observed.wind_from_deg.unwrap_or(Wind::default().from_deg),
         );
         let [least_m, most_m] = VISIBILITIES_M;
+        let visibility_m = section.optional("visibility_m", self.visibility_m, least_m..=most_m)?;
         section.assume("cloud_cover", observed.cloud_cover.unwrap_or(0.0));
+        let cover = section.optional("cloud_cover", self.cloud_cover, 0.0..=1.0)?;
+        let is_sky_observed = cover.is_none() || self.cover_onset.is_some();
         Ok(Weather {
             wind: usual.overridden(&section, self.wind_speed_m_s, self.wind_from_deg, STRONGEST_M_S)?,
-            visibility_m: section
-                .optional("visibility_m", self.visibility_m, least_m..=most_m)?
-                .or(observed.visibility_m.map(|metres| metres.clamp(least_m, most_m))),
-            cloud_cover: section
-                .optional("cloud_cover", self.cloud_cover, 0.0..=1.0)?
-                .or(observed.cloud_cover),
-            layers: if self.cloud_cover.is_some() { Vec::new() } else { observed.layers },
+            visibility: visibility_m.map(Visibility::of).or(observed.visibility),
+            given_cover: cover.map(|cover| (cover, self.cover_onset.unwrap_or(1.0))),
+            observed_cover: observed.cloud_cover,
+            layers: if is_sky_observed { observed.layers } else { Vec::new() },
+            daylight: observed.daylight.filter(|_| is_sky_observed),
         })
     }
 }

@@ -5,7 +5,7 @@ use elements_sky::render::Wanted;
 use elements_sky::scene::Script;
 
 use crate::project::{Project, SCENE};
-use crate::support::{assert_near, mean, render, scene, sun};
+use crate::support::{assert_near, correlation, image, mean, render, scene, sun};
 
 fn load(project: &Project) -> Result<Script, String> {
     Script::load(&project.path("scene.toml"), &[]).map_err(|error| error.to_string())
@@ -103,14 +103,119 @@ fn a_row_renders_as_the_same_values_do_in_a_still() {
 }
 
 #[test]
-fn a_weather_file_counts_hours_at_their_end_in_standard_time() {
-    let header = format!(
-        "LOCATION,Here,,,,0,43.5,-1.5,1.0,0\n{}DATA PERIODS,1,1,Data,Sunday,6/21,6/21\n",
-        "COMMENTS\n".repeat(6)
+fn what_the_eye_judges_by_ratio_is_keyed_by_ratio() {
+    let script = scene(
+        "sequence.frames = 3; weather.visibility_m = 10000; clouds = [{ kind = 'stratus', optical_depth = 1 }]; \
+         keyframe = [{ frame = 3, weather.visibility_m = 100, clouds.1.optical_depth = 100 }]",
     );
-    let hour = |hour| format!("1999,6,21,{hour},0,?,{}90,{hour},0,0,50,77777\n", "0,".repeat(14));
-    let project = Project::with(&format!("{}[weather]\nepw = 'site.epw'\n", SCENE.replace("21:30", "14:30")));
-    project.write("site.epw", header + &(1..=24).map(hour).collect::<String>());
-    // 14:30 summer time is 13:30 standard time: halfway from the readings of hour 13 to those of hour 14.
-    assert_near(load(&project).unwrap().first().wind.speed_m_s, 13.5, 1e-6);
+    assert_near(script.scene(2).clouds[0].optical_depth, 10.0, 1e-9);
+    assert_near(
+        script.scene(2).fog.unwrap().optical_depth(),
+        scene("weather.visibility_m = 1000").first().fog.unwrap().optical_depth(),
+        1e-9,
+    );
+}
+
+#[test]
+fn an_event_at_the_start_is_frame_1_and_a_shift_counts_from_it() {
+    let speeds = |length: &str| {
+        let script = scene(&format!(
+            "date = '2026-06-21 sunset'; sequence = {{ interval = '10m', until = '{length}' }}; keyframe = [\
+             {{ at = 'sunset', weather.wind_speed_m_s = 0 }}, {{ at = 'sunset +20m', weather.wind_speed_m_s = 8 }}]"
+        ));
+        [1, 2, 3, script.first().frame_count()].map(|frame| script.scene(frame).wind.speed_m_s.round())
+    };
+    assert_eq!(speeds("sunset +40m"), [0.0, 4.0, 8.0, 8.0]);
+    assert_eq!(speeds("sunset"), [4.0, 6.0, 8.0, 0.0], "a whole day ends at its key");
+}
+
+#[test]
+fn a_later_key_leaves_frame_1_as_it_was() {
+    for (start, key) in [
+        ("clouds = [{ kind = 'stratus' }, { kind = 'cirrus' }]", "weather.cloud_cover = 0.2"),
+        ("weather.metar = '9999 SCT020 OVC100'", "weather.cloud_cover = 0.2"),
+        ("", "ground.albedo = 0.8"),
+        ("water = [{ kind = 'lake', radius_m = 20 }]", "water.1.bed_albedo = 0.6"),
+        ("", "atmosphere.aerosol_optical_depth = 0.1"),
+        ("", "weather.visibility_m = 500"),
+    ] {
+        let still = format!("{}; {start}; camera.azimuth_deg = 0", sun(40.0));
+        let keyed = format!("{still}; sequence.frames = 1; keyframe = [{{ frame = 9, {key} }}]");
+        for (keyed, still) in image(&keyed, 16, 9).rgb.iter().zip(image(&still, 16, 9).rgb) {
+            assert!(keyed.abs_diff_eq(still, 0.01 * still.max_element()), "{key}: {keyed} for {still}");
+        }
+    }
+    let script = scene(
+        "weather.metar = '9999 SCT020 BKN100'; sequence.frames = 9; keyframe = [{ frame = 9, weather.cloud_cover = 0.2 }]",
+    );
+    assert_near(script.scene(9).clouds.iter().map(|layer| 1.0 - layer.cover).product(), 0.8, 1e-6);
+}
+
+#[test]
+fn clouds_and_waves_follow_the_weathers_own_clock() {
+    let pixels = |settings: &str| {
+        let sky = "weather.cloud_cover = 0.4; water = [{ swell = {} }]; camera.azimuth_deg = 120";
+        image(&format!("{}; {sky}; {settings}", sun(40.0)), 48, 27).luminances()
+    };
+    let usual = pixels("");
+    for slight in [
+        "weather.wind_speed_m_s = 4.01",
+        "weather.wind_from_deg = 270.01",
+        "water.1.swell.period_s = 11.001",
+        "water.1.flow_m_s = [0.1, 0]",
+        "date = 2026-01-18T05:00:00Z; weather.date = 2026-01-18T00:00:00Z",
+    ] {
+        assert!(correlation(&usual, &pixels(slight)) > 0.995, "{slight}");
+    }
+    assert!(correlation(&usual, &pixels("weather.date = 2026-01-18T05:00:00Z")) < 0.9);
+}
+
+#[test]
+fn a_keyed_sea_moves_no_faster_than_a_steady_one() {
+    for key in [
+        "water.1.swell.period_s = 12",
+        "water.1.depth_m = 9",
+        "weather.wind_from_deg = 300",
+        "water.1.flow_m_s = [0, 1]",
+    ] {
+        // Late in a sequence, far from the origin, and in a current: each would multiply a change of the waves.
+        let timeline = Timeline::new(scene(&format!(
+            "water = [{{ flow_m_s = [1, 0], swell.period_s = 10 }}]; camera.position_m = [9000, 0, 9]; \
+             sequence.frames = 9000; keyframe = [{{ frame = 9000, {key} }}]"
+        )));
+        let [before, after] = [8000, 8001].map(|number| {
+            let frame = timeline.frame(number);
+            let (sea, sample) = (&frame.scene.water[0], &frame.samples[0]);
+            let camera_m = sample.view.position_m.truncate();
+            let phases_rad =
+                sea.swell.unwrap().phases_rad(&sea.swell_waves().unwrap(), camera_m, sample.clock, 0);
+            (
+                phases_rad,
+                sea.drift_m(sample.clock),
+                frame.scene.wind.drift_m(sample.clock),
+                sea.swell.unwrap().surf_turns(sample.clock),
+            )
+        });
+        for (before, after) in before.0.into_iter().zip(after.0) {
+            assert!(
+                (0.35..0.85).contains(&(30.0 * (before - after).rem_euclid(std::f64::consts::TAU))),
+                "{key}"
+            );
+        }
+        assert_near(30.0 * before.1.distance(after.1), 1.0, 0.11);
+        assert_near(30.0 * before.2.distance(after.2), 4.0, 0.01);
+        assert_near(30.0 * (after.3 - before.3), 0.1, 0.16);
+    }
+}
+
+#[test]
+fn a_table_may_have_a_title_and_dates_with_the_day_first() {
+    let project = Project::with(&format!("{SCENE}[sequence]\ntable = 'rows.csv'\n"));
+    let facts = |rows: &str| {
+        project.write("rows.csv", rows);
+        project.run("info scene.toml --json")
+    };
+    let clean = facts("date,seed\n2026-04-03 12:00,4\n2026-06-21 09:00,5\n");
+    assert_eq!(clean, facts("Skies, spring\n\ndate,seed\n03/04/2026 12:00,4\n21/06/2026 09:00,5\n"));
+    assert_eq!(clean, facts("date;seed\n4/3/2026 12:00 PM;4\n6/21/2026 9:00 AM;5\n"));
 }

@@ -57,16 +57,7 @@ fn the_day_that_the_midnight_sun_begins_has_a_sunrise_and_no_sunset() {
 fn the_poles_the_date_line_and_the_open_sea_have_time_zones() {
     for (latitude, longitude, hours) in [(90, 0, 0), (0, 180, 12), (-30, -120, -8)] {
         let scene = scene(&format!("location = {{ latitude = {latitude}, longitude = {longitude} }}"));
-        assert_eq!(
-            scene
-                .first()
-                .date
-                .with_timezone(&scene.first().timezone)
-                .fixed_offset()
-                .offset()
-                .local_minus_utc(),
-            hours * 3600
-        );
+        assert_eq!(scene.first().timezone.local(scene.first().date).offset().local_minus_utc(), hours * 3600);
     }
 }
 

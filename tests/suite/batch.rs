@@ -1,30 +1,19 @@
-//! Runs that are split, resumed, stopped or fail; and videos.
+//! Runs that are split, resumed, stopped or fail.
 
 use std::fs;
-use std::os::unix::fs::PermissionsExt;
 use std::os::unix::process::ExitStatusExt;
 use std::process::Command;
 use std::time::Duration;
 
 use elements_sky::output::Still;
+use elements_sky::scene::Script;
 
 use crate::project::{Project, SCENE};
 
-fn sequence(frames: u32) -> Project {
+pub fn sequence(frames: u32) -> Project {
     Project::with(&format!(
         "{SCENE}[sequence]\nframes = {frames}\ninterval = '1m'\nfps = 24\n[output]\nwidth = 33\nheight = 17\n"
     ))
-}
-
-fn names(project: &Project, folder: &str) -> Vec<String> {
-    let entries = fs::read_dir(project.path(folder)).into_iter().flatten();
-    let mut names: Vec<_> = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
-    names.sort();
-    names
-}
-
-fn message(command: &mut assert_cmd::Command, status: i32) -> String {
-    String::from_utf8(command.assert().code(status).get_output().stderr.clone()).unwrap()
 }
 
 #[test]
@@ -32,8 +21,8 @@ fn chunks_make_the_frames_of_a_single_run() {
     let project = sequence(5);
     project.run("render scene.toml -o whole/#.png");
     (1..=3).for_each(|chunk| _ = project.run(&format!("render scene.toml -o parts/#.png --chunk {chunk}/3")));
-    assert_eq!(names(&project, "parts").len(), 5);
-    for name in names(&project, "whole") {
+    assert_eq!(project.names("parts").len(), 5);
+    for name in project.names("whole") {
         assert_eq!(project.read(&format!("whole/{name}")), project.read(&format!("parts/{name}")));
     }
 }
@@ -42,8 +31,7 @@ fn chunks_make_the_frames_of_a_single_run() {
 fn resuming_redoes_missing_damaged_and_stale_frames_and_no_others() {
     let (project, line) = (sequence(7), "render scene.toml -o f/#.png -o f/#.exr -o f/#.json");
     project.run(line);
-    let all =
-        || names(&project, "f").iter().map(|name| project.read(&format!("f/{name}"))).collect::<Vec<_>>();
+    let all = || project.names("f").iter().map(|name| project.read(&format!("f/{name}"))).collect::<Vec<_>>();
     let (before, modified) = (all(), || fs::metadata(project.path("f/7.exr")).unwrap().modified().unwrap());
     let untouched = modified();
     for name in ["f/1.png", "f/2.exr"] {
@@ -60,80 +48,147 @@ fn resuming_redoes_missing_damaged_and_stale_frames_and_no_others() {
     project
         .write("scene.toml", [b"# A comment changes nothing.\n", &project.read("scene.toml")[..]].concat());
 
-    assert!(message(&mut project.command(&format!("{line} --resume")), 0).contains("1 of 7 frames are kept"));
+    assert!(project.said(&format!("{line} --resume"), 0).contains("1 of 7 frames are kept"));
     assert!(all() == before && modified() == untouched);
 }
 
 #[test]
-fn sigterm_leaves_only_whole_files() {
+fn resuming_keeps_frames_that_a_change_does_not_touch() {
+    let project = sequence(3);
+    let kept = |line: &str| {
+        let said = project.said(&format!("render {line} -o f/#.png --resume"), 0);
+        said.lines()
+            .find_map(|line| line.strip_suffix(" frames are kept")?.strip_prefix("note: "))
+            .unwrap()
+            .to_owned()
+    };
+    let aimed = "--set camera.azimuth_deg=90";
+    assert_eq!(kept(&format!("scene.toml {aimed}")), "0 of 3");
+    fs::copy(project.path("scene.toml"), project.path("renamed.toml")).unwrap();
+    assert_eq!(kept(&format!("renamed.toml {aimed}.0")), "3 of 3");
+    assert_eq!(
+        kept(&format!("scene.toml {aimed} --set sequence.frames=4")),
+        "2 of 4",
+        "the old last frame is so no more"
+    );
+    // With no aim of its own, the camera follows the middle frame's sun.
+    kept("scene.toml");
+    assert_eq!(kept("scene.toml --set sequence.frames=5"), "0 of 5");
+
+    fs::remove_dir_all(project.path("f")).unwrap();
+    project.write("table.toml", format!("{SCENE}[sequence]\ntable = 'rows.csv'\n[output]\nwidth = 8"));
+    let stars = |magnitude: u8| format!("ra_deg,dec_deg,mag\n10,20,{magnitude}\n");
+    ["a.csv", "b.csv", "c.csv"].into_iter().for_each(|name| project.write(name, stars(7)));
+    for (rows, wanted) in [
+        ("1,a.csv\n2,\n", "0 of 2"),
+        ("1,a.csv\n2,\n3,b.csv\n", "2 of 3"),
+        ("1,c.csv\n9,\n3,b.csv\n", "2 of 3"),
+    ] {
+        project.write("rows.csv", format!("seed,sky.star_catalog\n{rows}"));
+        assert_eq!(kept("table.toml"), wanted, "{rows}");
+    }
+    project.write("b.csv", stars(8));
+    assert_eq!(kept("table.toml"), "2 of 3");
+}
+
+#[test]
+fn a_frame_is_stamped_with_the_input_that_was_read() {
+    let project = Project::with(&format!("{SCENE}[sequence]\ntable = 'rows.csv'\n"));
+    let write_all = |magnitude: u8| {
+        (1..=20).for_each(|row| {
+            project.write(&format!("{row}.csv"), format!("ra_deg,dec_deg,mag\n{row},0,{magnitude}"))
+        });
+    };
+    project.write(
+        "rows.csv",
+        (1..=20).fold("sky.star_catalog".to_owned(), |text, row| format!("{text}\n{row}.csv")),
+    );
+    let load = || Script::load(&project.path("scene.toml"), &[]).unwrap();
+    write_all(7);
+    let (script, before) = (load(), load().fingerprint(1));
+    write_all(8);
+    assert!(script.fingerprint(1) == before && load().fingerprint(1) != before);
+    // It cannot hold all twenty, and must not take the new ones for the old.
+    let refused = (1..=20).find_map(|frame| script.try_scene(frame).err()).unwrap();
+    assert!(refused.to_string().contains("has changed"), "{refused}");
+}
+
+#[test]
+fn no_file_is_written_over_an_input_or_over_another() {
+    let project = sequence(11);
+    project.write("stars.png", "ra_deg,dec_deg,mag\n10,20,7\n");
+    for (line, words) in [
+        ("--frames 1 --set sky.star_catalog=stars.png -o new/../stars.png", "is an input"),
+        ("-o c/#.png -o c/1#.png", "two files"),
+        ("-o c/#.png -o c/1#.png --frames 11", "two files"),
+        ("-o v.mp4 -o ./new/../v.mp4", "two files"),
+    ] {
+        assert!(project.said(&format!("render scene.toml {line}"), 2).contains(words), "{line}");
+    }
+    assert_eq!(project.names(""), ["scene.toml", "stars.png"]);
+}
+
+/// Starts a long run from a shell, and sends it signals once `is_under_way`.
+fn signalled(start: &str, signals: &str, is_under_way: impl Fn(&Project) -> bool) -> (Project, Option<i32>) {
     let project = sequence(100_000);
-    let mut command = Command::new(env!("CARGO_BIN_EXE_elements"));
-    let mut run = command
+    let line = format!("{start} exec \"$0\" render scene.toml -o f/#.png -o f/v.mp4");
+    let mut shell = Command::new("sh");
+    let mut run = shell
         .current_dir(project.path(""))
-        .args("render scene.toml -o f/#.png -o f/v.mp4".split(' '))
+        .args(["-c", &line, env!("CARGO_BIN_EXE_elements")])
         .spawn()
         .unwrap();
-    while !project.path("f/3.png").exists() && run.try_wait().unwrap().is_none() {
-        std::thread::sleep(Duration::from_millis(10));
+    while !is_under_way(&project) && run.try_wait().unwrap().is_none() {
+        std::thread::sleep(Duration::from_millis(1));
     }
-    Command::new("sh").args(["-c", &format!("kill {}", run.id())]).status().unwrap();
-    assert_eq!(run.wait().unwrap().signal(), Some(15));
-    for name in names(&project, "f") {
-        Still::read(&project.path(&format!("f/{name}"))).unwrap_or_else(|error| panic!("{name}: {error}"));
+    let kill = format!("for signal in {signals}; do kill -$signal {}; sleep 0.3; done", run.id());
+    Command::new("sh").args(["-c", &kill]).status().unwrap();
+    (project, run.wait().unwrap().signal())
+}
+
+#[test]
+fn a_signal_leaves_only_whole_files() {
+    let has_frames = |project: &Project| project.path("f/3.png").exists();
+    // ffmpeg opens its file only once it has a frame, and would make it again.
+    let has_draft = |project: &Project| !project.names("f").is_empty();
+    for ((project, signal), wanted) in [
+        (signalled("", "TERM", has_frames), 15),
+        (signalled("", "TERM", has_draft), 15),
+        (signalled("", "HUP", has_frames), 1),
+        (signalled("trap '' HUP;", "HUP TERM", has_frames), 15),
+    ] {
+        assert_eq!(signal, Some(wanted));
+        for name in project.names("f") {
+            Still::read(&project.path(&format!("f/{name}")))
+                .unwrap_or_else(|error| panic!("{name}: {error}"));
+        }
     }
+}
+
+#[test]
+fn a_reader_that_has_gone_ends_no_work() {
+    let project = sequence(2);
+    for (line, status) in [
+        ("render scene.toml -o f/#.png --resume --timings", 0),
+        ("encode f -o a.png -o b.png", 0),
+        ("render absent.toml", 2),
+    ] {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let mut command = Command::new(env!("CARGO_BIN_EXE_elements"));
+        command
+            .current_dir(project.path(""))
+            .args(line.split(' '))
+            .stderr(writer.try_clone().unwrap())
+            .stdout(writer);
+        assert_eq!(command.status().unwrap().code(), Some(status), "{line}");
+    }
+    assert!(project.path("b.png").exists());
 }
 
 #[test]
 fn a_file_that_cannot_be_written_names_its_frame() {
     let project = sequence(4);
     fs::create_dir_all(project.path("f/3.png")).unwrap();
-    assert!(
-        message(&mut project.command("render scene.toml -o f/#.png"), 3).contains("frame 3: cannot write")
-    );
-}
-
-#[test]
-fn a_video_has_every_frame_in_its_colours_whether_rendered_or_joined() {
-    let project = sequence(6);
-    project.run("render scene.toml -o f/#.png -o a:b.mp4 --size 129x73");
-    project.run("encode f -o joined.mp4 -o sheet.png");
-    assert_eq!(project.read("a:b.mp4"), project.read("joined.mp4"));
-    assert!(Still::read(&project.path("sheet.png")).unwrap().size.x > 3 * 129);
-
-    let tool = |name: &str, line: &str| {
-        Command::new(name).current_dir(project.path("")).args(line.split(' ')).output().unwrap().stdout
-    };
-    let facts = String::from_utf8(tool("ffprobe", "-v error -show_streams joined.mp4")).unwrap();
-    for fact in "codec_name=h264 pix_fmt=yuv420p color_range=tv color_space=bt709 color_transfer=iec61966-2-1 color_primaries=bt709 r_frame_rate=24/1 nb_frames=6".split(' ') {
-        assert!(facts.lines().any(|line| line == fact), "{fact} is not in {facts}");
-    }
-    let decoded = tool(
-        "ffmpeg",
-        "-i joined.mp4 -vf scale=flags=accurate_rnd+full_chroma_int,format=rgb24,crop=129:73:0:0 -frames 1 -f rawvideo -",
-    );
-    let still = Still::read(&project.path("f/1.png")).unwrap();
-    for channel in 0..3 {
-        let sum = |bytes: &[u8]| bytes[channel..].iter().step_by(3).map(|&code| f64::from(code)).sum::<f64>();
-        assert!((sum(&decoded) - sum(still.pixels.as_flattened())).abs() < still.pixels.len() as f64);
-    }
-
-    fs::remove_file(project.path("f/4.png")).unwrap();
-    assert!(message(&mut project.command("encode f/#.png -o gap.mp4"), 2).contains("frame 4 is missing"));
-    assert!(message(&mut project.command("encode f -o f/1.png --frames 1-2"), 2).contains("overwritten"));
-}
-
-#[test]
-fn a_missing_or_dead_ffmpeg_is_reported_and_leaves_no_video() {
-    let project = sequence(3);
-    let command = || {
-        let mut command = project.command("render scene.toml -o v/v.mp4 --size 256x144");
-        command.env("PATH", project.path(""));
-        command
-    };
-    project.assert_fails(&mut command(), 3, "needs ffmpeg");
-    project.write("ffmpeg", "#!/bin/sh\necho No space left on device >&2\nexit 1\n");
-    fs::set_permissions(project.path("ffmpeg"), fs::Permissions::from_mode(0o755)).unwrap();
-    let said = message(&mut command(), 3);
-    assert!(said.contains("frame 1: ") && said.contains("No space left"), "{said}");
-    assert!(names(&project, "v").is_empty());
+    assert!(project.said("render scene.toml -o f/#.png", 3).contains("frame 3: cannot write"));
 }

@@ -90,6 +90,22 @@ fn a_calibrated_camera_distorts_as_opencv_does() {
 }
 
 #[test]
+fn rational_tilted_and_fisheye_lenses_land_where_opencv_puts_them() {
+    let lens = "fx = 400, fy = 390, cx = 315, cy = 295, size_px = [640, 480]";
+    let rational = "2.1, 0.6, 0.004, -0.003, 0.02, 2.4, 1.2, 0.1";
+    // From `cv2.projectPoints` and `cv2.fisheye.projectPoints`.
+    for (more, wanted) in [
+        (format!("distortion = [{rational}]"), [502.751, 83.786]),
+        (format!("distortion = [{rational}, 0.01, -0.004, 0.008, 0.002, 0.05, -0.03]"), [502.641, 89.267]),
+        ("model = 'fisheye', distortion = [0.03, -0.05, 0.02, -0.004]".into(), [505.123, 80.953]),
+    ] {
+        let camera =
+            format!("camera = {{ azimuth_deg = 40, altitude_deg = 0, opencv = {{ {lens}, {more} }} }}");
+        assert_sun_at(&camera, (640, 480), wanted.into());
+    }
+}
+
+#[test]
 fn parallel_rays_keep_sizes_at_any_height() {
     let pool =
         "water = [{ kind = 'pool', center_m = [10, 5], size_m = [20, 10] }]; output.layers = ['water']";

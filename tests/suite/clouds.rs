@@ -85,8 +85,8 @@ fn change(before: &[f32], after: &[f32]) -> f32 {
 #[test]
 fn clouds_drift_with_the_wind() {
     let windy = |settings: &str| from_above(&format!("weather.wind_speed_m_s = 40; {settings}"));
-    let (start, later) = (windy(""), "date = 2026-01-18T00:00:10Z");
-    assert!(change(&start, &windy(later)) > 0.15);
+    let (start, later) = (windy(""), after(10));
+    assert!(change(&start, &windy(&later)) > 0.15);
     assert!(change(&start, &windy(&format!("{later}; camera.position_m = [400, 0, 4000]"))) < 0.03);
 }
 
@@ -142,7 +142,7 @@ fn a_high_layer_shades_a_low_one() {
 
 #[test]
 fn rays_skip_through_no_clouds_edge() {
-    let sky = "date = 2026-09-26T17:45:00Z; seed = 14; weather = { cloud_cover = 0.08, wind_speed_m_s = 1.8 }; output.layers = ['cloud']";
+    let sky = "date = 1970-01-01T00:00:00Z; sequence = { frames = 2, until = 2026-09-26T17:45:00Z }; seed = 14; weather = { cloud_cover = 0.08, wind_speed_m_s = 1.8 }; output.layers = ['cloud']";
     let camera =
         "camera = { position_m = [20, -20, 18], azimuth_deg = 109.1, altitude_deg = 16.6, fov_deg = 2.4 }";
     let seen = image(&format!("{sky}; {camera}"), 64, 64);

@@ -144,20 +144,83 @@ fn a_frame_alone_has_the_bytes_that_it_has_in_a_run() {
 
 #[test]
 fn every_exr_scale_gives_the_same_light() {
-    let project = Project::with(SCENE);
-    let light = |settings: &str| {
+    let project = Project::with(&format!(
+        "{SCENE}[camera]\nprojection = 'equirect'\n[sequence]\nframes = 2\ninterval = '13h'"
+    ));
+    let light = |frame: u32, settings: &str| {
+        let noon = "--set date=2026-06-21T14:00:00 --set sky.stars=false --set sky.planets=false";
         project
-            .run(&format!("render scene.toml --size 320x180 --set camera.fov_deg=20 -o sky.exr {settings}"));
+            .run(&format!("render scene.toml --size 512x256 {noon} --frames {frame} -o sky.exr {settings}"));
         let layer = read_first_flat_layer_from_file(project.0.path().join("sky.exr")).unwrap().layer_data;
         let green = &layer.channel_data.list.iter().find(|channel| channel.name == *"G").unwrap().sample_data;
         assert_eq!(matches!(green, FlatSamples::F16(_)), settings.contains("half"));
         green.values_as_f32().map(f64::from).sum::<f64>()
             * f64::from(layer.attributes.white_luminance.unwrap())
     };
-    for settings in
-        ["--set output.exr_precision=half", "--set output.exr_scale=exposed", "--set output.exr_scale=100"]
-    {
-        assert_near(light(settings), light(""), 1e-3);
+    // The sun is too bright for a half at these scales, and the night too dim at the sun's.
+    for frame in [1, 2] {
+        let whole = light(frame, "");
+        for (precision, scale) in
+            [("half", "absolute"), ("half", "exposed"), ("half", "1"), ("float", "exposed"), ("float", "100")]
+        {
+            let settings = format!("--set output.exr_precision={precision} --set output.exr_scale={scale}");
+            assert_near(light(frame, &settings), whole, 1e-3);
+        }
+    }
+}
+
+#[test]
+fn layers_have_dotted_names() {
+    let project =
+        Project::with(&format!("{SCENE}[output]\nlayers = ['Z', 'cloud', 'sky', 'water', 'ground']"));
+    project.run("render scene.toml --size 4x4 -o a.exr");
+    let channels =
+        read_first_flat_layer_from_file(project.path("a.exr")).unwrap().layer_data.channel_data.list;
+    let names: Vec<_> = channels.iter().map(|channel| channel.name.to_string()).collect();
+    assert_eq!(names.join(" "), "B G R cloud.Y depth.Z ground.Y sky.Y water.Y");
+}
+
+#[test]
+fn a_setting_wins_over_a_table_and_a_first_keyframe_and_its_paths_count_from_here() {
+    let project = Project::with("");
+    fs::create_dir(project.path("scenes")).unwrap();
+    project.write("scenes/keyed.toml", format!("{SCENE}[sequence]\nframes = 3\n[[keyframe]]\nframe = 1\nlocation.latitude = 10\n[[keyframe]]\nframe = 3\nlocation.latitude = 40"));
+    project.write("scenes/plain.toml", SCENE);
+    project.write("rows.csv", "location.latitude\n10\n");
+    let sun = |line: &str| {
+        serde_json::from_str::<Value>(&project.run(&format!("info --json scenes/{line}"))).unwrap()["bodies"]
+            ["sun"]["altitude_deg"]
+            .as_f64()
+            .unwrap()
+    };
+    let plain = |latitude: u8| {
+        sun(&format!("plain.toml --set location.timezone=UTC --set location.latitude={latitude}"))
+    };
+    let set = "--set location.timezone=UTC --set location.latitude=20";
+    assert_eq!(sun(&format!("plain.toml --set sequence.table=rows.csv {set}")), plain(20));
+    assert_eq!(sun(&format!("keyed.toml --frames 1 {set}")), plain(20));
+    assert_near(sun(&format!("keyed.toml --frames 2 {set}")), plain(30), 1e-4);
+    project.run("render scenes/plain.toml --size 4x4 --set output={files=['here.png'],width=4}");
+    assert!(project.path("here.png").exists());
+}
+
+#[test]
+fn an_adapter_is_chosen_by_its_number_and_the_data_is_credited() {
+    let project = Project::with(SCENE);
+    let listed = project.run("devices");
+    project.run(&format!("render scene.toml --size 1x1 -o a.json --adapter {}", listed.lines().count() - 1));
+    let facts: Value = serde_json::from_slice(&project.read("a.json")).unwrap();
+    assert!(listed.lines().last().unwrap().contains(facts["adapter"].as_str().unwrap()));
+    let credits = project.run("licenses");
+    for words in [
+        "Hoffleit",
+        "Mellinger",
+        "OpenStreetMap",
+        "Open Government Licence",
+        "UBUNTU FONT LICENCE",
+        "GNU General",
+    ] {
+        assert!(credits.contains(words), "{words}");
     }
 }
 
@@ -178,6 +241,8 @@ fn no_state_of_the_cache_changes_a_picture() {
     let entries: Vec<_> =
         fs::read_dir(project.0.path().join("cache")).unwrap().map(|entry| entry.unwrap().path()).collect();
     assert_eq!(entries.len(), 1);
+    let permissions = |path: &std::path::Path| fs::metadata(path).unwrap().permissions();
+    assert_eq!(permissions(&entries[0]), permissions(&project.path("scene.toml")), "others can read it");
     let mut bytes = fs::read(&entries[0]).unwrap();
     bytes[1000..200_000].fill(0);
     fs::write(&entries[0], bytes).unwrap();
@@ -200,7 +265,7 @@ fn every_preset_is_a_scene_and_every_key_of_the_schema_is_explained() {
         project.run("info scene.toml --frames 1");
     }
     let schema: Value = serde_json::from_str(&project.run("schema")).unwrap();
-    assert_eq!(schema["required"], serde_json::json!(["date", "location"]));
+    assert_eq!(schema["required"], serde_json::json!(["date"]));
     check(&schema);
     assert!(project.run("completions bash").contains("--resume"));
 }

@@ -1,9 +1,9 @@
-//! `compare` and `golden`, and through them a small picture of every scene in `scenes/`.
+//! `golden`, and through it a small picture of every scene in `scenes/`.
 
 use std::fs;
 use std::path::Path;
 
-use serde_json::Value;
+use elements_sky::output::Still;
 
 use crate::project::{Project, SCENE, elements};
 
@@ -15,41 +15,6 @@ fn every_scene_looks_as_its_golden_does() {
         .args("golden check scenes golden --size 256x144 --report".split(' '))
         .arg(env!("CARGO_TARGET_TMPDIR"));
     command.assert().success();
-}
-
-#[test]
-fn small_faults_fail_the_default_test_and_the_same_picture_passes() {
-    let project = Project::with(&format!("{SCENE}[camera]\nazimuth_deg = 300\n[output]\nwidth = 256\n"));
-    let sun = |azimuth_deg| format!("--set sun.altitude_deg=8 --set sun.azimuth_deg={azimuth_deg}");
-    let night = "--set date=2026-01-18T01:00:00";
-    for (right, wrong, format) in [
-        (sun(300.0), sun(300.5), "png"),
-        (sun(300.0), sun(300.5), "exr"),
-        (sun(300.0), sun(300.0) + " --set exposure.compensation_ev=0.333", "png"),
-        (night.into(), format!("{night} --set sky.stars=false"), "png"),
-    ] {
-        project.run(&format!("render scene.toml {right} -o a.{format}"));
-        project.run(&format!("render scene.toml {wrong} -o b.{format}"));
-        project.run(&format!("compare a.{format} a.{format} --threshold 0"));
-        let verdict = project
-            .command(&format!("compare a.{format} b.{format} --json --diff heat.png"))
-            .assert()
-            .code(1);
-        let facts: Value = serde_json::from_slice(&verdict.get_output().stdout).unwrap();
-        assert!(facts["worst_spot"].as_f64() > facts["mean"].as_f64() && project.path("heat.png").exists());
-        project.run(&format!("compare a.{format} b.{format} --threshold 0.5"));
-    }
-    for line in ["compare a.png a.exr", "compare a.png none.png", "compare a.png b.png --diff a.png"] {
-        project.command(line).assert().code(2);
-    }
-}
-
-#[test]
-fn exr_files_are_compared_in_absolute_units() {
-    let project = Project::with(SCENE);
-    project.run("render scene.toml --size 32x18 -o a.exr");
-    project.run("render scene.toml --size 32x18 --set output.exr_scale=exposed -o b.exr");
-    project.run("compare a.exr b.exr --threshold 0.001");
 }
 
 #[test]
@@ -70,4 +35,53 @@ fn goldens_are_made_checked_and_reported_with_names_as_text() {
     let name = "deep/&lt;b&gt;&amp;&quot;v1.2";
     assert!(page.find("<b>scene</b>").unwrap() < page.find(name).unwrap(), "the worst comes first");
     assert!(junit.contains(name) && junit.contains(r#"tests="2" failures="1""#));
+}
+
+#[test]
+fn a_golden_guards_each_file_that_its_scene_writes() {
+    let project =
+        Project::with(&format!("{SCENE}[output]\nwidth = 32\nfiles = ['a.exr', 'a.json']\nlayers = ['sky']"));
+    project.run("golden update . g");
+    assert_eq!(project.names("g"), ["scene.exr", "scene.json", "scene.png"]);
+    project.run("golden check . g --threshold 0");
+    for setting in [
+        "output.color_space=acescg",
+        "output.layers=[]",
+        "output.exr_scale=100",
+        "output.exr_precision=half",
+        "location.timezone=UTC",
+    ] {
+        project
+            .command(&format!("golden check . g --set date=2026-06-21T19:30:00Z --set {setting}"))
+            .assert()
+            .code(1);
+    }
+    fs::remove_file(project.path("g/scene.exr")).unwrap();
+    project.command("golden check . g").assert().code(1);
+
+    // As version 0.1 kept it: a PNG file alone, whose stamp names no series.
+    fs::remove_file(project.path("g/scene.json")).unwrap();
+    let mut old = Still::read(&project.path("g/scene.png")).unwrap();
+    old.stamp.as_mut().unwrap().series = None;
+    old.write(&project.path("g/scene.png")).unwrap();
+    assert!(project.said("golden check . g", 0).contains("`golden update` adds it"));
+}
+
+#[test]
+fn a_check_that_is_not_whole_is_never_green() {
+    let project = Project::with(SCENE);
+    project.write("odd\u{ffff}.toml", SCENE);
+    let (line, junit) = ("golden check . g --size 8x8 --report r", || {
+        String::from_utf8(project.read("r/junit.xml")).unwrap()
+    });
+    project.run("golden update . g --size 8x8");
+    project.run(line);
+    assert!(junit().contains(r#"failures="0""#) && junit().contains("odd\u{fffd}"));
+
+    project.write("scene.toml", "date =");
+    project.command(line).assert().code(2);
+    assert!(junit().contains(r#"<failure type="error""#));
+    fs::remove_file(project.path("scene.toml")).unwrap();
+    project.command(line).assert().code(1);
+    assert!(junit().contains(r#"name="scene.png"><failure type="orphan""#), "{}", junit());
 }

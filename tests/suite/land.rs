@@ -102,6 +102,79 @@ fn a_geotiff_is_read_in_its_own_units() {
     }
 }
 
+fn height_m(settings: &str, point_m: DVec2) -> f64 {
+    scene(settings).first().ground.terrain.as_ref().unwrap().height_m(point_m).unwrap()
+}
+
+#[test]
+fn a_gap_is_bridged_however_it_is_marked() {
+    let folder = TempDir::new().unwrap();
+    let path = folder.path().join("land.tif");
+    let middle_m = |gap: f64, around_m: f64| {
+        let value = |cell: DVec2| if cell.length() < 0.1 { gap } else { around_m };
+        write_geotiff(&path, &GEOGRAPHIC, DVec2::ZERO, DVec2::splat(0.01), value);
+        height_m(&format!("ground.heightmap = {path:?}"), DVec2::ZERO)
+    };
+    assert_eq!([-32768.0, -999.0, f32::MIN.into()].map(|gap| middle_m(gap, 700.0)), [700.0; 3]);
+    assert_eq!(middle_m(-999.0, -990.0), -999.0, "among such depths it is one of them");
+
+    assert_eq!(middle_m(0.0, 700.0), 0.0);
+    let mask: Vec<u8> = cells().map(|cell| if cell.length() < 0.1 { 0 } else { 255 }).collect();
+    let mut sidecar = TiffEncoder::new(File::create(folder.path().join("land.tif.msk")).unwrap()).unwrap();
+    sidecar.write_image::<tiff::encoder::colortype::Gray8>(SIDE, SIDE, &mask).unwrap();
+    assert_eq!(middle_m(0.0, 700.0), 700.0);
+}
+
+/// Made by GDAL: 40 by 40 cells, 700 m high, with ZSTD, and a hole of zeros that only its internal mask marks.
+#[test]
+fn a_zstd_grid_with_an_internal_mask_is_read() {
+    let path = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/data/masked-zstd.tif");
+    assert_eq!(height_m(&format!("ground.heightmap = {path:?}"), DVec2::ZERO), 700.0);
+}
+
+#[test]
+fn an_srtm_tile_is_placed_by_its_name() {
+    let folder = TempDir::new().unwrap();
+    let path = folder.path().join("s34w071.SRTMGL1.hgt");
+    let node = |index: i16| if index == 5000 { i16::MIN } else { 10 * (index % 121) + index / 121 };
+    std::fs::write(&path, (0..121 * 121).flat_map(|index| node(index).to_be_bytes()).collect::<Vec<u8>>())
+        .unwrap();
+    let settings =
+        format!("location = {{ latitude = -33.25, longitude = -70.5 }}; ground.heightmap = {path:?}");
+    assert_near(height_m(&settings, DVec2::ZERO), 600.0 + 30.0, 1e-4);
+}
+
+#[test]
+fn a_grid_too_wide_for_a_texture_keeps_its_place() {
+    let folder = TempDir::new().unwrap();
+    let path = folder.path().join("wide.png");
+    let mut encoder = png::Encoder::new(File::create(&path).unwrap(), 10_812, 2);
+    encoder.set_depth(png::BitDepth::Sixteen);
+    let codes: Vec<u8> = (0..2 * 10_812_u16).flat_map(|index| (index % 10_812).to_be_bytes()).collect();
+    encoder.write_header().unwrap().write_image_data(&codes).unwrap();
+    let ground =
+        format!("ground = {{ heightmap = {path:?}, size_m = [10812, 900], height_range_m = [0, 6553.5] }}");
+    assert_near(height_m(&ground, DVec2::X * 4000.5), 940.6, 1e-5);
+    assert!(image(&format!("{ground}; {}", sun(40.0)), 8, 8).mean().y > 100.0);
+}
+
+#[test]
+fn weather_counts_from_the_ground_at_the_place() {
+    let folder = TempDir::new().unwrap();
+    let plateau = png_ground(&folder, |point_m| if point_m.x < -450.0 { 0.0 } else { 500.0 });
+    let flat = "location.elevation_m = 500; ground.albedo = 0.2";
+    for weather in ["metar = '9999 OVC003'", "metar = '0200 NSC'", "cloud_cover = 1"] {
+        let [high, level] =
+            [&plateau, flat].map(|ground| light(&format!("{ground}; {}; weather.{weather}", sun(60.0))));
+        assert!((high.direct_normal_lux() - level.direct_normal_lux()).abs() < 1500.0, "{weather}");
+        assert_near(high.diffuse_horizontal_lux, level.diffuse_horizontal_lux, 0.1);
+    }
+    assert_eq!(
+        scene(&format!("{plateau}; clouds = [{{ kind = 'stratus' }}]")).first().clouds[0].base_m,
+        900.0
+    );
+}
+
 #[test]
 fn a_heightmap_that_cannot_be_used_says_why() {
     let folder = TempDir::new().unwrap();
@@ -117,14 +190,18 @@ fn a_heightmap_that_cannot_be_used_says_why() {
     grid("custom.tif", &[1024, 0, 1, 1, 3072, 0, 1, 32767], 0.0, 0.0);
     grid("unknown.tif", &[1024, 0, 1, 1, 3072, 0, 1, 9], 0.0, 0.0);
     grid("far.tif", &GEOGRAPHIC, 40.0, 0.0);
-    grid("untagged.tif", &GEOGRAPHIC, 0.0, -32768.0);
+    grid("untagged.tif", &GEOGRAPHIC, 0.0, -20000.0);
+    std::fs::write(folder.path().join("N00E000.hgt"), [0; 1000]).unwrap();
+    std::fs::write(folder.path().join("land.hgt"), [0; 18]).unwrap();
     grid("empty.tif", &GEOGRAPHIC, 0.0, -9999.0);
     std::fs::write(folder.path().join("text.tif"), "not a picture").unwrap();
     for (name, cause) in [
         ("custom.tif", "has no EPSG code"),
         ("unknown.tif", "EPSG:9, is not supported"),
         ("far.tif", "longitude 40.0000"),
-        ("untagged.tif", "-32768, which is no height"),
+        ("untagged.tif", "-20000, which is no height"),
+        ("N00E000.hgt", "not a whole tile"),
+        ("land.hgt", "placed by its name"),
         ("empty.tif", "having no data"),
         ("text.tif", "TIFF signature"),
         ("missing.tif", "missing.tif"),

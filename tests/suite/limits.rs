@@ -47,9 +47,11 @@ fn files_past_their_limits_are_refused() {
     ] {
         assert_refused(&project, arguments, words);
     }
+    project.write("rows.csv", format!("seed\n{}", "1\n".repeat(20_000_000)));
+    assert_refused(&project, "scene.toml --set sequence.table=rows.csv", "more than 1000000 rows");
     let mut encoder = png::Encoder::new(File::create(project.path("land.png")).unwrap(), 60_000, 60_000);
     encoder.set_depth(png::BitDepth::Sixteen);
     encoder.write_header().unwrap().write_chunk(png::chunk::IDAT, &[0; 9]).unwrap();
     let ground = "'ground={heightmap=\"land.png\", size_m=[9, 9], height_range_m=[0, 9]}'";
-    assert_refused(&project, &format!("scene.toml --set {ground}"), "from 2 to 8192");
+    assert_refused(&project, &format!("scene.toml --set {ground}"), "from 2 to 16384");
 }

@@ -74,9 +74,19 @@ fn every_example_in_the_help_runs() {
         &project,
         "elements render scene.toml -o old.png -o new.png -o old.exr -o new.exr; mkdir scenes; cp scene.toml scenes",
     );
-    for command in
-        ["", "render", "info", "encode", "compare", "golden", "init", "schema", "completions", "devices"]
-    {
+    for command in [
+        "",
+        "render",
+        "info",
+        "encode",
+        "compare",
+        "golden",
+        "init",
+        "schema",
+        "completions",
+        "devices",
+        "licenses",
+    ] {
         let help = project.run(&format!("{command} --help"));
         let (_, examples) =
             help.split_once("\nExample").unwrap_or_else(|| panic!("{command} has no example"));

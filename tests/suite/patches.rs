@@ -80,18 +80,18 @@ fn full_foam_hides_the_bed() {
     assert!(seen(1.7, 0.02) > 10.0 * seen(1.3, 0.02));
 }
 
-/// Rows of a map, 10 cm to the pixel, at a second of the day. The water is black and glitters.
-fn ripples(water: &str, wind_m_s: f64, time: &str) -> Vec<f64> {
+/// Rows of a map, 10 cm to the pixel, some seconds into a sequence. The water is black and glitters.
+fn ripples(water: &str, wind_m_s: f64, seconds: u64) -> Vec<f64> {
     let water = format!(
         "water = [{{ {water}, absorption_per_m = 9, scattering_per_m = 0 }}]; weather.wind_speed_m_s = {wind_m_s}"
     );
-    map(&format!("{}; {water}; date = 2026-01-18T{time}Z", sun(30.0)), 20.0, 200).luminances()
+    map(&format!("{}; {water}; {}", sun(30.0), after(seconds)), 20.0, 200).luminances()
 }
 
 #[test]
 fn a_current_carries_foam_unchanged_at_any_hour() {
-    for (early, late) in [("00:00:00", "00:00:02"), ("17:31:07", "17:31:09")] {
-        let [before, after] = [early, late].map(|time| ripples("flow_m_s = [1.5, 0]", 0.0, time));
+    for (early, late) in [(0, 2), (63_067, 63_069)] {
+        let [before, after] = [early, late].map(|seconds| ripples("flow_m_s = [1.5, 0]", 0.0, seconds));
         assert_eq!(shift(&before, &after, 40), 30);
         assert!(correlation(&before[..170], &after[30..200]) > 0.95);
     }
@@ -101,7 +101,7 @@ fn a_current_carries_foam_unchanged_at_any_hour() {
 fn a_river_carries_its_foam_round_a_bend_and_fastest_in_midstream() {
     // It comes from the south, turns, and crosses the map from east to west.
     let river = "path_m = [[40, -90], [40, 0], [-90, 0]], width_m = 18, flow_m_s = 1.5";
-    let [before, after] = ["09:00:00", "09:00:02"].map(|time| ripples(river, 0.0, time));
+    let [before, after] = [32_400, 32_402].map(|seconds| ripples(river, 0.0, seconds));
     let moved = |rows: std::ops::Range<usize>| {
         shift(&before[200 * rows.start..200 * rows.end], &after[200 * rows.start..200 * rows.end], 40)
     };

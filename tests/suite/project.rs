@@ -46,6 +46,21 @@ impl Project {
         fs::read(self.0.path().join(name)).unwrap()
     }
 
+    /// What a command says on stderr as it ends with a status.
+    #[track_caller]
+    pub fn said(&self, line: &str, status: i32) -> String {
+        String::from_utf8(self.command(line).assert().code(status).get_output().stderr.clone()).unwrap()
+    }
+
+    /// All that a folder holds, hidden files too, in order.
+    pub fn names(&self, folder: &str) -> Vec<String> {
+        let entries = fs::read_dir(self.path(folder)).into_iter().flatten();
+        let mut names: Vec<_> =
+            entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+        names.sort();
+        names
+    }
+
     #[track_caller]
     pub fn assert_fails(&self, command: &mut Command, status: i32, words: &str) {
         let message = String::from_utf8(command.assert().code(status).get_output().stderr.clone()).unwrap();

@@ -54,9 +54,9 @@ fn waves_are_as_high_as_the_wind_and_the_fetch_allow() {
 
 #[test]
 fn swell_has_its_height_and_moves_at_its_speed() {
-    let at = |second: u32| {
+    let at = |seconds: u64| {
         let swell = "water = [{ depth_m = 500, swell = { height_m = 2, period_s = 8, from_deg = 270 } }]";
-        heights_m(&format!("{CALM}; {swell}; date = 2026-01-18T00:00:0{second}Z"), 1000.0)
+        heights_m(&format!("{CALM}; {swell}; {}", after(seconds)), 1000.0)
     };
     assert_near(4.0 * deviation(&at(0)), 2.0, 0.1);
     // In deep water it runs at g T / 2 pi, or 12.5 m/s. A pixel is 5 m.

@@ -48,10 +48,20 @@ pub struct Image {
     pub layers: Vec<[f32; 4]>,
 }
 
+/// Makes [`image`] show a scene some time after its date.
+pub fn after(seconds: u64) -> String {
+    format!("sequence = {{ frames = {}, interval = '{}s' }}", 1 + seconds.min(1), seconds.max(1))
+}
+
+/// Of a scene's last frame.
 pub fn image(settings: &str, width: usize, height: usize) -> Image {
     let timeline =
         Timeline::new(scene(&format!("{settings}; output.width = {width}; output.height = {height}")));
-    let picture = render(&timeline, 1, Wanted { radiance: true, ..Default::default() });
+    let picture = render(
+        &timeline,
+        timeline.script.first().frame_count(),
+        Wanted { radiance: true, ..Default::default() },
+    );
     let rgb: Vec<DVec3> = picture
         .radiance_rows()
         .concat()

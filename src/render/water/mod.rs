@@ -62,7 +62,7 @@ impl Water {
         let has_stars = sample.mirrors_stars(scene);
         let is_flowing = any(|patch| patch.flow_m_s.length() > 0.0);
         for (name, is_on) in [
-            ("HAS_RIVERS", any(|patch| matches!(patch.outline, Outline::River(..)))),
+            ("HAS_RIVERS", any(scene::Patch::is_river)),
             ("HAS_SUNKEN_WATER", scene.water.iter().any(|patch| patch.level_m < scene.ground.floor_m)),
             ("HAS_PER_COLOUR_WATER", any(|patch| patch.clarity.colour_absorption_per_m.is_some())),
             ("HAS_SWELL", any(|patch| patch.swell.is_some())),

@@ -1,11 +1,9 @@
 //! Each patch as the shaders have it.
 
-use std::f64::consts::TAU;
-
 use glam::{DVec2, Vec2, Vec3};
 
 use super::outlines::{bank_m, centre_and_radius_m};
-use crate::frame::{CASCADE_SIZES_M, CASCADES, PatchWaves, SeaState, TimeSample, swell_waves};
+use crate::frame::{CASCADE_SIZES_M, CASCADES, PatchWaves, SeaState, TimeSample};
 use crate::gpu::{Workspace, shader_constant, shader_struct};
 use crate::light::spectrum::Spectrum;
 use crate::render::world::{Packed, on_axis, pack};
@@ -100,7 +98,7 @@ pub(super) fn set(workspace: &mut Workspace, scene: &Scene, sample: &TimeSample,
         ["WARP_TILES", "LANES", "LACE_M", "NOISE_CELLS"].map(|name| f64::from(shader_constant(name)));
     let (camera_m, downwind) = (sample.view.position_m.truncate(), scene.wind.axis);
     let moved = |(patch, &rest): (&scene::Patch, &Patch)| {
-        let (mut moved, drift_m) = (rest, patch.lead_m + patch.flow_m_s * sample.seconds());
+        let (mut moved, drift_m) = (rest, patch.drift_m(sample.clock));
         let (in_water_m, lane_drift_m) = match patch.outline {
             Outline::River(..) => (DVec2::ZERO, drift_m / lanes),
             _ => (camera_m - drift_m, DVec2::ZERO),
@@ -113,11 +111,12 @@ pub(super) fn set(workspace: &mut Workspace, scene: &Scene, sample: &TimeSample,
         moved.foam_origin_m = wrapped(origin_m, lace_m * noise_cells);
         moved.foam_lane_drift_m = wrapped(lane_drift_m, lace_m * noise_cells).x;
         moved.centre_m = (centre_and_radius_m(&patch.outline).0 - camera_m).as_vec2();
-        let period_s = patch.swell.map_or(WIND_SURF_PERIOD_S, |swell| swell.period_s);
-        moved.surf_turns = (sample.seconds() / period_s).rem_euclid(1.0) as f32;
-        if let Some(swell) = &patch.swell {
-            let waves = swell_waves(swell, patch.depth_m, scene.seed);
-            let phases = waves.map(|wave| wave.phase_rad(in_water_m, sample.seconds()).rem_euclid(TAU));
+        let wind_surf_turns = sample.clock.seconds() / WIND_SURF_PERIOD_S;
+        moved.surf_turns =
+            patch.swell.map_or(wind_surf_turns, |swell| swell.surf_turns(sample.clock)).rem_euclid(1.0)
+                as f32;
+        if let Some((swell, waves)) = patch.swell.zip(patch.swell_waves()) {
+            let phases = swell.phases_rad(&waves, camera_m, sample.clock, scene.seed);
             moved.swell_east = pack(Spectrum(waves.map(|wave| wave.wavenumber_rad_m.x)));
             moved.swell_north = pack(Spectrum(waves.map(|wave| wave.wavenumber_rad_m.y)));
             moved.swell_phases = pack(Spectrum(phases));

@@ -61,7 +61,7 @@ pub(super) fn set(workspace: &mut Workspace, scene: &Scene, sample: &TimeSample,
     let (downwind, wind_m_s, camera_m) =
         (scene.wind.axis, scene.wind.speed_m_s, sample.view.position_m.truncate());
     let [along, across] = slope_variance(wind_m_s.max(1.0));
-    let among_gusts_m = on_axis(camera_m - GUST_SPEED * scene.wind.drift_m(sample.seconds()), downwind);
+    let among_gusts_m = on_axis(camera_m - GUST_SPEED * scene.wind.drift_m(sample.clock), downwind);
     // The wind may have turned away from the tiles' axes.
     let turned = |along: f64, across: f64| {
         DVec2::new(along, across).dot(on_axis(scene.wind.heading(), downwind).powf(2.0))
@@ -86,7 +86,7 @@ pub(super) fn set(workspace: &mut Workspace, scene: &Scene, sample: &TimeSample,
         streakiness: smoothstep(11.0, 20.0, wind_m_s) as f32,
         span_s: sample.span_s as f32,
         gust_smear_m: (GUST_SPEED * wind_m_s * sample.span_s) as f32,
-        clock: sample.clock(WAVE_PERIOD_S),
+        clock: sample.clock.phase(WAVE_PERIOD_S),
         along_share: (turned(along, across) / (along + across)) as f32,
     };
     workspace.set("sea", &sea);

@@ -2,20 +2,21 @@
 
 mod geotiff;
 mod grid;
+mod hgt;
 mod placement;
 mod png;
 
-use std::path::Path;
-
-use glam::{DVec2, DVec3};
+use glam::{DVec2, DVec3, UVec2};
 
 pub use grid::Grid;
 pub use placement::Placement;
 
+use super::files::Input;
 use crate::astro::Site;
 
-/// The longest side that every adapter's textures can hold.
-const MAX_SIDE: u32 = 8192;
+const MAX_SIDE: u32 = 16_384;
+/// The longest side that every adapter's textures can hold. A larger grid is resampled to it.
+const TEXTURE_SIDE: u32 = 8192;
 /// From the deepest trench to above the highest peak, over the sea.
 const HEIGHTS_ON_EARTH_M: std::ops::RangeInclusive<f32> = -11_500.0..=12_000.0;
 
@@ -50,17 +51,31 @@ fn check_size(width: u32, height: u32) -> Result<(), Failure> {
 }
 
 impl Terrain {
-    /// Gaps that reach the grid's edge take `sea_bed_m`, if there is a sea.
-    pub(super) fn from_geotiff(path: &Path, site: &Site, sea_bed_m: Option<f64>) -> Result<Self, Failure> {
-        let (mut grid, placement) = geotiff::read(path, site)?;
-        if let Some(odd_m) = grid.values.iter().find(|m| !m.is_nan() && !HEIGHTS_ON_EARTH_M.contains(m)) {
-            let advice = format!("if it marks gaps, tag it so: `gdal_edit -a_nodata {odd_m}`");
-            return Err(format!("it holds {odd_m}, which is no height in metres; {advice}").into());
-        }
+    /// `stated` is given for a PNG. Gaps that reach the grid's edge take `sea_bed_m`, if there is a sea.
+    pub(super) fn read(
+        input: &mut Input,
+        stated: Option<&Stated>,
+        site: &Site,
+        sea_bed_m: Option<f64>,
+    ) -> Result<Self, Failure> {
+        let (mut grid, placement) = match stated {
+            Some(stated) => png::read(input, stated)?,
+            None => {
+                let read = if input.has_extension("hgt") { hgt::read } else { geotiff::read };
+                let (mut grid, placement) = read(input, site)?;
+                if let Some(odd_m) =
+                    grid.values.iter().find(|m| !m.is_nan() && !HEIGHTS_ON_EARTH_M.contains(m))
+                {
+                    let advice = format!("if it marks gaps, tag it so: `gdal_edit -a_nodata {odd_m}`");
+                    return Err(format!("it holds {odd_m}, which is no height in metres; {advice}").into());
+                }
+                grid.values.iter_mut().for_each(|height_m| *height_m -= site.elevation_m as f32);
+                (grid, placement)
+            }
+        };
         if grid.values.iter().all(|height_m| height_m.is_nan()) {
             return Err("every cell of it is marked as having no data".into());
         }
-        grid.values.iter_mut().for_each(|height_m| *height_m -= site.elevation_m as f32);
         if let Some(sea_bed_m) = sea_bed_m {
             grid.fill_outer_gaps(sea_bed_m as f32);
         }
@@ -68,19 +83,19 @@ impl Terrain {
         Ok(Self::new(grid, placement))
     }
 
-    pub(super) fn from_png(path: &Path, stated: &Stated) -> Result<Self, Failure> {
-        let grid = png::read(path, stated.range_m)?;
-        let placement = Placement::level(stated.centre_m, stated.size_m, grid.size);
-        Ok(Self::new(grid, placement))
-    }
-
     fn new(mut heights_m: Grid, mut placement: Placement) -> Self {
+        let size = heights_m.size.min(UVec2::splat(TEXTURE_SIDE));
+        if size != heights_m.size {
+            let scale = (size - 1).as_dvec2() / (heights_m.size - 1).as_dvec2();
+            heights_m = Grid::from_fn(size, |node| heights_m.between(node.as_dvec2() / scale) as f32);
+            placement = placement.scaled(scale);
+        }
         /// Small grids are refined up to this side, so that their ridges are curves and not polygons.
         const REFINED_SIDE: u32 = 2048;
         for _ in 0..2 {
             if 2 * heights_m.size.max_element() <= REFINED_SIDE {
                 heights_m = heights_m.refined();
-                placement = placement.doubled();
+                placement = placement.scaled(DVec2::splat(2.0));
             }
         }
         let range_m = [f32::min, f32::max]

@@ -33,12 +33,12 @@ impl Placement {
         Ok(Self { origin, per_m: DMat2::from_cols(east.0, north.0), per_m2 })
     }
 
-    /// For a grid with twice as many nodes to the metre.
-    pub(super) fn doubled(&self) -> Self {
+    /// For a grid with so many times as many nodes to the metre, along each of its axes.
+    pub(super) fn scaled(&self, scale: DVec2) -> Self {
         Self {
-            origin: self.origin * 2.0,
-            per_m: self.per_m * 2.0,
-            per_m2: self.per_m2.map(|term| term * 2.0),
+            origin: self.origin * scale,
+            per_m: DMat2::from_diagonal(scale) * self.per_m,
+            per_m2: self.per_m2.map(|term| term * scale),
         }
     }
 

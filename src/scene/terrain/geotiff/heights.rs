@@ -1,11 +1,12 @@
 //! A GeoTIFF's samples as metres above the sea.
 
 use glam::UVec2;
+use rayon::prelude::*;
 use tiff::TiffError;
-use tiff::decoder::{ChunkType, DecodingResult};
+use tiff::decoder::DecodingResult;
 use tiff::tags::{PhotometricInterpretation, Tag};
 
-use super::{Failure, Keys, Tiff, unit_m};
+use super::{Failure, Keys, Tiff, chunk_tags, chunks, unit_m};
 use crate::scene::values::FOOT_M;
 
 const VERTICAL_CRS_KEY: u16 = 4096;
@@ -16,6 +17,22 @@ const IN_FEET: [u16; 14] =
     [5614, 5702, 5754, 6130, 6131, 6132, 6358, 6359, 6360, 8050, 8051, 8052, 8053, 8228];
 /// The commonest of those that count downward.
 const DEPTHS: [u16; 7] = [5614, 5715, 6357, 6358, 6359, 8051, 8053];
+/// Stored numbers that mark gaps in files which do not say so.
+const USUAL_GAPS: [f64; 11] = [
+    -999.0,
+    -9999.0,
+    9999.0,
+    -32_767.0,
+    -32_768.0,
+    32_767.0,
+    65_535.0,
+    -99_999.0,
+    -999_999.0,
+    f32::MIN as f64,
+    f32::MAX as f64,
+];
+/// Such a number is a height if the grid has others within this of it.
+const NEAR_GAP_M: f32 = 100.0;
 
 /// From a stored number to a height.
 struct Scale {
@@ -87,23 +104,28 @@ pub(super) fn read_m(tiff: &mut Tiff, keys: &Keys, size: UVec2) -> Result<Vec<f3
         return Err("it is stored as a picture; convert it with `gdal_translate -ot Float32 -co PHOTOMETRIC=MINISBLACK`".into());
     }
     let scale = Scale::of(tiff, keys);
-    let counts_tag =
-        if tiff.get_chunk_type() == ChunkType::Tile { Tag::TileByteCounts } else { Tag::StripByteCounts };
-    let chunk = UVec2::from(tiff.chunk_dimensions()).max(UVec2::ONE);
-    let chunks = UVec2::new(size.x.div_ceil(chunk.x), size.y.div_ceil(chunk.y));
+    let (chunk, corners) = chunks(tiff, size);
     // GDAL leaves out the chunks that hold only the gap's value, or only zeros.
     let mut heights_m = vec![scale.height_m(scale.gap.unwrap_or(0.0)); size.element_product() as usize];
     let mut stored = DecodingResult::U8(Vec::new());
-    let counts = (0..chunks.element_product()).zip(tiff.get_tag_u64_vec(counts_tag)?);
-    for (index, _) in counts.filter(|&(_, bytes)| bytes > 0) {
+    let counts = (0..).zip(corners).zip(tiff.get_tag_u64_vec(chunk_tags(tiff)[1])?);
+    for ((index, corner), _) in counts.filter(|&(_, bytes)| bytes > 0) {
         // Given room for a chunk's whole rows, the library decodes it in one piece. Row by row, it fails on some LZW.
         tiff.read_chunk_to_buffer(&mut stored, index, chunk.x as usize * bits / 8).map_err(advised)?;
-        let (corner, (width, height)) =
-            (UVec2::new(index % chunks.x, index / chunks.x) * chunk, tiff.chunk_data_dimensions(index));
+        let (width, height) = tiff.chunk_data_dimensions(index);
         for (y, row) in (corner.y..corner.y + height).zip(scale.heights_m(&stored)?.chunks(chunk.x as usize))
         {
             heights_m[(y * size.x + corner.x) as usize..][..width as usize]
                 .copy_from_slice(&row[..width as usize]);
+        }
+    }
+    for gap_m in USUAL_GAPS.map(|gap| scale.height_m(gap)) {
+        let is_near = |&height_m: &f32| height_m != gap_m && (height_m - gap_m).abs() < NEAR_GAP_M;
+        if heights_m.par_iter().any(|&height_m| height_m == gap_m) && !heights_m.par_iter().any(is_near) {
+            heights_m
+                .iter_mut()
+                .filter(|height_m| **height_m == gap_m)
+                .for_each(|height_m| *height_m = f32::NAN);
         }
     }
     Ok(heights_m)

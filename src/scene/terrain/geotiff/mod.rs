@@ -1,20 +1,19 @@
 //! Heights from a GeoTIFF, placed by its tags (OGC GeoTIFF 1.1, and GDAL's tags for gaps and scale).
 
 mod heights;
+mod mask;
 
 use std::collections::HashMap;
 use std::f64::consts::TAU;
-use std::fs::File;
 use std::io::BufReader;
-use std::path::Path;
 
 use glam::{DAffine2, DVec2, UVec2};
 use proj4rs::Proj;
 use proj4rs::adaptors::transform_vertex_2d;
-use tiff::decoder::{Decoder, Limits};
+use tiff::decoder::{ChunkType, Decoder, Limits};
 use tiff::tags::Tag;
 
-use super::{Failure, Grid, MAX_SIDE, Placement, check_size};
+use super::{Failure, Grid, Input, MAX_SIDE, Placement, check_size};
 use crate::astro::Site;
 use crate::scene::values::FOOT_M;
 
@@ -29,21 +28,26 @@ const GRAD: u16 = 9105;
 const LINEAR_UNIT_KEY: u16 = 3076;
 const USER_DEFINED: u16 = 32767;
 const WGS84: u16 = 4326;
+const DEGREES: &str = "+proj=longlat +datum=WGS84";
 /// No part of a grid may lie farther than this from the location.
 const FARTHEST_M: f64 = 400_000.0;
 /// Nor be misplaced by more than a cell and this share of its distance.
 const PLACEMENT_TOLERANCE: f64 = 0.003;
 const REPROJECT: &str = "reproject it with `gdalwarp -t_srs EPSG:4326`, or to its UTM zone";
 
-type Tiff = Decoder<BufReader<File>>;
+type Tiff<'a> = Decoder<BufReader<&'a mut Input>>;
 type Keys = HashMap<u16, u16>;
 
-/// The heights above the sea, with NaN in gaps.
-pub(super) fn read(path: &Path, site: &Site) -> Result<(Grid, Placement), Failure> {
+fn open(input: &mut Input) -> Result<Tiff<'_>, Failure> {
     let mut limits = Limits::default();
-    limits.decoding_buffer_size = size_of::<f64>() * (MAX_SIDE * MAX_SIDE) as usize;
+    limits.decoding_buffer_size = size_of::<f32>() * (MAX_SIDE * MAX_SIDE) as usize;
     limits.intermediate_buffer_size = limits.decoding_buffer_size;
-    let mut tiff = Decoder::new(BufReader::new(File::open(path)?))?.with_limits(limits);
+    Ok(Decoder::new(BufReader::new(input))?.with_limits(limits))
+}
+
+/// The heights above the sea, with NaN in gaps.
+pub(super) fn read(input: &mut Input, site: &Site) -> Result<(Grid, Placement), Failure> {
+    let mut tiff = open(input)?;
     let size = UVec2::from(tiff.dimensions()?);
     check_size(size.x, size.y)?;
     let bands = tiff.find_tag_unsigned::<u16>(Tag::SamplesPerPixel)?.unwrap_or(1);
@@ -59,7 +63,35 @@ pub(super) fn read(path: &Path, site: &Site) -> Result<(Grid, Placement), Failur
     let map = projection(&keys)?;
     let scale = DAffine2::from_scale(DVec2::splat(coordinate_scale(&map, &keys)?));
     let placement = place(&map, scale * map_from_grid(&mut tiff, &keys)?, size, site)?;
-    Ok((Grid { size, values: heights::read_m(&mut tiff, &keys, size)? }, placement))
+    let mut grid = Grid { size, values: heights::read_m(&mut tiff, &keys, size)? };
+    mask::apply_internal(&mut tiff, &mut grid)?;
+    input.read_sidecar(".msk", |sidecar| mask::apply(&mut open(sidecar)?, &mut grid))?.transpose()?;
+    Ok((grid, placement))
+}
+
+/// For a grid in WGS 84's longitude and latitude.
+pub(super) fn place_in_degrees(
+    degrees_from_grid: DAffine2,
+    size: UVec2,
+    site: &Site,
+) -> Result<Placement, Failure> {
+    let radians = DAffine2::from_scale(DVec2::splat(1_f64.to_radians()));
+    place(&Proj::from_proj_string(DEGREES)?, radians * degrees_from_grid, size, site)
+}
+
+/// The size of a file's tiles or strips, and the top left corner of each in turn.
+fn chunks(tiff: &Tiff, size: UVec2) -> (UVec2, impl Iterator<Item = UVec2> + use<>) {
+    let chunk = UVec2::from(tiff.chunk_dimensions()).max(UVec2::ONE);
+    let [columns, rows] = [0, 1].map(|axis| size[axis].div_ceil(chunk[axis]));
+    (chunk, (0..rows).flat_map(move |row| (0..columns).map(move |column| UVec2::new(column, row) * chunk)))
+}
+
+/// The tags that say where each tile or strip starts, and how many bytes it has.
+fn chunk_tags(tiff: &Tiff) -> [Tag; 2] {
+    match tiff.get_chunk_type() {
+        ChunkType::Tile => [Tag::TileOffsets, Tag::TileByteCounts],
+        ChunkType::Strip => [Tag::StripOffsets, Tag::StripByteCounts],
+    }
 }
 
 fn projection(keys: &Keys) -> Result<Proj, Failure> {
@@ -111,7 +143,7 @@ fn place(map: &Proj, map_from_grid: DAffine2, size: UVec2, site: &Site) -> Resul
     let unusable = |cause| format!("its coordinates cannot be worked out ({cause}); {REPROJECT}");
 
     let corners = [DVec2::ZERO, DVec2::X, DVec2::Y, DVec2::ONE].map(|corner| corner * last);
-    let degrees = Proj::from_proj_string("+proj=longlat +datum=WGS84")?;
+    let degrees = Proj::from_proj_string(DEGREES)?;
     let centre_deg = to_other(&degrees, last / 2.0).map_err(unusable)?.map(f64::to_degrees);
     let corners_m = corners.map(|corner| to_other(&local, corner).unwrap_or(DVec2::INFINITY));
     if !corners_m.iter().all(|corner_m| corner_m.length() < FARTHEST_M) {
