@@ -12,11 +12,6 @@ import package::base::world::{HAS_SECOND_LIGHT, Light, world};
 
 override HAS_TOWN: bool;
 
-// A town is only so wide, so its light falls off by a factor of e over this height.
-const TOWN_FALLOFF_M = 5000u;
-// Aerosol scatters forward, so straight back down it sends this many percent less than the mean.
-const TOWN_LEAN_PERCENT = 80u;
-
 fn beam_at(light: Light, height_m: f32, up: vec3f) -> Beam {
     let beam = beam_from_disc(height_m, profile_at(height_m).w, dot(up, light.true_direction), light.radius_rad);
     return Beam(beam.columns_m, beam.share * eclipse_shares(height_m, up).x);
@@ -27,7 +22,7 @@ fn town_lux_at(height_m: f32) -> Spectrum {
     if !HAS_TOWN {
         return grey(0.0);
     }
-    return world.town_lux * exp(-height_m / f32(TOWN_FALLOFF_M));
+    return world.town_lux * exp(-height_m / world.town_falloff_m);
 }
 
 // The mean over all directions of the night's light and the town's, which air scatters.
@@ -43,7 +38,7 @@ fn skylight_lux(height_m: f32, up: vec3f, row: f32) -> Spectrum {
     var lux = world.night_lux * select(0.15, 1.0, row == FROM_ABOVE_ROW);
     if HAS_TOWN && row == FROM_ABOVE_ROW {
         // Both the town's light and the air that returns it thin out with height.
-        lux += world.town_glow_lux * exp(-2.0 * height_m / f32(TOWN_FALLOFF_M));
+        lux += world.town_glow_lux * exp(-2.0 * height_m / world.town_falloff_m);
     }
     lux += times(world.lights[0].lux, diffuse_illuminance(height_m, dot(up, world.lights[0].true_direction), row)) * dot(eclipse_shares(height_m, up), SKYLIGHT_ORDERS);
     if HAS_SECOND_LIGHT {

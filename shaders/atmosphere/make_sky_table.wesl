@@ -2,7 +2,7 @@
 
 import package::atmosphere::beam::{beam_from_disc, soft_beam};
 import package::atmosphere::daylight::{
-    HAS_TOWN, TOWN_LEAN_PERCENT, airglow_along, night_source_cd_m2, town_lux_at,
+    HAS_TOWN, airglow_along, night_source_cd_m2, town_lux_at,
 };
 import package::atmosphere::diffuse::{FROM_ABOVE_ROW, diffuse_illuminance, diffuse_source};
 import package::atmosphere::eclipse::{IS_ECLIPSED, eclipse_shares};
@@ -80,7 +80,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
             particles += vec4f(to_rgb(times(lit, air.aerosol)) * (profile.z * air.aerosol_albedo * fog_passes.y) + by_fog, dot(by_fog, LUMINANCE));
             diffuse += to_rgb(times(times(weight, source), air_scattering(profile.xyz) + grey(fog_per_m)));
             if HAS_TOWN {
-                let lean = is_first_light * dot(up, view) * f32(TOWN_LEAN_PERCENT) / 100.0;
+                let lean = is_first_light * dot(up, view) * world.town_lean;
                 diffuse -= to_rgb(times(times(weight, town_lux_at(height_m)), aerosol_scattering(profile.xyz))) * (lean * (1.0 - thickness) / TAU);
             }
             columns += vec4f(profile.xyz, fog_per_m) * step_m;

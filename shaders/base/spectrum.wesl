@@ -9,9 +9,14 @@ struct FilmResponse {
     red: Spectrum,
     green: Spectrum,
     blue: Spectrum,
+    // From Rec. 709 to the colour space of the files.
+    to_output: mat3x3f,
 }
 
 var<uniform> film_response: FilmResponse;
+
+// Whether that holds colours which Rec. 709 does not. The film then has negative values.
+override HAS_WIDE_GAMUT: bool;
 
 fn grey(value: f32) -> Spectrum {
     return Spectrum(vec4f(value), vec4f(value));
@@ -69,9 +74,21 @@ fn luminance_of(light: Spectrum) -> f32 {
     return dot(to_rgb(light), LUMINANCE);
 }
 
-// Greys a colour just enough that no channel is negative, keeping its luminance.
-fn into_gamut(rgb: vec3f) -> vec3f {
+// Greys a colour just enough that none of `channels` is negative, keeping its luminance. Those are the same colour's.
+fn greyed(rgb: vec3f, channels: vec3f) -> vec3f {
     let luminance = max(dot(rgb, LUMINANCE), 0.0);
-    let lowest = min(min(min(rgb.r, rgb.g), rgb.b), 0.0);
-    return max(mix(rgb, vec3f(luminance), -lowest / max(luminance - lowest, 1e-30)), vec3f(0.0));
+    let lowest = min(min(min(channels.r, channels.g), channels.b), 0.0);
+    return mix(rgb, vec3f(luminance), -lowest / max(luminance - lowest, 1e-30));
+}
+
+fn into_rec709(rgb: vec3f) -> vec3f {
+    return max(greyed(rgb, rgb), vec3f(0.0));
+}
+
+// Into the colour space of the files.
+fn into_gamut(rgb: vec3f) -> vec3f {
+    if HAS_WIDE_GAMUT {
+        return greyed(rgb, film_response.to_output * rgb);
+    }
+    return into_rec709(rgb);
 }

@@ -42,6 +42,9 @@ struct World {
     fog_top_m: f32,
     // From the ground at the place to its top.
     fog_depth_m: f32,
+    // A town's light falls off by a factor of e over this height. Aerosol sends this share less of it straight back.
+    town_falloff_m: f32,
+    town_lean: f32,
 }
 
 var<uniform> world: World;

@@ -3,7 +3,7 @@
 
 import package::base::random::{hash_cell, unit_float};
 import package::base::sampling::pass_number;
-import package::base::spectrum::{into_gamut, times, to_rgb};
+import package::base::spectrum::{into_rec709, times, to_rgb};
 import package::base::world::{IS_SMEARED, world};
 import package::camera::film::{expose_beyond, film_index, is_in_tile};
 import package::camera::rays::{EQUIRECT, PROJECTION, camera, pixel_solid_angle_sr, pixel_toward};
@@ -100,7 +100,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     }
 
     let steps = clamp(ceil(1.5 * length(travel_px)), 1.0, MOST_TRAIL_STEPS);
-    let units = into_gamut(to_rgb(times(star.lux, through_air(start.apparent_sine, start.true_sine)))) / (PILE_UNIT_LUX * steps * f32(starfield.pieces));
+    let units = into_rec709(to_rgb(times(star.lux, through_air(start.apparent_sine, start.true_sine)))) / (PILE_UNIT_LUX * steps * f32(starfield.pieces));
     for (var step = 0.0; step < steps; step += 1.0) {
         let centre_px = start.pixel.xy + travel_px * ((step + 0.5) / steps);
         let corner = vec2i(floor(centre_px + 0.5 - 0.5 * f32(side)));

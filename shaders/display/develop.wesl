@@ -3,6 +3,8 @@
 import package::base::random::pixel_noise;
 import package::camera::film::{film, tile};
 import package::camera::rays::{camera, image_coverage};
+import package::display::night_vision::night_vision;
+import package::display::sensor::{HAS_SENSOR, sensor, vignetting_at, with_noise};
 import package::display::settings::{display, glare_sampler};
 import package::display::tone::{encode_srgb, tone_map};
 
@@ -11,12 +13,31 @@ var<storage, read_write> picture: array<u32>;
 
 override HAS_16_BITS: bool;
 
+fn veil_at(place_px: vec2f) -> vec3f {
+    let place = place_px / vec2f(textureDimensions(glare) * display.glare_cell_px);
+    return textureSampleLevel(glare, glare_sampler, place, 0.0).rgb * display.glare_share;
+}
+
+// A lens's ghost lies opposite its light, across the axis. That light is this much nearer to the axis.
+const GHOST_NEARNESS = 0.7;
+
+// In mid greys.
+fn recorded(index: u32, pixel: vec2u) -> vec3f {
+    let place_px = vec2f(pixel) + 0.5;
+    let greys = (film[index].rgb + veil_at(place_px)) * display.gain;
+    if !HAS_SENSOR {
+        return greys;
+    }
+    let offset_px = place_px - camera.centre_px;
+    let ghost = veil_at(camera.centre_px - GHOST_NEARNESS * offset_px) * sensor.ghost_share * display.gain;
+    return with_noise((greys + ghost) * vignetting_at(offset_px / (0.5 * length(vec2f(camera.size)))), pixel);
+}
+
 fn developed(index: u32) -> vec3u {
     let pixel = vec2u(index % camera.size.x, index / camera.size.x + tile.first_row);
-    let place = (vec2f(pixel) + 0.5) / vec2f(textureDimensions(glare) * display.glare_cell_px);
-    let veil = textureSampleLevel(glare, glare_sampler, place, 0.0).rgb * display.glare_share;
+    let seen = night_vision(display.white_balance * recorded(index, pixel) / display.gain, display.rod_share);
     let most = select(255.0, 65535.0, HAS_16_BITS);
-    let codes = most * encode_srgb(tone_map((film[index].rgb + veil) * display.white_balance, display.gain, display.rod_share, display.stretch));
+    let codes = most * encode_srgb(tone_map(seen * display.gain, display.contrast, display.saturation));
     return vec3u(min(codes + pixel_noise(pixel), vec3f(most))) * u32(image_coverage(pixel) > 0.0);
 }
 

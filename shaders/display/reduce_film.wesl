@@ -7,8 +7,8 @@ import package::display::settings::display;
 
 var glare_target_out: texture_storage_2d<rgba32float, write>;
 
-// In display whites. Light blooms from between these on, by no more than the last, or a high sun would veil the picture.
-const BLOOMING = vec3f(4.0, 16.0, 4000.0);
+// In mid greys. Light blooms from between these on, by no more than the last, or a high sun would veil the picture.
+const BLOOMING = vec3f(12.0, 48.0, 12000.0);
 
 fn with_bloom(cd_m2: vec3f) -> vec3f {
     let exposed = dot(cd_m2, LUMINANCE) * display.gain;

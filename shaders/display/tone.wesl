@@ -1,61 +1,65 @@
-// From scene light to the light of a display.
+// From scene light to the light of a display, as a camera renders it. Light is in mid greys: 1 is shown as 18% of
+// white. The numbers are set by eye, beside photographs.
 
-import package::base::spectrum::LUMINANCE;
+import package::base::math::unit_circle;
+import package::base::spectrum::{LUMINANCE, into_rec709};
+import package::display::oklab::{from_oklab, to_oklab};
 
-const ROD_TINT = vec3f(0.78, 1.03, 1.38);
-// How strongly the rods see each primary.
-const ROD_RESPONSE = vec3f(0.04, 0.58, 0.38);
-// What is as bright as this keeps half its colour even at night.
-const CONES_AWAKE_CD_M2 = 0.8;
+const MID_GREY = 0.18;
+// The curve would only approach white. This lets it get there, 3.7 stops above mid grey.
+const OVERSHOOT_TO_WHITE = 1.017;
+// Below this the curve runs straight, which keeps the deepest shadows apart. Added contrast lengthens it.
+const FOOT = 0.03;
+const USUAL_CONTRAST = 1.3;
+
 // No dye is blind to any colour, so the brightest lights reach white: a red one by way of yellow.
-const CROSSTALK = vec3f(0.0, 0.045, 0.04);
+const CROSSTALK = vec3f(0.012, 0.022, 0.017);
+const CROSSTALK_FROM = 13.0;
+// A very bright orange looks yellower to the eye (Bezold-Brücke), as the curve on each channel makes it. So over
+// these lightnesses, this much of the curve's turn of hue stays.
+const BLEACHING_LIGHTNESS = vec2f(0.68, 0.95);
+const BLEACHING_TURN = 0.7;
 
-// By day, then by night, when the eye sees less contrast. The light that is shown as half white:
-const HALF_WHITE = vec2f(1.0, 2.4);
-const CONTRAST = vec2f(1.45, 0.9);
-const SATURATION = vec2f(1.12, 1.9);
-// The straight foot that keeps the deepest shadows apart. It lengthens as the contrast is stretched.
-const FOOT = 0.02;
-// The curve would only approach white. This lets it get there.
-const OVERSHOOT_TO_WHITE = 1.03;
+// Cameras turn violet blues toward azure: this Oklab hue by so much, and others less the further they are from it.
+const VIOLET_BLUE = vec2f(0.087, -0.996);
+const TURN_RAD = -0.1;
+const TURN_NARROWNESS = 3.0;
+// They also make faint colours stronger, by this share at most and half of it at this chroma.
+const VIBRANCE = 0.3;
+const VIBRANCE_CHROMA = 0.035;
 
-fn night_vision(cd_m2: vec3f, rod_share: f32) -> vec3f {
-    let share = rod_share / (1.0 + dot(cd_m2, LUMINANCE) / CONES_AWAKE_CD_M2);
-    return mix(cd_m2, ROD_TINT * dot(cd_m2, ROD_RESPONSE), share);
+// Its slope about mid grey, in stops for each stop, is nearly `contrast`.
+fn film_curve(greys: vec3f, contrast: f32) -> vec3f {
+    let foot = FOOT * pow(max(contrast / USUAL_CONTRAST, 1.0), 4.0);
+    let rising = MID_GREY * greys * pow((greys + foot) / (1.0 + foot), vec3f(contrast - 1.0));
+    return OVERSHOOT_TO_WHITE * rising * inverseSqrt(1.0 + rising * rising);
 }
 
-fn saturated(rgb: vec3f, power: f32) -> vec3f {
-    let luminance = dot(rgb, LUMINANCE) + 1e-12;
-    let purer = pow(rgb / luminance + 1e-6, vec3f(power));
-    return purer * (luminance / dot(purer, LUMINANCE));
+fn hue_of(oklab: vec3f) -> vec2f {
+    return oklab.yz / max(length(oklab.yz), 1e-9);
 }
 
-// An S-curve, like film's, from any light to 0..1.
-fn film_curve(exposed: vec3f, night: f32, stretch: f32) -> vec3f {
-    let x = exposed / mix(HALF_WHITE.x, HALF_WHITE.y, night);
-    let response = x * pow(x + FOOT * pow(stretch, 4.0), vec3f(stretch * mix(CONTRAST.x, CONTRAST.y, night) - 1.0));
-    return response / (1.0 + response);
+fn rendered_hue(hue: vec2f) -> vec2f {
+    let turn = unit_circle(TURN_RAD * exp(TURN_NARROWNESS * (dot(hue, VIOLET_BLUE) - 1.0)));
+    return hue * turn.x + vec2f(-hue.y, hue.x) * turn.y;
 }
 
-fn extremes(rgb: vec3f) -> vec2f {
-    return vec2f(min(min(rgb.r, rgb.g), rgb.b), max(max(rgb.r, rgb.g), rgb.b));
-}
-
-// `gain` turns cd/m² into shares of display white, and `stretch` multiplies the contrast.
-fn tone_map(cd_m2: vec3f, gain: f32, rod_share: f32, stretch: f32) -> vec3f {
-    let seen = min(night_vision(cd_m2, rod_share) * gain, vec3f(1e6));
-    let luminance = dot(seen, LUMINANCE);
-    let exposed = saturated(seen, mix(SATURATION.x, SATURATION.y, rod_share)) + CROSSTALK * (luminance * smoothstep(0.0, 5.0, luminance));
-    // The curve on each channel bleaches highlights as film does, but it also turns their hue.
-    // Putting the middle channel back where it lay between the others keeps the hue.
-    let curved = film_curve(exposed, rod_share, stretch);
-    let before = extremes(exposed);
-    let after = extremes(curved);
-    let same_hue = after.x + (after.y - after.x) * (exposed - before.x) / max(before.y - before.x, 1e-20);
-    // A very bright orange does look yellower to the eye (Bezold-Brücke), so there the turn stays.
-    return min(OVERSHOOT_TO_WHITE * mix(same_hue, curved, 0.7 * smoothstep(0.5, 1.0, after.y)), vec3f(1.0));
+// `contrast` and `saturation` are factors on the usual ones.
+fn tone_map(light: vec3f, contrast: f32, saturation: f32) -> vec3f {
+    let greys = min(into_rec709(light), vec3f(1e6));
+    let luminance = dot(greys, LUMINANCE);
+    // The curve on each channel gives the lightness and the chroma, and bleaches highlights as film does.
+    let leaked = CROSSTALK * (max(max(greys.r, greys.g), greys.b) - greys) * smoothstep(0.0, CROSSTALK_FROM, luminance);
+    let curved = to_oklab(min(film_curve(greys + leaked, USUAL_CONTRAST * contrast), vec3f(1.0)));
+    let bleaching = BLEACHING_TURN * smoothstep(BLEACHING_LIGHTNESS.x, BLEACHING_LIGHTNESS.y, curved.x);
+    let hue = hue_of(vec3f(0.0, mix(hue_of(to_oklab(greys)), hue_of(curved), bleaching)));
+    let chroma = length(curved.yz);
+    let vibrance = 1.0 + VIBRANCE / (1.0 + chroma * chroma / (VIBRANCE_CHROMA * VIBRANCE_CHROMA));
+    let shown = from_oklab(vec3f(curved.x, rendered_hue(hue) * (chroma * vibrance * saturation)));
+    return min(into_rec709(shown), vec3f(1.0));
 }
 
 fn encode_srgb(linear: vec3f) -> vec3f {
-    return select(1.055 * pow(max(linear, vec3f(1e-9)), vec3f(1.0 / 2.4)) - 0.055, 12.92 * linear, linear < vec3f(0.0031308));
+    let curved = 1.055 * pow(max(linear, vec3f(1e-9)), vec3f(1.0 / 2.4)) - 0.055;
+    return select(curved, 12.92 * linear, linear < vec3f(0.0031308));
 }

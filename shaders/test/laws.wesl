@@ -4,6 +4,8 @@ import package::atmosphere::medium::{blunt_phase, particle_phases, rayleigh_phas
 import package::base::gaussian::{normal_quantile, normal_share};
 import package::base::math::safe_sqrt;
 import package::base::sampling::pass_number;
+import package::display::night_vision::night_vision;
+import package::display::oklab::to_oklab;
 import package::display::tone::tone_map;
 import package::water::foam::white_water;
 import package::water::optics::{fresnel, refracted_cosine};
@@ -24,8 +26,11 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         case 3u: {
             output = vec4f(white_water(input.x, input.y), normal_share(input.z), normal_quantile(input.w), 0.0);
         }
+        case 4u: {
+            output = vec4f(to_oklab(input.rgb), 0.0);
+        }
         default: {
-            output = vec4f(tone_map(input.rgb, 1.0, input.a, 1.0), 0.0);
+            output = vec4f(tone_map(night_vision(input.rgb, input.a), 1.0, 1.0), 0.0);
         }
     }
     test_values[id.x] = output;

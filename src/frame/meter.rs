@@ -1,163 +1,181 @@
-//! A scene's exposure, frame by frame.
+//! A scene's exposure, frame by frame, as a matrix meter would set it. It meters the light that is expected, and
+//! takes nothing from the picture.
 
 use std::sync::OnceLock;
 
+use super::expected::{Expected, Seen, Source};
 use super::lights::{Moonlight, solar_eclipse};
-use super::{Shot, subject};
-use crate::astro::Body;
-use crate::light::air::Fog;
-use crate::light::spectrum::SUN_LUX;
-use crate::light::{eclipse, exposure, glow, night};
-use crate::scene::{CloudLayer, Metering, Scene};
-use crate::table::smoothstep;
+use super::zones::{Zone, zones};
+use super::{Shot, View, subject};
+use crate::light::exposure::{self, Dimming, Window};
+use crate::light::{eclipse, sources};
+use crate::scene::{Metering, Scene};
+use crate::table::{mix, smoothstep};
 
-/// Fog lies low and thin, so it takes less from the meter than a cloud of its depth.
-const FOG_COVER: f64 = 0.9;
-/// The eye holds the moon's glow this much lower than the sun's, so that night stays dark.
-const MOON_GLOW_WEIGHT: f64 = 7.0;
-/// A closed deck of cloud adds this many times a town's glow under a clear sky.
-const TOWN_CLOUD_GAIN: f64 = 7.0;
-/// A town's sky counts as a glow of this many cd/m² for each lux, so that it is shown well below white.
-const TOWN_GLOW_PER_LUX: f64 = 2.6;
-/// The share of daylight that has been scattered more than once; and the glow that the horizon keeps in totality.
-const DIFFUSE_SHARE: f64 = 0.08;
-const ECLIPSED_GLOW: f64 = 0.002;
-/// Display white over the mean of a face that fills the frame.
-const SUBJECT_HEADROOM: f64 = 1.3;
+/// By day, the frame's mean light is shown this many stops above mid grey. These are all set by eye.
+const KEY_STOPS: f64 = 0.5;
+/// Sunlit cloud is shown no higher than this.
+const HIGHLIGHT_STOPS: f64 = 2.45;
+/// A frame that faces the sun is shown this much lighter, and lets the glare burn out.
+const BACKLIGHT_STOPS: f64 = 0.6;
+/// A frame full of fog is shown this much lighter.
+const FOG_STOPS: f64 = 0.8;
+/// Weather that passes the usual share of daylight is shown at the key. Each stop less darkens it by the second, and
+/// each stop more, as over snow, lightens it likewise.
+const OVERCAST_SHARE: f64 = 0.25;
+const GLOOM_SLOPE: f64 = 0.36;
+/// The meter knows snow from asphalt. It reads a surface as this albedo, times its own over that to this power.
+const METERED_ALBEDO: f64 = 0.2;
+const ALBEDO_POWER: f64 = 0.3;
+/// The sky is the subject, so the surface counts for this much of its area.
+const SURFACE_WEIGHT: f64 = 0.5;
+/// No zone reads as darker than this share of a grey card, or a look into space would open the camera without end.
+const DARKEST_ZONE: f64 = 0.3;
+/// The mean of a face that fills the frame is shown this many stops above mid grey.
+const SUBJECT_STOPS: f64 = 1.1;
 
 /// How a frame's displayed picture is exposed.
 #[derive(Clone, Copy, Debug)]
 pub struct Exposed {
     /// With the scene's compensation.
     pub ev100: f64,
-    /// What the meter reads.
+    /// Expected on a level surface at the camera.
     pub illuminance_lux: f64,
+    /// What the meter reads of the frame.
+    pub luminance_cd_m2: f64,
     /// The luminance that the eye, or the camera's white balance, has adapted to.
     pub adaptation_cd_m2: f64,
     /// From 0 to 1, as the moon or a planet fills the frame by night.
     pub subject_weight: f64,
-}
-
-#[derive(Clone, Copy)]
-struct Reading {
-    ev100: f64,
-    illuminance_lux: f64,
-    adaptation_cd_m2: f64,
-    subject_weight: f64,
+    /// From 0 to 1, as cloud or fog closes over the camera.
+    pub overcast: f64,
+    /// The share of the light that began as the sun's.
+    pub sun_share: f64,
 }
 
 /// Takes each frame's reading when it is first needed.
 pub(super) struct Meter {
-    readings: Vec<OnceLock<Reading>>,
-    /// By how many frames a reading is ahead of the frame that it counts for, and its weight.
-    window: Vec<(i64, f64)>,
+    readings: Vec<OnceLock<Exposed>>,
+    /// How readings are smoothed: as the eye trails them, and as a photographer evens them out.
+    lag: Window,
+    ramp: Window,
 }
 
-/// Hills hide the brightest of the glow beneath a body. This is about what shows above them.
-fn over_skyline(scene: &Scene, body: &Body) -> f64 {
-    const HALVING_DEG: f64 = 7.0;
-    let heading = body.direction.truncate().normalize_or_zero();
-    let terrain = scene.ground.terrain.as_ref();
-    let skyline_deg =
-        terrain.map_or(0.0, |terrain| terrain.skyline_rad(scene.camera.position_m, heading).to_degrees());
-    1.0 / (1.0 + (skyline_deg / HALVING_DEG).powi(2))
+/// What the zones come to.
+#[derive(Default)]
+struct Matrix {
+    weight: f64,
+    /// Weighted sums: of the cube root of luminance, which is how light it looks; of sunlit cloud's
+    /// luminance, and of how likely that is to show; of the share of fog; and of how backlit the zone is.
+    root_sum: f64,
+    highlight_sum: f64,
+    highlight_weight: f64,
+    fog_sum: f64,
+    backlight_sum: f64,
 }
 
-/// What the cloud and fog over the camera pass of daylight, and how much of the sky they leave open.
-fn overcast(scene: &Scene) -> (f64, f64) {
-    let height_m = scene.camera.position_m.z;
-    let overhead = || scene.clouds.iter().filter(|layer| layer.top_m > height_m);
-    // Within a layer the light comes from all round, and is dim only near the base.
-    let share_overhead =
-        |layer: &CloudLayer| ((layer.top_m - height_m) / (layer.top_m - layer.base_m)).min(1.0);
-    let passed: f64 =
-        overhead().map(|layer| layer.metered_share.powf(share_overhead(layer).powi(2))).product();
-    (
-        passed,
-        overhead().map(|layer| 1.0 - layer.cover.powi(3) * -(-layer.optical_depth / 4.0).exp_m1()).product(),
-    )
+impl Matrix {
+    fn read(expected: &Expected, view: &View) -> Self {
+        let least_cd_m2 = DARKEST_ZONE * exposure::adaptation_cd_m2(expected.illuminance_lux());
+        let mut matrix = Self::default();
+        let mut add = |zone: &Zone, share: f64, look: &dyn Fn() -> Seen| {
+            let weight = zone.weight * share;
+            let Some(Seen { parts, highlight, fog_share }) = (weight > 0.0).then(look) else { return };
+            matrix.weight += weight;
+            matrix.root_sum += weight
+                * parts.iter().map(|(share, cd_m2)| share * cd_m2.hypot(least_cd_m2).cbrt()).sum::<f64>();
+            matrix.highlight_sum += weight * highlight.likelihood * highlight.cd_m2;
+            matrix.highlight_weight += weight * highlight.likelihood;
+            matrix.fog_sum += weight * fog_share;
+            matrix.backlight_sum += weight * expected.backlight(zone);
+        };
+        let judged = |albedo: f64| METERED_ALBEDO * (albedo / METERED_ALBEDO).powf(ALBEDO_POWER);
+        for zone in zones(view) {
+            let sky_share = expected.sky_share(&zone);
+            add(&zone, sky_share, &|| expected.sky(&zone));
+            add(&zone, (1.0 - sky_share) * SURFACE_WEIGHT, &|| expected.surface(&zone, judged));
+        }
+        matrix
+    }
+
+    fn mean_cd_m2(&self) -> f64 {
+        self.share(self.root_sum).powi(3)
+    }
+
+    fn share(&self, sum: f64) -> f64 {
+        sum / self.weight
+    }
+
+    /// It counts in full once it may show in a good part of the frame.
+    fn highlight_cd_m2(&self) -> f64 {
+        const GOOD_PART: f64 = 0.15;
+        self.highlight_sum / self.highlight_weight.hypot(GOOD_PART * self.weight)
+    }
+}
+
+/// The greater of two, with no kink for a time-lapse to show.
+fn soft_max(one: f64, other: f64) -> f64 {
+    (one.powi(4) + other.powi(4)).powf(0.25)
 }
 
 /// A long exposure is metered halfway through.
-fn read(shot: &Shot) -> Reading {
+fn read(shot: &Shot) -> Exposed {
     let scene = &*shot.scene;
     let (heavens, view) = shot.after(scene.exposure.shutter_s / 2.0);
-    let height_m = scene.above_floor_m(scene.camera.position_m.z);
-    // From high up the sun sets later, by the horizon's dip.
-    let sun_altitude_deg = heavens.sun.altitude_deg();
-    let seen_sun_deg = (sun_altitude_deg - shot.altitudes.horizon_rad.to_degrees()).min(90.0);
-    let [beam, ambient] = solar_eclipse(scene, &heavens).map_or([1.0; 2], |shadow| {
+    let [beam_share, ambient_share] = solar_eclipse(scene, &heavens).map_or([1.0; 2], |shadow| {
         let (apart, beam_share) =
             (shadow.offset.length(), |apart| eclipse::uncovered_share(shadow.cover, apart));
         [beam_share(apart), eclipse::ambient_share(&shadow, apart, beam_share)]
     });
     let moon = Moonlight::new(scene, &heavens);
-    let (moon_deg, moon_lux) = (heavens.moon.altitude_deg(), moon.lux.luminance());
+    let sources = [
+        Source {
+            body: heavens.sun,
+            lux: sources::sunlight_lux(&heavens.sun).luminance(),
+            beam_share,
+            ambient_share,
+        },
+        Source { body: heavens.moon, lux: moon.lux.luminance(), beam_share: 1.0, ambient_share: 1.0 },
+    ];
+    let expected = Expected::new(scene, sources, shot.altitudes.horizon_rad);
+    let (matrix, illuminance_lux) = (Matrix::read(&expected, &view), expected.illuminance_lux());
+    let (open_share, fog_share) = (expected.open_share(), matrix.share(matrix.fog_sum));
 
-    let fog = scene.fog.filter(|fog| fog.top_m() > height_m);
-    let fog = fog.map(|fog| Fog { depth_m: fog.top_m() - height_m, ..fog });
-    let (passed, open_sky) = overcast(scene);
-    let passed = passed * exposure::layer_factor(FOG_COVER, fog.map_or(0.0, |fog| fog.optical_depth()));
-    let aerosol = scene.air.aerosol;
-    let smoke_depth =
-        aerosol.optical_depth * (1.0 - aerosol.albedo) * (-height_m / aerosol.scale_height_m).exp();
-    let passed = passed * exposure::smoke_factor(smoke_depth, seen_sun_deg);
-    let cover = scene
-        .clouds
-        .iter()
-        .map(|layer| layer.cover * -(-layer.optical_depth / 8.0).exp_m1())
-        .fold(0.0, f64::max);
-    let town_lux = scene.sky.town_cd_m2 * night::TOWN_GLOW_SR * (1.0 + TOWN_CLOUD_GAIN * cover);
-    let sun_share = beam + (ambient - beam) * DIFFUSE_SHARE;
-    let illuminance_lux =
-        exposure::illuminance_lux(seen_sun_deg, sun_share, moon_deg, moon_lux, passed) + town_lux;
+    let passed = (illuminance_lux / expected.clear_lux).min(1.0);
+    let gloom_stops = GLOOM_SLOPE * (OVERCAST_SHARE / passed).log2() * (1.0 - open_share);
+    let backlight_stops =
+        BACKLIGHT_STOPS * matrix.share(matrix.backlight_sum) * open_share * (1.0 - fog_share);
+    let key_stops = KEY_STOPS + FOG_STOPS * fog_share + backlight_stops - gloom_stops;
+    let for_mean_cd_m2 = matrix.mean_cd_m2() / key_stops.exp2();
+    let by_day_cd_m2 = soft_max(for_mean_cd_m2, matrix.highlight_cd_m2() / HIGHLIGHT_STOPS.exp2());
+    let dimming_stops = Dimming::PHOTO.stops(by_day_cd_m2)
+        + Dimming::EYE.stops(by_day_cd_m2) * f64::from(scene.exposure.metering == Metering::Eye);
+    let for_scene = exposure::ev100_for_grey(by_day_cd_m2) + dimming_stops;
 
-    let is_eye = scene.exposure.metering == Metering::Eye;
-    let glow_per_lux = |altitude_deg: f64, body: &Body| {
-        glow::luminance_cd_m2(&scene.air, fog, altitude_deg) * open_sky * over_skyline(scene, body) / *SUN_LUX
-    };
-    let sun_glow_cd_m2 =
-        glow_per_lux(seen_sun_deg, &heavens.sun) * *SUN_LUX * (ambient + ECLIPSED_GLOW).min(1.0);
-    let moon_glow_cd_m2 = if moon_lux > 0.0 { glow_per_lux(moon_deg, &heavens.moon) * moon_lux } else { 0.0 };
-    // The eye has stopped opening up by then.
-    let afterglow_cd_m2 = if is_eye {
-        0.0
-    } else {
-        glow::afterglow_cd_m2(seen_sun_deg) * open_sky * over_skyline(scene, &heavens.sun)
-    };
-    let glow_cd_m2 = sun_glow_cd_m2.hypot(afterglow_cd_m2)
-        + town_lux * TOWN_GLOW_PER_LUX
-        + moon_glow_cd_m2 * if is_eye { MOON_GLOW_WEIGHT } else { 2.0 };
-    let white_cd_m2 =
-        if is_eye { exposure::eye_white_cd_m2 } else { exposure::photo_white_cd_m2 }(illuminance_lux);
-    let for_scene = exposure::ev100(white_cd_m2, glow_cd_m2);
-
-    let subject = subject::find(scene, &heavens, &view, &moon, smoothstep(1e-4, 0.0, beam));
+    let subject = subject::find(scene, &heavens, &view, &moon, smoothstep(1e-4, 0.0, beam_share));
     let toward = |scene: f64, face: f64| scene + subject.weight * (face - scene).max(0.0);
-    let face_cd_m2 = (subject.luminance_cd_m2 * open_sky).max(1e-12);
-    Reading {
-        ev100: toward(for_scene, exposure::ev100(SUBJECT_HEADROOM * face_cd_m2, 0.0)),
+    let face_cd_m2 = (subject.luminance_cd_m2 * open_share).max(1e-12);
+    Exposed {
+        ev100: toward(for_scene, exposure::ev100_for_grey(face_cd_m2) - SUBJECT_STOPS),
         illuminance_lux,
+        luminance_cd_m2: matrix.mean_cd_m2(),
         adaptation_cd_m2: toward(exposure::adaptation_cd_m2(illuminance_lux).ln(), face_cd_m2.ln()).exp(),
-        subject_weight: subject.weight * smoothstep(0.0, -6.0, sun_altitude_deg),
+        subject_weight: subject.weight * smoothstep(0.0, -6.0, heavens.sun.altitude_deg()),
+        overcast: mix(1.0 - open_share, 1.0, fog_share),
+        sun_share: expected.sun_share,
     }
 }
 
 impl Meter {
     pub fn new(scene: &Scene) -> Self {
-        let window = match (
-            scene.sequence.as_ref().filter(|sequence| !sequence.is_table()),
-            scene.exposure.metering,
-        ) {
-            (None, _) => vec![(0, 1.0)],
-            (Some(sequence), Metering::Eye) => exposure::lag_window(sequence.fps),
-            (Some(sequence), _) => exposure::ramp_window(sequence.fps),
-        };
-        Self { readings: vec![OnceLock::new(); scene.frame_count() as usize], window }
+        let film = scene.sequence.as_ref().filter(|sequence| !sequence.is_table());
+        let [lag, ramp] = [exposure::lag_window, exposure::ramp_window]
+            .map(|window| film.map_or(vec![(0, 1.0)], |sequence| window(sequence.fps)));
+        Self { readings: vec![OnceLock::new(); scene.frame_count() as usize], lag, ramp }
     }
 
     /// Before the first frame and after the last, the light is taken to be theirs.
-    fn reading(&self, shot: &Shot, ahead: i64) -> Reading {
+    fn reading(&self, shot: &Shot, ahead: i64) -> Exposed {
         let number = (i64::from(shot.number) + ahead).clamp(1, self.readings.len() as i64) as u32;
         let take = || if number == shot.number { read(shot) } else { read(&shot.timeline.shot(number)) };
         // No thread waits for another here: finding a frame's scene may itself wait on the pool.
@@ -169,18 +187,25 @@ impl Meter {
     }
 
     pub fn expose(&self, shot: &Shot) -> Exposed {
-        let smoothed = |value: fn(Reading) -> f64| -> f64 {
-            self.window.iter().map(|&(ahead, weight)| weight * value(self.reading(shot, ahead))).sum()
+        let over = |window: &Window, value: fn(Exposed) -> f64| -> f64 {
+            window.iter().map(|&(ahead, weight)| weight * value(self.reading(shot, ahead))).sum()
         };
-        let ev100 = match shot.scene.exposure.metering {
+        let metering = shot.scene.exposure.metering;
+        let smoothed = |value| over(if metering == Metering::Eye { &self.lag } else { &self.ramp }, value);
+        let ev100 = match metering {
             Metering::Manual(ev100) => ev100,
-            _ => smoothed(|reading| reading.ev100),
+            _ => exposure::undazzled_ev100(
+                smoothed(|reading| reading.ev100),
+                over(&self.ramp, |reading| reading.ev100),
+            ),
         };
         Exposed {
             ev100: ev100 - shot.scene.exposure.compensation_ev,
-            illuminance_lux: self.reading(shot, 0).illuminance_lux,
             adaptation_cd_m2: smoothed(|reading| reading.adaptation_cd_m2.ln()).exp(),
             subject_weight: smoothed(|reading| reading.subject_weight),
+            overcast: smoothed(|reading| reading.overcast),
+            sun_share: smoothed(|reading| reading.sun_share),
+            ..self.reading(shot, 0)
         }
     }
 }
@@ -197,31 +222,26 @@ mod tests {
 
     #[test]
     fn a_sequence_trails_the_falling_light() {
-        let dusk = "sequence = { frames = 600, interval = '1m' }";
-        assert!((ev100(dusk, 1) - ev100("", 1)).abs() < 1e-9);
+        let dusk = "camera.azimuth_deg = 0\nsequence = { frames = 600, interval = '1m' }";
+        assert!((ev100(dusk, 1) - ev100("camera.azimuth_deg = 0", 1)).abs() < 1e-9);
         assert!(ev100(dusk, 520) > read(&Timeline::new(Script::example(dusk)).shot(520)).ev100 + 2.0);
     }
 
     #[test]
-    fn overcast_has_no_glow_to_cap() {
-        let reading = read(
-            &Timeline::new(Script::example(
-                "sun = { altitude_deg = 0, azimuth_deg = 0 }\nweather.cloud_cover = 1",
-            ))
-            .shot(1),
-        );
-        assert!(
-            (reading.ev100 - exposure::ev100(exposure::eye_white_cd_m2(reading.illuminance_lux), 0.0)).abs()
-                < 0.01
-        );
+    fn a_fast_dawn_dazzles_by_about_a_stop() {
+        let timeline = Timeline::new(Script::example("sequence = { frames = 1440, interval = '1m' }"));
+        let dazzle = |number| read(&timeline.shot(number)).ev100 - timeline.frame(number).exposure.ev100;
+        let worst = (1..1440).step_by(20).map(dazzle).fold(0.0, f64::max);
+        assert!((0.9..1.2).contains(&worst), "{worst}");
     }
 
     #[test]
     fn the_meter_reads_more_the_higher_it_is_in_a_deck() {
         let at = |height_m: u32| {
-            ev100(&format!("weather.cloud_cover = 1\ncamera.position_m = [0, 0, {height_m}]"), 1)
+            let scene = format!("weather.cloud_cover = 1\ncamera.position_m = [0, 0, {height_m}]");
+            Timeline::new(Script::example(&scene)).frame(1).exposure.illuminance_lux
         };
-        assert!(at(1600) > at(900) + 1.0 && at(2500) > at(1600));
+        assert!(at(1600) > 2.0 * at(900) && at(2500) > at(1600));
     }
 
     #[test]

@@ -1,19 +1,25 @@
 //! From a [`Script`] and a frame number to plain data: all that the GPU needs to know.
 
+mod development;
+mod expected;
 mod lens;
 mod lights;
 mod meter;
 mod sea_state;
+mod sensor;
 mod shutter;
 mod subject;
 mod view;
 mod waves;
+mod zones;
 
 use std::sync::Arc;
 
 use chrono::{DateTime, Utc};
 use rayon::prelude::*;
 
+pub use self::sensor::Blemishes;
+pub use development::Development;
 pub use lens::Lens;
 pub use lights::{Light, Lighting};
 pub use meter::Exposed;
@@ -70,12 +76,15 @@ pub struct Frame {
     pub samples: Vec<TimeSample>,
     /// How the displayed picture is exposed.
     pub exposure: Exposed,
+    /// And how it is shown.
+    pub development: Development,
 }
 
 impl Frame {
     /// One of a cubemap's six squares, as a frame of its own.
     pub fn cube_face(&self, face: usize) -> Self {
         let mut frame = self.clone();
+        frame.development.blemishes.iter_mut().for_each(|blemishes| blemishes.seed ^= face as u32);
         for sample in &mut frame.samples {
             (sample.view, sample.end.1) = (sample.view.cube_face(face), sample.end.1.cube_face(face));
         }
@@ -214,12 +223,9 @@ impl Timeline {
                 end,
             }
         };
-        Frame {
-            number: shot.number,
-            samples: (0..count).map(sample).collect(),
-            exposure: self.meter.expose(&shot),
-            scene: shot.scene,
-        }
+        let (samples, exposure): (Vec<_>, _) = ((0..count).map(sample).collect(), self.meter.expose(&shot));
+        let development = Development::new(scene, shot.number, &samples[0], &exposure);
+        Frame { number: shot.number, samples, exposure, development, scene: shot.scene }
     }
 
     /// A luminance that no pixel of any frame exceeds in any colour.

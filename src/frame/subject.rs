@@ -4,7 +4,8 @@ use super::View;
 use super::lights::Moonlight;
 use crate::astro::planets::PLANETS;
 use crate::astro::{Body, Heavens};
-use crate::light::{glow, sources};
+use crate::light::quick_sky::QuickSky;
+use crate::light::sources;
 use crate::scene::Scene;
 use crate::table::smoothstep;
 
@@ -33,6 +34,7 @@ pub(super) fn find(
     totality: f64,
 ) -> Subject {
     let frame_rad = f64::from(view.size.max_element()) / view.focal_length_px;
+    let sky = QuickSky::new(&scene.air);
     let subject = |body: &Body, to_sun: glam::DVec3, lux: f64, least_cd_m2: f64| {
         let radius_rad = body.angular_radius_rad();
         // Refraction moves it by up to 0.01 rad.
@@ -45,7 +47,7 @@ pub(super) fn find(
         Subject {
             weight: is_seen * smoothstep(FILLING_SHARES[0], FILLING_SHARES[1], 2.0 * radius_rad / frame_rad),
             luminance_cd_m2: (lux / lit_sr).max(least_cd_m2)
-                * glow::transmittance(&scene.air, body.altitude_deg()),
+                * sky.transmittance(0.0, body.altitude_deg().max(-0.4)),
         }
     };
     let moon = (scene.sky.moon && scene.sky.moon_disc)

@@ -20,6 +20,10 @@ pub const STARS_MEAN_CD_M2: f64 = 20.0 * S10_CD_M2;
 pub const ZODIACAL_MEAN_CD_M2: f64 = 100.0 * S10_CD_M2;
 /// A town's glow on the ground under a clear sky, over that at the zenith.
 pub const TOWN_GLOW_SR: f64 = 2.1 * std::f64::consts::PI;
+/// A town is only so wide, so its light falls off by a factor of e over this height.
+pub const TOWN_FALLOFF_M: f64 = 5000.0;
+/// Aerosol scatters forward, so straight back down it sends this share less of that light than the mean.
+pub const TOWN_LEAN: f64 = 0.8;
 /// The zenith of a usual moonless night with no towns, in magnitudes per square arcsecond.
 pub const NATURAL_ZENITH_MAG: f64 = 21.75;
 
@@ -50,11 +54,13 @@ pub fn zodiacal() -> Spectrum {
     Spectrum::from_nm(|nm| 1.0 + 0.0007 * (nm - 550.0)).at_luminance(1.0)
 }
 
-/// Light sent upward by a town whose air adds a luminance to the zenith. It falls off by a factor of e over `falloff_m`,
-/// and aerosol sends less of it straight back by the share `lean`.
+/// Light sent upward by a town whose air adds a luminance to the zenith.
 /// Its lamps are a rough mix of sodium and white LEDs.
-pub fn town_lux(air: &Air, zenith_cd_m2: f64, falloff_m: f64, lean: f64) -> Spectrum {
+pub fn town_lux(air: &Air, zenith_cd_m2: f64) -> Spectrum {
     const STEP_M: f64 = 100.0;
+    if zenith_cd_m2 == 0.0 {
+        return Spectrum::default();
+    }
     let lamps = Spectrum([0.1, 0.48, 0.5, 0.88, 1.7, 1.6, 0.95, 0.45]);
     let [rayleigh, _, aerosol] = air.extinctions_per_m();
     let peak = air.aerosol.albedo * air.aerosol.phase.peak_share();
@@ -62,8 +68,8 @@ pub fn town_lux(air: &Air, zenith_cd_m2: f64, falloff_m: f64, lean: f64) -> Spec
     for height_m in (0..400).map(|step| (f64::from(step) + 0.5) * STEP_M) {
         let [molecules, _, particles] = air.densities(height_m).map(|density| density * STEP_M);
         let scattered =
-            rayleigh * molecules + aerosol * (particles * (air.aerosol.albedo - peak) * (1.0 - lean));
-        let reaching = (-height_m / falloff_m).exp() / std::f64::consts::TAU;
+            rayleigh * molecules + aerosol * (particles * (air.aerosol.albedo - peak) * (1.0 - TOWN_LEAN));
+        let reaching = (-height_m / TOWN_FALLOFF_M).exp() / std::f64::consts::TAU;
         per_lux = per_lux + scattered * depth.map(|depth| (-depth).exp()) * reaching;
         depth = depth + rayleigh * molecules + aerosol * (particles * (1.0 - peak));
     }

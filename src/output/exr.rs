@@ -167,7 +167,7 @@ pub(super) fn write(
                         line.extend(
                             radiance[row]
                                 .iter()
-                                .map(|texel| red * texel[0] + green * texel[1] + blue * texel[2]),
+                                .map(|texel| (red * texel[0] + green * texel[1] + blue * texel[2]).max(0.0)),
                         )
                     }
                     Source::Layer(layer) => {

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::sync::Mutex;
 
 use chrono::{DateTime, NaiveDate, SecondsFormat, Utc};
-use glam::DMat3;
+use glam::{DMat3, DVec3};
 use serde_json::{Value, json};
 
 use super::stamp::{self, Stamp};
@@ -82,14 +82,14 @@ pub fn describe(frame: &Frame, almanacs: &Almanacs) -> Value {
             "lunar_umbral_magnitude": sample.heavens.earth_shadow.umbral_magnitude(),
         },
         "events": almanacs.events(scene, scene.timezone.local(sample.utc).date_naive()),
-        "exposure": { "ev100": frame.exposure.ev100, "illuminance_lux": frame.exposure.illuminance_lux },
+        "exposure": { "ev100": frame.exposure.ev100, "illuminance_lux": frame.exposure.illuminance_lux, "luminance_cd_m2": frame.exposure.luminance_cd_m2 },
     })
 }
 
 fn lamp_facts(lamp: &Lamp, conversion: DMat3) -> Value {
     json!({
         "direction_enu": lamp.direction.to_array(),
-        "illuminance_rgb_lux": (conversion * lamp.illuminance_rgb_lux).to_array(),
+        "illuminance_rgb_lux": (conversion * lamp.illuminance_rgb_lux).max(DVec3::ZERO).to_array(),
         "angular_diameter_deg": lamp.angular_diameter_deg,
     })
 }

@@ -115,7 +115,7 @@ impl<'a> Writer<'a> {
                         Some(&stamp),
                     ),
                     Format::Exr => {
-                        let exposed_cd_m2 = 1.0 / crate::light::exposure::gain(frame.exposure.ev100);
+                        let exposed_cd_m2 = crate::light::exposure::white_cd_m2(frame.exposure.ev100);
                         exr::write(
                             &mut *sink,
                             frame,

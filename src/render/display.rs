@@ -2,13 +2,11 @@
 
 use std::ops::Range;
 
-use glam::{DVec3, UVec2, Vec3};
+use glam::{Mat3, UVec2, Vec3};
 
 use crate::frame::Frame;
 use crate::gpu::{Readback, Shape, Workspace, shader_struct};
-use crate::light::exposure;
-use crate::scene::{Metering, Projection, Scene};
-use crate::table::smoothstep;
+use crate::scene::{Projection, Scene};
 
 /// The glare pyramid's finest level is at most this many texels on a side.
 const GLARE_TEXELS: u32 = 512;
@@ -18,31 +16,30 @@ const GLARE_SHARE: f64 = 0.004;
 const GLARE_FALLOFF: f64 = 0.6;
 /// The coarsest level's texels are no wider than this.
 const WIDEST_GLARE_RAD: f64 = 0.16;
-/// The rods take over as the adaptation luminance falls between these.
-const TWILIGHT_CD_M2: [f64; 2] = [0.3, 0.01];
-const MOST_ROD_SHARE: f64 = 0.92;
 /// A wide pupil spreads more light, which is what makes a bright star look large. By day, only highlights spread as much.
 const NIGHT_GLARE: f64 = 5.0;
-/// Film balanced for daylight, about 5600 K, so that sunlit cloud is white.
-const DAYLIGHT_BALANCE: DVec3 = DVec3::new(0.94, 1.003, 1.13);
-/// At night a photographer goes on to about 4000 K, which keeps the sky from looking brown.
-const NIGHT_BALANCE: DVec3 = DVec3::new(0.8, 1.0, 1.55);
-/// The moon or a planet that fills the frame takes this much of that, as it looks grey to the eye.
-const SUBJECT_BALANCE: f64 = 0.45;
-/// As the adaptation luminance falls between these, a photographer adds this much contrast, for the Milky Way.
-const STARLIGHT_CD_M2: [f64; 2] = [2e-3, 5e-5];
-const STARLIGHT_STRETCH: f64 = 0.6;
 
 shader_struct!(
     struct Display {
-        white_balance: Vec3,
+        white_balance: Mat3,
         gain: f32,
         rod_share: f32,
-        stretch: f32,
+        contrast: f32,
+        saturation: f32,
         glare_cell_px: u32,
         glare_share: f32,
         glare_falloff: f32,
         bloom: f32,
+    }
+);
+
+shader_struct!(
+    struct Sensor {
+        ghost_share: Vec3,
+        vignetting: f32,
+        grey_electrons: f32,
+        read_electrons: f32,
+        seed: u32,
     }
 );
 
@@ -66,26 +63,20 @@ impl Glare {
 
         // A small picture's finest level stands where a coarser one would in a large picture.
         let skipped_levels = (f64::from(GLARE_TEXELS) / f64::from(size.max_element())).log2();
-        let [cones, rods] = TWILIGHT_CD_M2.map(f64::ln);
-        let night = smoothstep(cones, rods, frame.exposure.adaptation_cd_m2.ln());
-        let starlight = smoothstep(
-            STARLIGHT_CD_M2[0].ln(),
-            STARLIGHT_CD_M2[1].ln(),
-            frame.exposure.adaptation_cd_m2.ln(),
-        );
-        let is_eye = scene.exposure.metering == Metering::Eye;
+        let development = &frame.development;
+        let (night, flare) =
+            (development.night, development.blemishes.map_or(1.0, |blemishes| blemishes.flare));
         // Glare would end at a cube's edges.
         let has_glare = f64::from(scene.camera.projection != Projection::Cubemap);
         let display = Display {
-            white_balance: (DAYLIGHT_BALANCE
-                * NIGHT_BALANCE
-                    .powf((night * f64::from(!is_eye)).max(SUBJECT_BALANCE * frame.exposure.subject_weight)))
-            .as_vec3(),
-            gain: exposure::gain(frame.exposure.ev100) as f32,
-            rod_share: (MOST_ROD_SHARE * night * f64::from(is_eye)) as f32,
-            stretch: (1.0 + STARLIGHT_STRETCH * starlight * f64::from(!is_eye)) as f32,
+            white_balance: development.white_balance.as_mat3(),
+            gain: development.grey_cd_m2.recip() as f32,
+            rod_share: development.rod_share as f32,
+            contrast: development.contrast as f32,
+            saturation: development.saturation as f32,
             glare_cell_px: cell_px,
             glare_share: (has_glare
+                * flare
                 * GLARE_SHARE
                 * NIGHT_GLARE.powf(night)
                 * GLARE_FALLOFF.powf(skipped_levels)) as f32,
@@ -93,6 +84,15 @@ impl Glare {
             bloom: (NIGHT_GLARE.powf(1.0 - night) - 1.0) as f32,
         };
         workspace.set("display", &display);
+        let sensor = development.blemishes.map(|blemishes| Sensor {
+            ghost_share: blemishes.ghost_share.as_vec3(),
+            vignetting: (blemishes.corner_share.powf(-0.5) - 1.0) as f32,
+            grey_electrons: blemishes.grey_electrons as f32,
+            read_electrons: blemishes.read_electrons as f32,
+            seed: blemishes.seed,
+        });
+        workspace.switch("HAS_SENSOR", sensor.is_some());
+        workspace.set("sensor", &sensor.unwrap_or_default());
         Self { shape, cell_px }
     }
 

@@ -59,7 +59,6 @@ impl Renderer {
         {
             set_unused(&mut workspace);
         }
-        world::set_film_response(&mut workspace);
         Self {
             workspace,
             cache: DiskCache::for_user(),
@@ -160,6 +159,7 @@ impl Renderer {
     /// The passes that run once per time sample.
     fn prepare(&mut self, scene: &Scene, sample: &TimeSample) -> Result<(), GpuError> {
         let workspace = &mut self.workspace;
+        world::set_film_response(workspace, scene.output.color_space);
         self.atmosphere.load(workspace, &self.cache, scene)?;
         let table_size = world::set(workspace, scene, sample);
         if !scene.clouds.is_empty() {

@@ -99,7 +99,8 @@ impl Picture {
         strips.iter().flat_map(|strip| strip.texels().chunks_exact(self.size.x as usize)).collect()
     }
 
-    /// Linear Rec. 709 red, green and blue in cd/m². The fourth number has no meaning.
+    /// Linear Rec. 709 red, green and blue in cd/m². The fourth number has no meaning. Where the scene has a wider
+    /// `color_space`, colours that only that holds have negative values.
     pub fn radiance_rows(&self) -> Vec<&[[f32; 4]]> {
         self.rows(&self.radiance)
     }

@@ -105,9 +105,33 @@ fn the_phase_functions_on_the_device_keep_all_the_light() {
 #[test]
 fn the_tone_curve_rises_to_white_and_keeps_an_orange_orange() {
     let shown = evaluate(2, (-10..16).map(|stops| Vec4::new(1.0, 0.45, 0.12, 0.0) * 2_f32.powi(stops)));
-    assert!(shown.is_sorted_by(|a, b| a.cmple(*b).all()));
-    assert!(shown.iter().all(|colour| colour.x >= colour.y && colour.y >= colour.z));
-    assert!(shown[shown.len() - 1].truncate().min_element() == 1.0);
+    assert!(shown.is_sorted_by(|a, b| a.cmple(*b + 1e-5).all()), "{shown:?}");
+    assert!(shown.iter().all(|colour| colour.x + 1e-5 >= colour.y && colour.y + 1e-5 >= colour.z));
+    assert!(shown[shown.len() - 1].truncate().min_element() > 0.9999);
+}
+
+#[test]
+fn mid_grey_is_shown_as_mid_grey_and_greys_stay_grey() {
+    let shown = evaluate(2, (-6..4).map(|stops| Vec4::new(1.0, 1.0, 1.0, 0.0) * 2_f32.powi(stops)));
+    assert!((shown[6].y - 0.18).abs() < 0.002, "{}", shown[6]);
+    assert!(shown.iter().all(|grey| (grey.x / grey.z - 1.0).abs() < 2e-3), "{shown:?}");
+}
+
+#[test]
+fn oklab_is_ottossons() {
+    let found = evaluate(4, [Vec4::ONE, Vec4::X, Vec4::Z]);
+    let wanted = [[1.0, 0.0, 0.0], [0.62796, 0.22486, 0.12585], [0.45201, -0.03246, -0.31153]];
+    for (found, wanted) in found.into_iter().zip(wanted) {
+        assert!(found.truncate().abs_diff_eq(wanted.into(), 1e-3), "{found}");
+    }
+}
+
+#[test]
+fn a_paling_blue_does_not_turn_purple() {
+    let shown = evaluate(2, (-4..3).map(|stops| Vec4::new(0.45, 0.9, 2.2, 0.0) * 2_f32.powi(stops)));
+    let hues_deg: Vec<f32> =
+        evaluate(4, shown).iter().map(|oklab| oklab.z.atan2(oklab.y).to_degrees()).collect();
+    assert!(hues_deg.iter().all(|hue_deg| (-20.0..0.5).contains(&(hue_deg - hues_deg[0]))), "{hues_deg:?}");
 }
 
 #[test]

@@ -2,15 +2,15 @@
 
 use std::f64::consts::{FRAC_PI_2, PI};
 
-use glam::{DVec2, DVec3, UVec2, Vec2, Vec3, Vec4};
+use glam::{DVec2, DVec3, Mat3, UVec2, Vec2, Vec3, Vec4};
 
 use crate::astro::eclipse::SolarEclipse;
 use crate::frame::{self, TimeSample};
-use crate::gpu::{Workspace, shader_constant, shader_struct};
+use crate::gpu::{Workspace, shader_struct};
 use crate::light::air::AIR_TOP_M;
 use crate::light::spectrum::{FILM, Spectrum};
 use crate::light::{eclipse, night, refraction};
-use crate::scene::Scene;
+use crate::scene::{ColorSpace, Scene};
 use crate::table;
 
 /// From this far above it, the camera's sky is not the one that the water reflects.
@@ -40,6 +40,7 @@ shader_struct!(
         red: Packed,
         green: Packed,
         blue: Packed,
+        to_output: Mat3,
     }
 );
 shader_struct!(
@@ -75,12 +76,18 @@ shader_struct!(
         fog_extinction_per_m: f32,
         fog_top_m: f32,
         fog_depth_m: f32,
+        town_falloff_m: f32,
+        town_lean: f32,
     }
 );
 
-pub(super) fn set_film_response(workspace: &mut Workspace) {
+pub(super) fn set_film_response(workspace: &mut Workspace, space: ColorSpace) {
     let [red, green, blue] = [0, 1, 2].map(|channel| pack(Spectrum(FILM.map(|colour| colour[channel]))));
-    workspace.set("film_response", &FilmResponse { red, green, blue });
+    workspace.set(
+        "film_response",
+        &FilmResponse { red, green, blue, to_output: space.primaries().conversion().as_mat3() },
+    );
+    workspace.switch("HAS_WIDE_GAMUT", space != ColorSpace::Rec709);
 }
 
 impl Light {
@@ -137,14 +144,7 @@ pub(super) fn set(workspace: &mut Workspace, scene: &Scene, sample: &TimeSample)
         * ((night::MILKY_WAY_MEAN_CD_M2 - sky.resolved_cd_m2()).max(0.0) * f64::from(sky.milky_way)
             + stars_cd_m2)
         + night::zodiacal() * (night::ZODIACAL_MEAN_CD_M2 * f64::from(sky.zodiacal_light));
-    let [falloff_m, lean_percent] =
-        ["TOWN_FALLOFF_M", "TOWN_LEAN_PERCENT"].map(|name| f64::from(shader_constant(name)));
-    let has_town = sky.town_cd_m2 > 0.0;
-    let town_lux = if has_town {
-        night::town_lux(&scene.air, sky.town_cd_m2, falloff_m, lean_percent / 100.0)
-    } else {
-        Spectrum::default()
-    };
+    let town_lux = night::town_lux(&scene.air, sky.town_cd_m2);
     let eclipse = sample.lighting.eclipse.as_ref();
     let (eclipse_offset, eclipse_per_m) =
         eclipse.map(|eclipse| set_eclipse(workspace, eclipse)).unwrap_or_default();
@@ -166,11 +166,13 @@ pub(super) fn set(workspace: &mut Workspace, scene: &Scene, sample: &TimeSample)
         fog_extinction_per_m: scene.fog.map_or(0.0, |fog| fog.extinction_per_m as f32),
         fog_top_m: scene.fog.map_or(0.0, |fog| fog.top_m() as f32),
         fog_depth_m: scene.fog.map_or(0.0, |fog| fog.depth_m as f32),
+        town_falloff_m: night::TOWN_FALLOFF_M as f32,
+        town_lean: night::TOWN_LEAN as f32,
     };
     workspace.set("world", &world);
     workspace.switch("HAS_SECOND_LIGHT", active.len() > 1);
     workspace.switch("HAS_WATER_VIEWPOINT", has_water_viewpoint);
-    workspace.switch("HAS_TOWN", has_town);
+    workspace.switch("HAS_TOWN", sky.town_cd_m2 > 0.0);
     workspace.switch("IS_ECLIPSED", eclipse.is_some());
     workspace.switch("IS_SMEARED", sample.span_s > 0.0);
     workspace.switch("HAS_FOG", scene.fog.is_some());

@@ -6,7 +6,6 @@ use serde::Deserialize;
 use super::Ground;
 use super::values::{Checked, Problem, Section, choice};
 use super::weather::{Weather, Wind};
-use crate::light::exposure;
 use crate::table::{mix, smoothstep, solve_rising};
 
 /// The most cloud layers that a scene can have.
@@ -45,8 +44,6 @@ pub struct CloudLayer {
     pub variation: f64,
     /// What carries it.
     pub wind: Wind,
-    /// The share of daylight that the exposure meter expects it to pass.
-    pub metered_share: f64,
     /// On the line from the place to the sun: -1 keeps it clear, 1 keeps it cloudy, and 0 leaves that to chance.
     pub at_sun: f64,
     /// Whether it is there to dim the sun, so that `optical_depth` is what it has on that line.
@@ -56,7 +53,7 @@ pub struct CloudLayer {
     /// The thickness that its billows are made to fit. It stays put when the layer grows.
     pub billow_room_m: f64,
     /// Its place in the file.
-    pub(super) place: usize,
+    pub place: usize,
 }
 
 impl CloudLayer {
@@ -77,7 +74,6 @@ impl CloudLayer {
             optical_depth,
             variation: 1.0,
             wind: Wind::default(),
-            metered_share: exposure::layer_factor(cover, optical_depth),
             at_sun: 0.0,
             is_sun_veil: false,
             pattern: 0,
@@ -97,7 +93,7 @@ impl CloudLayer {
     }
 
     pub(super) fn with_amount(self, cover: f64, optical_depth: f64) -> Self {
-        Self { cover, optical_depth, metered_share: exposure::layer_factor(cover, optical_depth), ..self }
+        Self { cover, optical_depth, ..self }
     }
 
     /// Cumulus that flattens and thins into a deck as it closes.
@@ -110,7 +106,6 @@ impl CloudLayer {
             cover,
             top_m: cumulus.top_m - 700.0 * closed,
             optical_depth: depth + (OVERCAST_OPTICAL_DEPTH - depth) * closed,
-            metered_share: exposure::cover_factor(cover),
             ..cumulus
         }
     }

@@ -7,6 +7,14 @@ use super::values::{Checked, Section, choice};
 
 pub(super) const LONGEST_SHUTTER_S: f64 = 86_400.0;
 
+const BALANCES_K: std::ops::RangeInclusive<f64> = 2000.0..=25_000.0;
+/// A camera's white balance in sunlight.
+pub const SUNLIGHT_K: f64 = 5450.0;
+
+choice!(
+    /// A kind of camera, whose noise, vignetting and flare the displayed picture has.
+    pub Sensor { None = "none", FullFrame = "full_frame", Phone = "phone", Webcam = "webcam" }
+);
 choice!(Mode { Eye = "eye", Photo = "photo", Manual = "manual" });
 
 /// What sets the exposure.
@@ -29,6 +37,12 @@ pub struct Exposure {
     pub compensation_ev: f64,
     /// How long the shutter stays open from the frame's time.
     pub shutter_s: f64,
+    /// If it is given.
+    pub iso: Option<f64>,
+    /// Absent where the camera chooses.
+    pub white_balance_k: Option<f64>,
+    /// What kind of camera it is.
+    pub sensor: Sensor,
 }
 
 #[derive(Default, Deserialize, JsonSchema)]
@@ -48,6 +62,12 @@ pub(super) struct Written {
     shutter_s: Option<f64>,
     /// Positive brightens.
     compensation_ev: Option<f64>,
+    /// The colour of light that is shown as white, from 2000 to 25,000. Higher is warmer. By default 5450;
+    /// up to 7200 at dusk; and by night, in photo and manual, 4300.
+    white_balance_k: Option<f64>,
+    /// Adds that camera's noise, vignetting and flare to the displayed picture; by default none. The noise follows
+    /// `iso`, or else the light.
+    sensor: Option<Sensor>,
 }
 
 impl Written {
@@ -65,7 +85,10 @@ impl Written {
                 (Mode::Photo, None) => Metering::Photo,
             };
         let compensation_ev = section.number("compensation_ev", self.compensation_ev, 0.0, -20.0..=20.0)?;
-        Ok(Exposure { metering, compensation_ev, shutter_s })
+        section.assume("white_balance_k", SUNLIGHT_K);
+        let white_balance_k = section.optional("white_balance_k", self.white_balance_k, BALANCES_K)?;
+        let sensor = self.sensor.unwrap_or(Sensor::None);
+        Ok(Exposure { metering, compensation_ev, shutter_s, iso: self.iso, white_balance_k, sensor })
     }
 
     fn manual_ev100(&self, section: &Section, shutter_s: f64) -> Checked<f64> {

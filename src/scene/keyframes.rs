@@ -25,7 +25,8 @@ const FIXED: [&str; 7] = [
 ];
 
 /// Keys that the eye judges by ratio, so that equal ratios make an even change.
-const BY_RATIO: [&str; 5] = [".visibility_m", ".optical_depth", ".iso", ".f_number", ".shutter_s"];
+const BY_RATIO: [&str; 6] =
+    [".white_balance_k", ".visibility_m", ".optical_depth", ".iso", ".f_number", ".shutter_s"];
 const COVER_KEY: &str = "weather.cloud_cover";
 
 choice!(Ease { Linear = "linear", Smooth = "smooth" });

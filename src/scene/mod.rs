@@ -47,7 +47,7 @@ pub use clock::Clock;
 pub use clouds::{CloudKind, CloudLayer, MAX_LAYERS};
 pub use date::local_day;
 pub use document::{SceneError, Setting};
-pub use exposure::{Exposure, Metering};
+pub use exposure::{Exposure, Metering, SUNLIGHT_K, Sensor};
 pub use fingerprint::Fingerprint;
 pub use ground::{Finish, Ground};
 pub use optics::{Calibration, Distortion, Field, LensModel};

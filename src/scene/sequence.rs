@@ -47,7 +47,7 @@ pub(super) struct Written {
     /// The last frame's date, or a bare event: the next one after `date`.
     until: Option<WrittenDate>,
     /// The playback rate, from 1 to 240; by default 30. In eye mode the exposure trails the light by 1.5 s of
-    /// playback, so a fast dusk runs dark.
+    /// playback, so a fast dusk runs dark, and a fast dawn up to a stop light.
     fps: Option<f64>,
     /// In place of `exposure.shutter_s`: the share of the interval for which the shutter is open.
     shutter_fraction: Option<f64>,

@@ -9,6 +9,7 @@ mod cameras;
 mod clouds;
 mod command_line;
 mod compare;
+mod display;
 mod eclipses;
 mod garbled;
 mod golden;

@@ -163,7 +163,7 @@ fn a_camera_is_exposed_by_its_settings_or_for_its_subject() {
         (ev100("exposure = { mode = 'manual', iso = 400, shutter_s = 0.01, f_number = 8 }") - 10.644).abs()
             < 1e-3
     );
-    assert!((-10.5..-8.0).contains(&ev100("exposure.mode = 'photo'")));
+    assert!((-8.5..-6.5).contains(&ev100("exposure.mode = 'photo'")));
     assert!((ev100(&format!("{}; exposure.mode = 'photo'", sun(60.0))) - ev100(&sun(60.0))).abs() < 0.05);
 
     let moon = "date = 2026-01-03T00:00:00Z; camera = { track = 'moon', fov_deg = 0.6 }; output = { width = 32, height = 32 }";
