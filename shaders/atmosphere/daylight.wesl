@@ -8,9 +8,7 @@ import package::atmosphere::path::Path;
 import package::base::math::TAU;
 import package::base::ray::{Ray, crossings_m};
 import package::base::spectrum::{Spectrum, grey, times};
-import package::base::world::{HAS_SECOND_LIGHT, Light, world};
-
-override HAS_TOWN: bool;
+import package::base::world::{HAS_SECOND_LIGHT, HAS_TOWN, Light, world};
 
 fn beam_at(light: Light, height_m: f32, up: vec3f) -> Beam {
     let beam = beam_from_disc(height_m, profile_at(height_m).w, dot(up, light.true_direction), light.radius_rad);

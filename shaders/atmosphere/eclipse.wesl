@@ -1,12 +1,7 @@
 // The moon's shadow in the air. While there is one, the sun is the only light.
 
 import package::base::sampling::node_step;
-import package::base::world::{EARTH_RADIUS_M, world};
-
-override IS_ECLIPSED: bool;
-
-// By the root of the distance from the shadow's axis: the shares of the beam and of diffuse light that are left.
-var<storage> eclipse_table: array<vec2f>;
+import package::base::world::{EARTH_RADIUS_M, IS_ECLIPSED, eclipse_table, world};
 
 // For the point at a height that has this vertical.
 fn eclipse_shares(height_m: f32, up: vec3f) -> vec2f {

@@ -3,9 +3,7 @@
 import package::atmosphere::medium::{air, henyey_greenstein};
 import package::base::math::{PI, softplus, square};
 import package::base::spectrum::luminance_of;
-import package::base::world::world;
-
-override HAS_FOG: bool;
+import package::base::world::{HAS_FOG, world};
 
 // The mean cosine of scattering by droplets.
 const DROPLET_ASYMMETRY = 0.86;

@@ -5,7 +5,7 @@ var tiled: sampler;
 var tiled_mips: sampler;
 var wrapped: sampler;
 var wrapped_mips: sampler;
-var<uniform> pass_number: u32;
+@argument var<uniform> pass_number: u32;
 
 // The coordinate of a share from 0 to 1 along `count` nodes, the ends being texel centres.
 fn node_coordinate(share: f32, count: u32) -> f32 {

@@ -49,6 +49,12 @@ struct World {
 
 var<uniform> world: World;
 
+// By the root of the distance from the moon's shadow's axis: the shares of the beam and of diffuse light that are left.
+var<storage> eclipse_table: array<vec2f>;
+
+override IS_ECLIPSED: bool;
+override HAS_FOG: bool;
+override HAS_TOWN: bool;
 override HAS_SECOND_LIGHT: bool;
 // Whether the shutter stays open.
 override IS_SMEARED: bool;

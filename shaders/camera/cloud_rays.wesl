@@ -1,14 +1,12 @@
 // Where clouds are so far off that their billows are smaller than a pixel, a pixel takes several rays through them.
 
-import package::atmosphere::sky::CLOUD_LAYERS;
 import package::base::random::pixel_noise;
 import package::base::ray::{NO_HIT_M, Ray, crossings_m, footprint_at};
 import package::base::sampling::cell_share;
 import package::camera::rays::{Gaze, horizon_shift, is_below_horizon, ray_along, sky_coverage, turned};
-import package::clouds::layer::cloud_layer;
-import package::clouds::march::layer_stretch_m;
+import package::clouds::layer::{CLOUD_LAYERS, cloud_layer};
+import package::clouds::march::{MOST_CLOUD_RAYS, layer_stretch_m};
 
-override MOST_CLOUD_RAYS: u32;
 const RAYS_PER_BILLOW = 3u;
 
 // How many billows fit across a ray's footprint where it enters a layer, at most.

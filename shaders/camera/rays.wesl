@@ -1,9 +1,9 @@
 // From pixels to rays, and back as `src/frame/view.rs` has it.
 
-import package::atmosphere::sky::{Sight, ended_at, sight_along};
 import package::base::math::{HALF_PI, PI, TAU, edge_coverage, unit_circle};
 import package::base::ray::{Ray, ray_from};
 import package::base::world::world;
+import package::sky::table::{Sight, ended_at, sight_along};
 
 struct Camera {
     // Right, forward and up.

@@ -36,7 +36,9 @@ struct Disc {
     weight: f32,
 }
 
-var<uniform> drawn_disc: Disc;
+@argument var<uniform> drawn_disc: Disc;
+// Those that water reflects, in the order of the lights.
+var<uniform> water_discs: array<Disc, 2>;
 // In any unit: the sunlit face, the albedo, and the share of each texel that the body covers.
 var disc_face: texture_2d_array<f32>;
 // From the shadow's axis outward: the logarithm of what it leaves.

@@ -15,9 +15,9 @@ struct Globe {
     planet: u32,
 }
 
-var<uniform> globe: Globe;
+@argument var<uniform> globe: Globe;
 // As `disc_face` has it.
-var face_out: texture_storage_2d_array<rgba32float, write>;
+@argument var face_out: texture_storage_2d_array<rgba32float, write>;
 
 fn face_texel_radii() -> f32 {
     return 2.0 * globe.extent / f32(textureDimensions(face_out).x);

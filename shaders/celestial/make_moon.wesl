@@ -3,9 +3,7 @@
 import package::base::math::{PI, TAU, edge_coverage, safe_sqrt, square};
 import package::base::sampling::wrapped;
 import package::celestial::deep_sky::longitude_and_latitude_rad;
-import package::celestial::globe::{
-    face_out, face_point, face_texel_radii, globe, globe_to_eye, lunar_lambert,
-};
+import package::celestial::globe::{face_out, face_point, face_texel_radii, globe, globe_to_eye, lunar_lambert};
 
 // By longitude from 180 degrees west, and latitude from the north.
 var moon_albedo: texture_2d<f32>;

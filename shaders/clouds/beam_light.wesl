@@ -4,9 +4,7 @@ import package::atmosphere::medium::{air, henyey_greenstein};
 import package::base::math::PI;
 import package::base::world::world;
 import package::clouds::grid::{cell_size_m, depth_to_light, to_layer_edge_m};
-import package::clouds::layer::{
-    CloudLayer, UNDIFFRACTED, cloud_beam, layer_asymmetry, layer_pace, water_share,
-};
+import package::clouds::layer::{CloudLayer, UNDIFFRACTED, cloud_beam, layer_asymmetry, layer_pace, water_share};
 import package::clouds::shape::{CloudShape, cloud_shape, mean_fill};
 
 // The mean cosine of light that has been refracted forward a few times, and many times.

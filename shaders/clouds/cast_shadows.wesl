@@ -4,8 +4,8 @@
 import package::base::sampling::{node_share, pass_number, tiled};
 import package::base::world::world;
 import package::clouds::grid::{
-    GRID_LEVELS, STORED_DECAY, cell_coordinates, cell_place, cell_step_m, cloud_cells, cloud_shade,
-    stored_beam, to_layer_edge_m,
+    GRID_LEVELS, STORED_DECAY, cell_coordinates, cell_place, cell_step_m, cloud_cells, cloud_shade, stored_beam,
+    to_layer_edge_m,
 };
 import package::clouds::layer::{cloud_layer, layer_pace, water_share};
 

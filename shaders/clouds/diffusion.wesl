@@ -11,9 +11,9 @@ import package::clouds::grid::{GRID_LEVELS, cloud_cells, grid_side};
 import package::clouds::layer::{CloudLayer, layer_asymmetry, water_share};
 
 // By cell: the three radiances of `cloud_light`, then the beam's mean strength.
-var<storage, read_write> cloud_field: array<vec4f>;
+@argument var<storage, read_write> cloud_field: array<vec4f>;
 // By column: the first level that is in or beside cloud, and the one past the last.
-var<storage, read_write> cloud_spans: array<vec2u>;
+@argument var<storage, read_write> cloud_spans: array<vec2u>;
 
 // Even clear cells are faintly joined, so that they take on the light of the cloud beside them.
 const FAINT_JOIN = 1e-3;
@@ -63,4 +63,4 @@ fn side_light(layer: CloudLayer, height: f32) -> vec3f {
 
 // By column: the beam's light that leaks down and up, and the beam that passes, sharply and
 // softly; then the shares of diffuse light that pass unscattered and that are reflected.
-var<storage, read_write> cloud_columns: array<mat2x4f>;
+@argument var<storage, read_write> cloud_columns: array<mat2x4f>;

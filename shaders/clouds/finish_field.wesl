@@ -4,8 +4,8 @@ import package::base::math::square;
 import package::base::sampling::cell_share;
 import package::base::world::world;
 import package::clouds::diffusion::{
-    cloud_columns, cloud_field, cloud_spans, column_beside, column_index, face_rates, field_index,
-    fill_of, side_openness, transport_per_m,
+    cloud_columns, cloud_field, cloud_spans, column_beside, column_index, face_rates, field_index, fill_of,
+    side_openness, transport_per_m,
 };
 import package::clouds::grid::{GRID_LEVELS, cell_place, cell_size_m, depth_to_light};
 import package::clouds::layer::{cloud_beam, cloud_layer};

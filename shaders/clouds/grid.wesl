@@ -1,8 +1,7 @@
 // The coarse grid on which light is solved. The layers' grids are stacked in one texture.
 
-import package::atmosphere::sky::CLOUD_LAYERS;
 import package::base::sampling::{node_coordinate, tiled};
-import package::clouds::layer::CloudLayer;
+import package::clouds::layer::{CLOUD_LAYERS, CloudLayer};
 
 const GRID_LEVELS = 24u;
 const STORED_DECAY = 0.35;

@@ -3,13 +3,12 @@
 import package::atmosphere::daylight::skylight_lux;
 import package::atmosphere::diffuse::FROM_ABOVE_ROW;
 import package::atmosphere::medium::air;
-import package::atmosphere::sky::CLOUD_LAYERS;
 import package::base::reduce::workgroup_sum;
 import package::base::spectrum::luminance_of;
 import package::base::world::{EARTH_RADIUS_M, world};
 import package::clouds::diffusion::cloud_columns;
 import package::clouds::grid::grid_side;
-import package::clouds::layer::{cloud_layer, cloudscape, layer_asymmetry};
+import package::clouds::layer::{CLOUD_LAYERS, cloud_layer, cloudscape, layer_asymmetry};
 import package::clouds::shadows::{Gap, open_horizon};
 
 var<storage, read_write> cloud_gaps_out: array<Gap, 5>;

@@ -5,4 +5,4 @@ const LOWEST_RUNG = -5.0;
 const RUNG_STEP = 0.375;
 
 // By layer and rung: the share of the sky that is hidden, and the extinction.
-var<storage, read_write> cloud_survey: array<vec2f>;
+@argument var<storage, read_write> cloud_survey: array<vec2f>;

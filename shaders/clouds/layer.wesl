@@ -2,7 +2,6 @@
 // so light is solved once for the tile and is as good at the horizon as overhead.
 
 import package::atmosphere::fog::DROPLET_ASYMMETRY;
-import package::atmosphere::sky::CLOUD_LAYERS;
 import package::base::math::along_axis;
 import package::base::world::IS_SMEARED;
 
@@ -79,7 +78,10 @@ struct Cloudscape {
     lit_height_m: f32,
 }
 
-var<uniform> cloudscape: Cloudscape;
+// Kernels finish it, so it keeps a buffer of its own.
+@own_buffer var<uniform> cloudscape: Cloudscape;
+
+override CLOUD_LAYERS: u32;
 
 // From 0 to 1: when in the sample's span a ray is traced. It differs from pixel to pixel.
 var<private> cloud_moment: f32;

@@ -1,12 +1,12 @@
 // Marching a ray through one layer: finding its next cloud, and crossing one piece of it.
 
-import package::atmosphere::sky::Sight;
 import package::base::math::square;
 import package::base::ray::{Ray, crossings_m, footprint_at, height_at, point_at};
 import package::base::world::world;
 import package::clouds::beam_light::{FineBeam, ICE_LOBE_SHARES, fine_beam_at, forward_light, ice_lobes};
 import package::clouds::layer::{CloudLayer, UNDIFFRACTED, cloud_beam, layer_place, water_share};
 import package::clouds::shape::{BLUR_OUTWARD, CloudShape, cloud_shape, layer_on_ray, mean_fill};
+import package::sky::table::Sight;
 
 const NO_CLOUD_M = 1e30;
 // A piece of cloud this deep is opaque, even to the sun.
@@ -18,8 +18,10 @@ const LEAST_RELIT = 0.14;
 
 // Steps are never much shorter than a footprint: 1 in standard quality, more in draft.
 override STEP_FOOTPRINTS: u32;
+// In one pixel.
+override MOST_CLOUD_RAYS: u32;
 // What rough water reflects is blurred, so it is marched more coarsely still.
-override IS_FOR_ROUGH_WATER: bool;
+@argument override IS_FOR_ROUGH_WATER: bool;
 
 fn place_on_ray(layer: CloudLayer, ray: Ray, t_m: f32) -> vec3f {
     return layer_place(layer, point_at(ray, t_m).xy, height_at(ray, t_m));

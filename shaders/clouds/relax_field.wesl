@@ -4,8 +4,8 @@
 import package::base::math::PI;
 import package::base::sampling::{cell_share, pass_number};
 import package::clouds::diffusion::{
-    cloud_field, cloud_spans, column_beside, column_index, face_rates, field_index, fill_of, side_light,
-    side_openness, transport_per_m,
+    cloud_field, cloud_spans, column_beside, column_index, face_rates, field_index, fill_of, side_light, side_openness,
+    transport_per_m,
 };
 import package::clouds::grid::{GRID_LEVELS, cell_size_m};
 import package::clouds::layer::cloud_layer;

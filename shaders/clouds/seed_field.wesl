@@ -1,8 +1,6 @@
 // Finds each column's span of cloud, and the beam's strength in its cells.
 
-import package::clouds::diffusion::{
-    cloud_field, cloud_spans, column_beside, column_index, field_index, fill_of,
-};
+import package::clouds::diffusion::{cloud_field, cloud_spans, column_beside, column_index, field_index, fill_of};
 import package::clouds::grid::{GRID_LEVELS, cell_place, depth_to_light};
 import package::clouds::layer::{cloud_layer, layer_asymmetry};
 

@@ -2,13 +2,14 @@
 
 import package::atmosphere::beam::soft_beam;
 import package::atmosphere::daylight::{beam_at, town_lux_at};
-import package::atmosphere::sky::CLOUD_LAYERS;
 import package::base::ray::{crossings_m, ray_from};
 import package::base::sampling::tiled_mips;
 import package::base::spectrum::{Spectrum, times};
 import package::base::world::world;
 import package::clouds::grid::{depth_to_light, grid_side, rounded_depth_to_light};
-import package::clouds::layer::{CloudLayer, cloud_beam, cloud_layer, cloudscape, layer_index, layer_place};
+import package::clouds::layer::{
+    CLOUD_LAYERS, CloudLayer, cloud_beam, cloud_layer, cloudscape, layer_index, layer_place,
+};
 
 // The mean light under a layer, or above them all.
 struct Gap {

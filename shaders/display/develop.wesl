@@ -1,12 +1,12 @@
 // Turns a tile of the film into sRGB: 8 bits with dither, or 16. A thread packs four pixels into whole words.
 
 import package::base::random::pixel_noise;
-import package::camera::film::{film, tile};
 import package::camera::rays::{camera, image_coverage};
 import package::display::night_vision::night_vision;
 import package::display::sensor::{HAS_SENSOR, sensor, vignetting_at, with_noise};
 import package::display::settings::{display, glare_sampler};
 import package::display::tone::{encode_srgb, tone_map};
+import package::film::tile::{film, tile};
 
 var glare: texture_2d<f32>;
 var<storage, read_write> picture: array<u32>;

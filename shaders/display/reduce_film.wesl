@@ -1,9 +1,9 @@
 // Averages a tile of the film into the finest level of the glare pyramid.
 
 import package::base::spectrum::LUMINANCE;
-import package::camera::film::{film, film_index, is_in_tile, tile};
 import package::camera::rays::camera;
 import package::display::settings::display;
+import package::film::tile::{film, film_index, is_in_tile, tile};
 
 var glare_target_out: texture_storage_2d<rgba32float, write>;
 

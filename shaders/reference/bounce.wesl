@@ -1,31 +1,29 @@
 // One bounce of a path: through air and fog to cloud or surface, with the beams' light on the way.
 
-import package::atmosphere::daylight::{HAS_TOWN, airglow_along, town_lux_at};
+import package::atmosphere::daylight::{airglow_along, town_lux_at};
 import package::atmosphere::fog::fog_extinction_at;
 import package::atmosphere::medium::{
     aerosol_scattering, air, air_scattering, particle_phases, profile_at, rayleigh_phase, soft_depth,
 };
 import package::atmosphere::path::{Path, path_distance_m, path_share};
-import package::atmosphere::sky::sky_path;
 import package::base::math::{PI, heading_of, off_axis};
 import package::base::ray::{NO_HIT_M, Ray, crossings_m, height_at, point_at, up_at};
 import package::base::spectrum::{Spectrum, decay, grey, over, spectral_sum, times, to_rgb};
-import package::base::world::{HAS_SECOND_LIGHT, Light, true_up, world};
+import package::base::world::{HAS_SECOND_LIGHT, HAS_TOWN, Light, true_up, world};
 import package::celestial::deep_sky::{HAS_DEEP_SKY, deep_sky_along};
 import package::clouds::beam_light::{ICE_ASYMMETRIES, ICE_LOBE_SHARES, ice_lobes};
 import package::clouds::layer::{CloudLayer, NO_LAYER, cloud_layer};
 import package::reference::collide::{collide_with_cloud, ray_onward, roll_visibility, unclouded_lux};
-import package::reference::dice::{
+import package::reference::sampler::{
     roll, roll_around, roll_gaussian_pair, roll_henyey_greenstein, roll_particles, roll_rayleigh,
 };
+import package::sky::table::sky_path;
 import package::surface::hit::{Hit, Lead, find_surface};
+import package::surface::land::{LandPoint, land_point};
 import package::terrain::grid::{HAS_TERRAIN, terrain};
-import package::terrain::shade::{LandPoint, land_point};
 import package::water::body::{column_under, crest_glow, upwelling_per_lux};
 import package::water::patches::HAS_WATER;
-import package::water::point::{
-    WaterPoint, above_water, on_water, reflection, sideways_deviation, water_point,
-};
+import package::water::point::{WaterPoint, above_water, on_water, reflection, sideways_deviation, water_point};
 import package::water::shade::glitter;
 
 const LOWEST_TOWN_LIT_M = 20.0;
@@ -162,7 +160,7 @@ fn rebound_from_surface(ray: Ray, hit: Hit) -> Rebound {
     if is_matt {
         matt = land_point(thinned(ray), hit.t_m, hit.wet.bank);
     } else {
-        water = water_point(ray, hit);
+        water = water_point(ray, hit.t_m, hit.wet);
         is_matt = roll() < water.foam.cover;
         matt.albedo = grey(min(water.foam.albedo / max(water.foam.cover, 1e-9), 1.0));
     }

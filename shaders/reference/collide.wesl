@@ -5,15 +5,14 @@ import package::atmosphere::beam::soft_beam;
 import package::atmosphere::daylight::beam_at;
 import package::atmosphere::fog::{fog_depth_above, fog_sine};
 import package::atmosphere::medium::air;
-import package::atmosphere::sky::CLOUD_LAYERS;
 import package::base::ray::{Ray, height_at, point_at, up_at};
 import package::base::spectrum::{Spectrum, times};
 import package::base::world::{Light, true_up, world};
 import package::clouds::beam_light::ICE_LOBE_SHARES;
-import package::clouds::layer::{CloudLayer, NO_LAYER, water_share};
+import package::clouds::layer::{CLOUD_LAYERS, CloudLayer, NO_LAYER, water_share};
 import package::clouds::march::{NO_CLOUD_M, layer_stretch_m, place_on_ray};
 import package::clouds::shape::{cloud_fill, cloud_shape, layer_on_ray};
-import package::reference::dice::{roll, roll_depth};
+import package::reference::sampler::{roll, roll_depth};
 import package::terrain::grid::HAS_TERRAIN;
 import package::terrain::shadows::ground_shadow;
 

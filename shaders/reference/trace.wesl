@@ -5,12 +5,12 @@ import package::base::ray::ray_from;
 import package::base::sampling::pass_number;
 import package::base::spectrum::grey;
 import package::base::world::world;
-import package::camera::film::{film_index, is_in_tile, tile};
 import package::camera::rays::{gaze_at, ray_along};
+import package::film::tile::{film_index, is_in_tile, tile};
 import package::reference::bounce::{Walker, bounce, mean_of};
 import package::reference::collide::ray_onward;
-import package::reference::dice::{dice, roll};
-import package::reference::journeys::{Journey, journeys, tracing};
+import package::reference::paths::{Journey, journeys, tracing};
+import package::reference::sampler::{dice, roll};
 
 // Set to 1 by any pixel that has paths left.
 var<storage, read_write> unfinished: atomic<u32>;

@@ -2,7 +2,7 @@
 
 import package::camera::rays::camera;
 
-var<storage, read_write> surface_corners: array<f32>;
+@argument var<storage, read_write> surface_corners: array<f32>;
 
 // Rows count from the first that may see the surface.
 fn corner_index(corner: vec2u) -> u32 {

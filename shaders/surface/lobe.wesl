@@ -22,7 +22,7 @@ struct Reflection {
     sheen: vec4f,
     lobe: Lobe,
 }
-var<storage, read_write> surface_reflections: array<Reflection>;
+@argument var<storage, read_write> surface_reflections: array<Reflection>;
 
 // Rows count from the first that may see the surface.
 fn reflection_index(texel: vec2u) -> u32 {

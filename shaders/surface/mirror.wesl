@@ -1,6 +1,5 @@
 // What the probe cannot give a reflection: the land, the stars, and in calm water sharp clouds and discs.
 
-import package::atmosphere::sky::{ended_at, sight_along, transmittance_to};
 import package::base::math::{heading_of, unit_circle};
 import package::base::random::pixel_noise;
 import package::base::ray::{NO_HIT_M, Ray, footprint_at, height_at, point_at, up_at};
@@ -8,20 +7,19 @@ import package::base::sampling::cell_share;
 import package::base::spectrum::tint_of;
 import package::base::world::{HAS_SECOND_LIGHT, world};
 import package::camera::cloud_rays::billows_across;
-import package::camera::film::{is_in_tile, tile};
 import package::camera::rays::{camera, gaze_at, surface_sight};
-import package::celestial::disc::{Disc, GLOWING_DISC, MOON_DISC, disc_radiance};
+import package::celestial::disc::{GLOWING_DISC, MOON_DISC, disc_radiance, water_discs};
 import package::celestial::mirrored_stars::{HAS_MIRRORED_STARS, mirrored_stars};
-import package::clouds::media::trace_media;
+import package::film::tile::{is_in_tile, tile};
+import package::media::trace::trace_media;
+import package::sky::table::{ended_at, sight_along, transmittance_to};
+import package::surface::land::land_seen;
 import package::surface::lobe::{Lobe, reflection_index, surface_reflections};
 import package::terrain::grid::{HAS_TERRAIN, terrain};
 import package::terrain::march::{Skyline, find_skyline};
-import package::terrain::shade::land_seen;
 import package::water::point::above_water;
 import package::water::shade::{HAS_CALM_WATER, disc_sharpness};
 
-// In the order of the lights.
-var<uniform> water_discs: array<Disc, 2>;
 var surface_mirrored_out: texture_storage_2d<rgba32float, write>;
 
 // Between these rms slopes within a pixel, traced reflections give way to the probe.

@@ -1,18 +1,18 @@
 // Finds and shades the land or water behind each pixel, with several samples where it has an edge.
 
 import package::atmosphere::path::path_share;
-import package::atmosphere::sky::{HAS_PATH_SLICES, sight_along, transmittance_to};
 import package::base::random::unit_float;
 import package::base::ray::{NO_HIT_M, Ray, footprint_at};
 import package::base::spectrum::{times, tint_of, to_rgb};
-import package::camera::film::{is_in_tile, tile};
 import package::camera::rays::{Gaze, camera_ray, gaze_at, is_below_horizon, ray_along, sky_coverage};
+import package::film::tile::{is_in_tile, tile};
+import package::media::surface_light::surface_light_at;
+import package::sky::table::{HAS_PATH_SLICES, sight_along, transmittance_to};
 import package::surface::corners::{corner_index, surface_corners};
 import package::surface::hit::{HAS_RELIEF, Hit, Lead, find_surface};
-import package::surface::light::surface_light_at;
+import package::surface::land::{land_point, shade_land};
 import package::surface::lobe::{HAS_MIRROR_PASS, Lobe, Reflection, reflection_index, surface_reflections};
 import package::terrain::grid::HAS_TERRAIN;
-import package::terrain::shade::{land_point, shade_land};
 import package::water::patches::{HAS_SEA, HAS_WATER};
 import package::water::point::{reflection, sideways_deviation, water_point};
 import package::water::shade::{probe_at, shade_water};
@@ -75,7 +75,7 @@ fn shade_sample(ray: Ray, hit: Hit, meets_floor: bool, sum: ptr<function, Shaded
         (*sum).radiance += to_rgb(times(through, shade_land(land_point(ray, hit.t_m, hit.wet.bank), light))) * (1.0 - hit.water);
     }
     if HAS_WATER && hit.water > 0.0 {
-        let water = water_point(ray, hit);
+        let water = water_point(ray, hit.t_m, hit.wet);
         let lit = shade_water(water, light);
         (*sum).radiance += to_rgb(times(through, lit.radiance)) * hit.water;
         // Reflected sky has no spectrum left, so the air dims it as it would white.

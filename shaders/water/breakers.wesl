@@ -10,7 +10,7 @@ const BREAKER_LAYERS = 4u;
 const FOAM_TICK = 32768u;
 
 // Lines that the transform is working on, then the breakers.
-var<storage, read_write> water_rows: array<vec4f>;
+@argument var<storage, read_write> water_rows: array<vec4f>;
 
 // Instant 0 is now.
 fn remembered_clock(instant: u32) -> u32 {

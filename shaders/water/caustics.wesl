@@ -2,9 +2,7 @@
 
 import package::base::math::TAU;
 import package::base::sampling::tiled_mips;
-import package::water::cascades::{
-    WAVE_TEXELS, cascade_level, cascade_place, lane_count, lane_of, sea, train_gain,
-};
+import package::water::cascades::{WAVE_TEXELS, cascade_level, cascade_place, lane_count, lane_of, sea, train_gain};
 import package::water::optics::WATER_INDEX;
 import package::water::patches::Wet;
 

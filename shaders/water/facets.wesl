@@ -5,8 +5,8 @@ import package::base::noise::{fractal_at, mottle};
 import package::base::sampling::{cell_share, tiled_mips};
 import package::terrain::cover::land;
 import package::water::cascades::{
-    CASCADES, HAS_WAVES, cascade_level, cascade_place, is_river, lane_count, lane_of, sea, train_gain,
-    water_waves, wave_axes,
+    CASCADES, HAS_WAVES, cascade_level, cascade_place, is_river, lane_count, lane_of, sea, train_gain, water_waves,
+    wave_axes,
 };
 import package::water::march_waves::{FIRST_TALL_CASCADE, shoaling, swelling_of};
 import package::water::optics::facing_moments;

@@ -7,8 +7,8 @@ import package::base::sampling::tiled_mips;
 import package::terrain::cover::land;
 import package::water::breakers::BREAKING_CASCADE;
 import package::water::cascades::{
-    CASCADES, cascade_level, cascade_place, cascade_steadiness, is_river, lane_count, lane_of,
-    left_by_shutter, sea, water_waves, wave_axes,
+    CASCADES, cascade_level, cascade_place, cascade_steadiness, is_river, lane_count, lane_of, left_by_shutter, sea,
+    water_waves, wave_axes,
 };
 import package::water::facets::Facets;
 import package::water::march_waves::{HIGHEST_CREST, shoaling, swelling_of};

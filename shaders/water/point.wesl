@@ -2,7 +2,6 @@
 
 import package::base::math::{along_axis, heading_of, off_axis, safe_sqrt, square};
 import package::base::ray::{Ray, footprint_at, point_at, up_at};
-import package::surface::hit::Hit;
 import package::water::cascades::wave_axes;
 import package::water::facets::{Facets, SeenFacets, deviation_toward, facets_at, seen_facets};
 import package::water::foam::{Foam, foam_at};
@@ -36,18 +35,18 @@ fn above_water(level: vec3f, up: vec3f) -> vec3f {
     return normalize(normalize(heading - up * dot(heading, up) + 1e-12) * length(heading) + up * level.z);
 }
 
-fn water_point(ray: Ray, hit: Hit) -> WaterPoint {
-    let point_m = point_at(ray, hit.t_m);
-    let up = up_at(ray, hit.t_m);
-    let axes = wave_axes(hit.wet, point_m.xy);
+fn water_point(ray: Ray, t_m: f32, wet: Wet) -> WaterPoint {
+    let point_m = point_at(ray, t_m);
+    let up = up_at(ray, t_m);
+    let axes = wave_axes(wet, point_m.xy);
     var to_eye = on_water(-ray.direction, up, axes.heading);
     to_eye.z = max(to_eye.z, 1e-4);
-    let width_m = footprint_at(ray, hit.t_m);
-    var facets = facets_at(hit.wet, point_m.xy, width_m, to_eye);
+    let width_m = footprint_at(ray, t_m);
+    var facets = facets_at(wet, point_m.xy, width_m, to_eye);
     facets.variance += square(ray.spread_rad) / 48.0;
     let seen = seen_facets(facets, to_eye);
     let footprint_m = width_m * inverseSqrt(min(seen.area, 1.0) + 0.002);
-    return WaterPoint(hit.wet, point_m, up, axes, footprint_m, to_eye, facets, seen, foam_at(hit.wet, point_m.xy, facets, footprint_m));
+    return WaterPoint(wet, point_m, up, axes, footprint_m, to_eye, facets, seen, foam_at(wet, point_m.xy, facets, footprint_m));
 }
 
 // One facet's reflected direction, east, north and up from the water, and its reflectance.

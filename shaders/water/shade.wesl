@@ -6,7 +6,7 @@ import package::base::math::{HALF_PI, PI, TAU, arcsine, heading_of, square};
 import package::base::sampling::wrapped_mips;
 import package::base::spectrum::{Spectrum, luminance_of, times};
 import package::base::world::{HAS_SECOND_LIGHT, HAS_WATER_VIEWPOINT, Light, true_up, world};
-import package::surface::light::{SurfaceLight, level_lux};
+import package::media::surface_light::{SurfaceLight, level_lux};
 import package::water::body::{DIFFUSE_SINE, column_under, crest_glow, upwelling_per_lux};
 import package::water::cascades::HAS_WAVES;
 import package::water::facets::deviation_toward;

@@ -10,8 +10,7 @@ use std::{env, fs};
 
 use xxhash_rust::xxh3::{Xxh3, xxh3_128};
 
-use super::kernels::KERNELS;
-use super::{GpuError, Shape, Workspace};
+use super::{GpuError, Program, Recorder, Shape, Texture};
 
 const MOST_BYTES: u64 = 256 << 20;
 /// Only files that start so are ever removed, whatever folder the user names.
@@ -30,51 +29,45 @@ impl DiskCache {
         Self { folder: named.or_else(|| Some(dirs::cache_dir()?.join("elements"))), most_bytes: MOST_BYTES }
     }
 
-    /// Fills `textures` from the cache, or else by `compute`. `inputs` is all that they depend on,
-    /// besides the driver and the kernels whose names start with `kernels`.
-    pub fn textures(
+    /// New textures, filled from the cache or else by `compute`. `inputs` is all that they depend on, besides the
+    /// driver and the programs.
+    pub fn textures<const COUNT: usize>(
         &self,
-        workspace: &mut Workspace,
-        textures: &[(&'static str, Shape)],
-        (kernels, inputs): (&str, &[u8]),
-        compute: impl FnOnce(&mut Workspace),
-    ) -> Result<(), GpuError> {
+        recorder: &mut Recorder,
+        shapes: [Shape; COUNT],
+        (programs, inputs): (&[&Program], &[u8]),
+        compute: impl FnOnce(&mut Recorder, &[Texture; COUNT]),
+    ) -> Result<[Texture; COUNT], GpuError> {
         let mut key = Xxh3::new();
         // Not its bus, so that identical GPUs share their entries.
         let wgpu::AdapterInfo { name, vendor, device, driver, driver_info, backend, .. } =
-            workspace.gpu.info();
+            recorder.gpu.info();
         let version = env!("CARGO_PKG_VERSION");
         key.update(
-            format!("{version} {name} {vendor} {device} {driver} {driver_info} {backend} {textures:?}")
+            format!("{version} {name} {vendor} {device} {driver} {driver_info} {backend} {shapes:?}")
                 .as_bytes(),
         );
         key.update(inputs);
-        for kernel in KERNELS.iter().filter(|kernel| kernel.name.starts_with(kernels)) {
-            key.update(kernel.source.as_bytes());
-        }
+        programs.iter().for_each(|program| key.update(program.source.as_bytes()));
         let name = format!("{PREFIX}{:032x}", key.digest128());
 
-        let length = |shape: &Shape| (shape.row_bytes() * shape.size.y * shape.size.z) as usize;
-        let whole: usize = textures.iter().map(|(_, shape)| length(shape)).sum();
-        if let Some(stored) = self.load(&name).filter(|stored| stored.len() == whole) {
+        let whole: u32 = shapes.iter().map(Shape::byte_count).sum();
+        if let Some(stored) = self.load(&name).filter(|stored| stored.len() == whole as usize) {
             let mut rest = stored.as_slice();
-            for &(name, shape) in textures {
+            return Ok(shapes.map(|shape| {
                 let bytes;
-                (bytes, rest) = rest.split_at(length(&shape));
-                workspace.set_texture(name, shape, bytes);
-            }
-            return Ok(());
+                (bytes, rest) = rest.split_at(shape.byte_count() as usize);
+                Texture::new(&recorder.gpu, shape, bytes)
+            }));
         }
-        for &(name, shape) in textures {
-            workspace.texture(name, shape);
-        }
-        compute(workspace);
+        let textures = shapes.map(|shape| Texture::zeroed(&recorder.gpu, shape));
+        compute(recorder, &textures);
         let mut bytes = Vec::new();
-        for (name, _) in textures {
-            bytes.extend_from_slice(&workspace.read_texture(name).wait()?);
+        for texture in &textures {
+            bytes.extend_from_slice(&recorder.read_texture(texture).wait()?);
         }
         _ = self.store(&name, &bytes);
-        Ok(())
+        Ok(textures)
     }
 
     fn load(&self, name: &str) -> Option<Vec<u8>> {

@@ -1,30 +1,69 @@
-//! The compute kernels that `build.rs` links from `shaders/`.
+//! A compute kernel: its program, which the build links from `shaders/`, and what it is given.
 
 use std::borrow::Cow;
-use std::collections::HashMap;
-use std::sync::LazyLock;
 
+use encase::ShaderType;
+use encase::internal::WriteInto;
 use wgpu::naga;
 use wgpu::naga::valid::{Capabilities, ValidationFlags, Validator};
 
-use super::Gpu;
 use super::prune::prune;
+use super::resources::{Resource, encoded};
+use super::{Buffer, Gpu, Sampler, Texture};
+
+/// Of each uniform within the one buffer that a kernel has for them.
+const UNIFORM_ALIGNMENT: usize = 16;
 
 /// A linked compute shader with one entry point.
-pub(super) struct Kernel {
+pub(crate) struct Program {
     /// Its path under `shaders/`, without the extension.
     pub name: &'static str,
     pub source: &'static str,
-    /// The name and WGSL type of each resource, in binding order.
-    pub resources: &'static [(&'static str, &'static str)],
-    /// The names of its uniforms, which share one buffer that is bound after the resources.
-    pub uniforms: &'static [&'static str],
     /// Its `override` constants.
     pub switches: &'static [&'static str],
     pub workgroup: [u32; 3],
 }
 
-/// A kernel with values for its switches.
+/// A program with all that one run of it is given. The build writes a struct for each.
+pub(crate) trait Kernel {
+    fn program() -> &'static Program;
+
+    /// In the program's own order.
+    fn give(&self, inputs: &mut Inputs);
+}
+
+/// What a kernel has been given.
+#[derive(Default)]
+pub(crate) struct Inputs {
+    pub(super) resources: Vec<Resource>,
+    pub(super) uniform_bytes: Vec<u8>,
+    pub(super) switches: Vec<u32>,
+}
+
+impl Inputs {
+    pub fn texture(&mut self, texture: &Texture, dimension: wgpu::TextureViewDimension) {
+        self.resources.push(texture.resource(dimension));
+    }
+
+    pub fn buffer<Element>(&mut self, buffer: &Buffer<Element>) {
+        self.resources.push(buffer.resource());
+    }
+
+    pub fn sampler(&mut self, sampler: &Sampler) {
+        self.resources.push(Resource::Sampler(*sampler));
+    }
+
+    pub fn uniform(&mut self, value: &(impl ShaderType + WriteInto)) {
+        self.uniform_bytes.extend(encoded(value));
+        self.uniform_bytes.resize(self.uniform_bytes.len().next_multiple_of(UNIFORM_ALIGNMENT), 0);
+    }
+
+    pub fn switch(&mut self, value: &(impl Into<u32> + Copy)) {
+        self.switches.push((*value).into());
+    }
+}
+
+/// A program with values for its switches.
 pub(super) struct Compiled {
     pub pipeline: wgpu::ComputePipeline,
     pub layout: wgpu::BindGroupLayout,
@@ -32,15 +71,9 @@ pub(super) struct Compiled {
     pub bindings: Vec<u32>,
 }
 
-pub(super) static KERNELS: &[Kernel] = include!(concat!(env!("OUT_DIR"), "/kernels.rs"));
-
-impl Kernel {
-    pub fn named(name: &str) -> &'static Self {
-        KERNELS.iter().find(|kernel| kernel.name == name).unwrap_or_else(|| panic!("no kernel {name}"))
-    }
-
+impl Program {
     /// Given a value for each of its switches; with the numbers of the bindings that it then uses.
-    fn specialised(&self, values: &[u32]) -> (naga::Module, Vec<u32>) {
+    pub(super) fn specialised(&self, values: &[u32]) -> (naga::Module, Vec<u32>) {
         let source = prune(self.source, &self.switches.iter().copied().zip(values.iter().copied()).collect());
         let module = naga::front::wgsl::parse_str(&source).expect("the shaders are well formed");
         let mut analyser = Validator::new(ValidationFlags::empty(), Capabilities::all());
@@ -51,7 +84,7 @@ impl Kernel {
         (module, bindings)
     }
 
-    pub fn compile(&self, gpu: &Gpu, values: &[u32]) -> Compiled {
+    pub(super) fn compile(&self, gpu: &Gpu, values: &[u32]) -> Compiled {
         let (module, bindings) = self.specialised(values);
         let constants: &Vec<_> =
             &self.switches.iter().copied().zip(values.iter().map(|&value| value.into())).collect();
@@ -76,69 +109,5 @@ impl Kernel {
             cache: None,
         });
         Compiled { layout: pipeline.get_bind_group_layout(0), pipeline, bindings }
-    }
-}
-
-/// The value of a whole-number `const` in the shaders, so that a table's size is written once.
-pub(crate) fn shader_constant(name: &str) -> u32 {
-    static CONSTANTS: LazyLock<HashMap<&str, u32>> = LazyLock::new(|| {
-        let whole_number = |line: &'static str| {
-            let (name, digits) = line.strip_prefix("const ")?.split_once(" = ")?;
-            Some((name, digits.trim_end_matches(['u', ';']).parse().ok()?))
-        };
-        KERNELS.iter().flat_map(|kernel| kernel.source.lines()).filter_map(whole_number).collect()
-    });
-    *CONSTANTS.get(name).unwrap_or_else(|| panic!("no constant {name}"))
-}
-
-/// Declares the host's side of a WGSL struct of the same name, and a test that they agree.
-macro_rules! shader_struct {
-    ($(#[$doc:meta])* $visibility:vis struct $name:ident { $($field:ident: $kind:ty),+ $(,)? }) => {
-        $(#[$doc])*
-        #[derive(Clone, Copy, Debug, Default, encase::ShaderType)]
-        $visibility struct $name { $(pub $field: $kind),+ }
-
-        #[cfg(test)]
-        #[expect(non_snake_case)]
-        #[test]
-        fn $name() {
-            let sizes = [$((stringify!($field), <$kind as encase::ShaderSize>::SHADER_SIZE.get())),+];
-            $crate::gpu::assert_layout(stringify!($name), &sizes, <$name as encase::ShaderSize>::SHADER_SIZE.get());
-        }
-    };
-}
-pub(crate) use shader_struct;
-
-/// Holds a struct's field names, field sizes and whole size against what naga finds.
-#[cfg(test)]
-pub(crate) fn assert_layout(name: &str, fields: &[(&str, u64)], size: u64) {
-    use wgpu::naga::{TypeInner, front::wgsl};
-    let kernel = KERNELS.iter().find(|kernel| kernel.source.contains(&format!("struct {name} {{"))).unwrap();
-    let module = wgsl::parse_str(kernel.source).unwrap();
-    let (_, kind) = module.types.iter().find(|(_, kind)| kind.name.as_deref() == Some(name)).unwrap();
-    let TypeInner::Struct { members, span } = &kind.inner else { panic!("{name} is not a struct") };
-    let size_of = |kind| u64::from(module.types[kind].inner.size(module.to_ctx()));
-    let found: Vec<_> =
-        members.iter().map(|member| (member.name.as_deref().unwrap(), size_of(member.ty))).collect();
-    assert_eq!((found.as_slice(), u64::from(*span)), (fields, size));
-}
-
-#[cfg(test)]
-mod tests {
-    use wgpu::naga::front::wgsl;
-    use wgpu::naga::valid::{Capabilities, ValidationFlags, Validator};
-
-    #[test]
-    fn every_kernel_is_valid_wgsl() {
-        for kernel in super::KERNELS {
-            let module = wgsl::parse_str(kernel.source).unwrap_or_else(|error| {
-                panic!("{}", error.emit_to_string_with_path(kernel.source, kernel.name))
-            });
-            if let Err(error) =
-                Validator::new(ValidationFlags::all(), Capabilities::default()).validate(&module)
-            {
-                panic!("{}", error.emit_to_string_with_path(kernel.source, kernel.name));
-            }
-        }
     }
 }

@@ -1,26 +1,29 @@
-//! The adapter, linked kernels, named resources and readback. Knows nothing of skies.
+//! The adapter, kernels, their resources, and readback. Knows nothing of skies.
 
 mod adapter;
+mod blocks;
 mod cache;
 mod dispatch;
 mod kernels;
 #[cfg(test)]
-mod portability;
+pub(crate) mod portability;
 mod prune;
 mod readback;
+mod recorder;
 mod resources;
+mod shape;
 mod timings;
 mod uniforms;
 mod visible;
-mod workspace;
+
+use wgsl_parse::syntax;
 
 pub use adapter::{AdapterChoice, Gpu, GpuError, adapters};
 pub use readback::{Mapped, Readback};
 pub use timings::Timings;
 
 pub(crate) use cache::DiskCache;
-#[cfg(test)]
-pub(crate) use kernels::assert_layout;
-pub(crate) use kernels::{shader_constant, shader_struct};
-pub(crate) use resources::{Resource, Shape};
-pub(crate) use workspace::Workspace;
+pub(crate) use kernels::{Inputs, Kernel, Program};
+pub(crate) use recorder::Recorder;
+pub(crate) use resources::{Buffer, Sampler, Texture, Unused};
+pub(crate) use shape::Shape;

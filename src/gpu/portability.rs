@@ -1,61 +1,55 @@
-//! Holds each kernel, with everything switched on, against what other adapters than this one need.
+//! Holds a variant of a kernel, as a driver is given it, against what other adapters than this one need.
 
 use naga::back::pipeline_constants::process_overrides;
 use naga::back::{hlsl, msl};
 use naga::valid::{Capabilities, ModuleInfo, ValidationFlags, Validator};
 use naga::{AddressSpace, ImageClass, Module, TypeInner};
 
-use super::kernels::{KERNELS, Kernel};
+use super::Program;
 
 /// With no capability beyond WebGPU's own.
-fn checked(kernel: &Kernel) -> (Module, ModuleInfo) {
-    let module = naga::front::wgsl::parse_str(kernel.source).unwrap();
+fn checked(program: &Program, values: &[u32]) -> (Module, ModuleInfo) {
+    let (module, _) = program.specialised(values);
     let info = Validator::new(ValidationFlags::all(), Capabilities::default()).validate(&module).unwrap();
-    let values = kernel.switches.iter().map(|&name| (name.to_owned(), 1.0)).collect();
+    let values =
+        program.switches.iter().zip(values).map(|(&name, &value)| (name.to_owned(), value.into())).collect();
     let (module, info) = process_overrides(&module, &info, None, &values).unwrap();
     (module.into_owned(), info.into_owned())
 }
 
-#[test]
-fn every_kernel_translates_for_metal_and_direct3d() {
-    for kernel in KERNELS {
-        let (module, info) = checked(kernel);
-        let metal = msl::Options { lang_version: (2, 0), fake_missing_bindings: true, ..Default::default() };
-        let (_, translated) = msl::write_string(&module, &info, &metal, &Default::default()).unwrap();
-        assert!(translated.entry_point_names[0].is_ok(), "{}", kernel.name);
-        let (mut text, direct3d, pipeline) = (String::new(), hlsl::Options::default(), Default::default());
-        let translated =
-            hlsl::Writer::new(&mut text, &direct3d, &pipeline).write(&module, &info, None).unwrap();
-        assert!(translated.entry_point_names[0].is_ok(), "{}", kernel.name);
-    }
+pub fn assert_translates_for_metal_and_direct3d(program: &Program, values: &[u32]) {
+    let (module, info) = checked(program, values);
+    let metal = msl::Options { lang_version: (2, 0), fake_missing_bindings: true, ..Default::default() };
+    let (_, translated) = msl::write_string(&module, &info, &metal, &Default::default()).unwrap();
+    assert!(translated.entry_point_names[0].is_ok(), "{}", program.name);
+    let (mut text, direct3d, pipeline) = (String::new(), hlsl::Options::default(), Default::default());
+    let translated = hlsl::Writer::new(&mut text, &direct3d, &pipeline).write(&module, &info, None).unwrap();
+    assert!(translated.entry_point_names[0].is_ok(), "{}", program.name);
 }
 
-#[test]
-fn every_kernel_fits_the_default_limits() {
-    let limits = wgpu::Limits::default();
-    for kernel in KERNELS {
-        let (module, _) = checked(kernel);
-        let (mut sampled, mut written, mut buffers, mut uniform_bytes, mut shared_bytes) = (0, 0, 0, 0, 0);
-        for (_, global) in module.global_variables.iter() {
-            let kind = &module.types[global.ty].inner;
-            match (global.space, kind) {
-                (_, TypeInner::Image { class: ImageClass::Storage { .. }, .. }) => written += 1,
-                (_, TypeInner::Image { .. }) => sampled += 1,
-                (AddressSpace::Storage { .. }, _) => buffers += 1,
-                (AddressSpace::Uniform, _) => uniform_bytes += kind.size(module.to_ctx()),
-                (AddressSpace::WorkGroup, _) => shared_bytes += kind.size(module.to_ctx()),
-                _ => {}
-            }
+/// Before anything is cut, so that it holds for every variant.
+pub fn assert_fits_the_default_limits(program: &Program) {
+    let (limits, module) = (wgpu::Limits::default(), naga::front::wgsl::parse_str(program.source).unwrap());
+    let (mut sampled, mut written, mut buffers, mut uniform_bytes, mut shared_bytes) = (0, 0, 0, 0, 0);
+    for (_, global) in module.global_variables.iter() {
+        let kind = &module.types[global.ty].inner;
+        match (global.space, kind) {
+            (_, TypeInner::Image { class: ImageClass::Storage { .. }, .. }) => written += 1,
+            (_, TypeInner::Image { .. }) => sampled += 1,
+            (AddressSpace::Storage { .. }, _) => buffers += 1,
+            (AddressSpace::Uniform, _) => uniform_bytes += kind.size(module.to_ctx()),
+            (AddressSpace::WorkGroup, _) => shared_bytes += kind.size(module.to_ctx()),
+            _ => {}
         }
-        for (what, count, most) in [
-            ("sampled textures", sampled, limits.max_sampled_textures_per_shader_stage),
-            ("storage textures", written, limits.max_storage_textures_per_shader_stage),
-            ("storage buffers", buffers, limits.max_storage_buffers_per_shader_stage),
-            ("uniform bytes", uniform_bytes, limits.max_uniform_buffer_binding_size as u32),
-            ("workgroup bytes", shared_bytes, limits.max_compute_workgroup_storage_size),
-            ("threads", kernel.workgroup.iter().product(), limits.max_compute_invocations_per_workgroup),
-        ] {
-            assert!(count <= most, "{} has {count} {what}", kernel.name);
-        }
+    }
+    for (what, count, most) in [
+        ("sampled textures", sampled, limits.max_sampled_textures_per_shader_stage),
+        ("storage textures", written, limits.max_storage_textures_per_shader_stage),
+        ("storage buffers", buffers, limits.max_storage_buffers_per_shader_stage),
+        ("uniform bytes", uniform_bytes, limits.max_uniform_buffer_binding_size as u32),
+        ("workgroup bytes", shared_bytes, limits.max_compute_workgroup_storage_size),
+        ("threads", program.workgroup.iter().product(), limits.max_compute_invocations_per_workgroup),
+    ] {
+        assert!(count <= most, "{} has {count} {what}", program.name);
     }
 }

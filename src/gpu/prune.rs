@@ -1,125 +1,140 @@
-//! Cuts from a kernel's source what its switches turn off.
-//!
-//! A driver would drop that code too, but only after inlining all of it, on every run. This reads the source
-//! as `build.rs` lays it out, a statement to a line.
+//! Cuts from a kernel what its switches turn off. A driver would drop that code too, but only after inlining all of
+//! it, on every run.
 
 use std::collections::{HashMap, HashSet};
+
+use super::blocks::inner_blocks;
+use super::syntax::{
+    BinaryOperator, CompoundStatement, Expression, GlobalDeclaration, IfClause, IfStatement,
+    LiteralExpression, Statement, StatementNode, TranslationUnit, UnaryOperator,
+};
 
 /// By name.
 pub(super) type Switches = HashMap<&'static str, u32>;
 
-/// The parts of `text` between those of its `operator`s that no bracket holds.
-fn operands<'a>(text: &'a str, operator: &str) -> Vec<&'a str> {
-    let (mut parts, mut start) = (Vec::new(), 0);
-    for (at, _) in text.match_indices(operator) {
-        if text[..at].matches('(').count() == text[..at].matches(')').count() {
-            parts.push(&text[start..at]);
-            start = at + operator.len();
+/// The value of an expression, if the switches alone settle it. True is 1.
+fn settled(expression: &Expression, switches: &Switches) -> Option<u32> {
+    match expression {
+        Expression::Literal(LiteralExpression::U32(value)) => Some(*value),
+        Expression::TypeOrIdentifier(name) => switches.get(name.ident.name().as_str()).copied(),
+        Expression::Parenthesized(inner) => settled(&inner.expression, switches),
+        Expression::Unary(unary) if unary.operator == UnaryOperator::LogicalNegation => {
+            settled(&unary.operand, switches).map(|value| 1 - value)
         }
-    }
-    parts.push(&text[start..]);
-    parts
-}
-
-/// The value of a condition, if the switches alone settle it.
-fn settled(condition: &str, switches: &Switches) -> Option<bool> {
-    for (operator, decisive) in [(" || ", true), (" && ", false)] {
-        let parts = operands(condition, operator);
-        if parts.len() > 1 {
-            let values: Vec<_> = parts.iter().map(|part| settled(part, switches)).collect();
-            let all_settled = values.iter().all(Option::is_some).then_some(!decisive);
-            return if values.contains(&Some(decisive)) { Some(decisive) } else { all_settled };
+        Expression::Binary(binary) => {
+            let sides = [&binary.left, &binary.right].map(|side| settled(side, switches));
+            match binary.operator {
+                BinaryOperator::ShortCircuitAnd if sides.contains(&Some(0)) => Some(0),
+                BinaryOperator::ShortCircuitOr if sides.contains(&Some(1)) => Some(1),
+                BinaryOperator::ShortCircuitAnd | BinaryOperator::ShortCircuitOr => sides[0].and(sides[1]),
+                BinaryOperator::Equality => Some((sides[0]? == sides[1]?).into()),
+                BinaryOperator::GreaterThan => Some((sides[0]? > sides[1]?).into()),
+                _ => None,
+            }
         }
-    }
-    let value = |word: &str| switches.get(word).copied().or_else(|| word.strip_suffix('u')?.parse().ok());
-    match operands(condition, " ")[..] {
-        [left, "==", right] => Some(value(left)? == value(right)?),
-        [left, ">", right] => Some(value(left)? > value(right)?),
-        [word] if word.starts_with('!') => settled(&word[1..], switches).map(|value| !value),
-        [word] if word.starts_with('(') => settled(word[1..].strip_suffix(')')?, switches),
-        [word] => value(word).map(|value| value != 0),
         _ => None,
     }
 }
 
-fn indent(line: &str) -> usize {
-    line.len() - line.trim_start().len()
+/// What stands in for an `if` whose first test is settled.
+fn taken(choice: &IfStatement, is_true: bool) -> Statement {
+    let mut choice = choice.clone();
+    if is_true {
+        Statement::Compound(choice.if_clause.body)
+    } else if choice.else_if_clauses.is_empty() {
+        choice.else_clause.map_or(Statement::Void, |clause| Statement::Compound(clause.body))
+    } else {
+        let next = choice.else_if_clauses.remove(0);
+        Statement::If(IfStatement {
+            if_clause: IfClause { expression: next.expression, body: next.body },
+            ..choice
+        })
+    }
 }
 
-/// Empties each `if` that is never taken, and ends a function at an `if` that always returns.
-fn live_lines<'a>(lines: &[&'a str], switches: &Switches) -> Vec<&'a str> {
-    let closing = |from: usize, depth: usize| {
-        let is_closing = |line: &&str| indent(line) == depth && line.trim_start() == "}";
-        from + lines[from..].iter().position(is_closing).expect("blocks are closed")
-    };
-    let (mut live, mut at) = (Vec::new(), 0);
-    while let Some(&line) = lines.get(at) {
-        let condition = line.trim_start().strip_prefix("if ").and_then(|rest| rest.strip_suffix(" {"));
-        let outcome = condition.and_then(|condition| settled(condition, switches));
-        match outcome.map(|is_taken| (is_taken, closing(at, indent(line)))) {
-            Some((false, end)) => {
-                live.push("if false {");
-                at = end;
-            }
-            Some((true, end)) if indent(line) == 4 && lines[end - 1].starts_with("        return") => {
-                live.push("{");
-                live.extend(live_lines(&lines[at + 1..=end], switches));
-                at = closing(end, 0);
-            }
-            _ => {
-                live.push(line);
-                at += 1;
-            }
+fn settle_branches(block: &mut Vec<StatementNode>, switches: &Switches) {
+    for statement in block.iter_mut().map(StatementNode::node_mut) {
+        while let Statement::If(choice) = &*statement
+            && let Some(value) = settled(&choice.if_clause.expression, switches)
+        {
+            *statement = taken(choice, value != 0);
         }
+        inner_blocks(statement).into_iter().for_each(|inner| settle_branches(inner, switches));
     }
-    live
+}
+
+fn always_returns(statement: &StatementNode) -> bool {
+    match statement.node() {
+        Statement::Compound(CompoundStatement { statements, .. }) => statements.iter().any(always_returns),
+        other => matches!(other, Statement::Return(_)),
+    }
 }
 
 fn words(text: &str) -> impl Iterator<Item = &str> {
     text.split(|letter: char| !letter.is_ascii_alphanumeric() && letter != '_')
-        .filter(|word| !word.is_empty())
 }
 
-fn function_name(declaration: &str) -> Option<&str> {
-    words(declaration).skip_while(|&word| word != "fn").nth(1)
-}
-
-/// Without the functions that the entry point then no longer calls.
+/// Without the functions that the entry point then no longer names.
 pub(super) fn prune(source: &str, switches: &Switches) -> String {
-    let source = live_lines(&source.lines().collect::<Vec<_>>(), switches).join("\n");
-    let declarations: Vec<&str> = source.split("\n\n").collect();
-    let functions: HashMap<&str, &str> = declarations
-        .iter()
-        .filter_map(|&declaration| Some((function_name(declaration)?, declaration)))
-        .collect();
+    let mut module: TranslationUnit = source.parse().expect("the build has parsed it");
+    let (mut kept, mut functions) = (String::new(), Vec::new());
+    for global in &mut module.global_declarations {
+        if let GlobalDeclaration::Function(function) = global.node_mut() {
+            let body = &mut function.body.statements;
+            settle_branches(body, switches);
+            body.truncate(body.iter().position(always_returns).map_or(usize::MAX, |last| last + 1));
+            functions.push((function.ident.to_string(), function.to_string()));
+        } else {
+            kept += &format!("{global}\n");
+        }
+    }
+    let texts: HashMap<&str, &str> =
+        functions.iter().map(|(name, text)| (name.as_str(), text.as_str())).collect();
     let (mut used, mut unread) = (HashSet::new(), vec!["main"]);
     while let Some(name) = unread.pop() {
         if used.insert(name) {
-            unread.extend(functions.get(name).copied().into_iter().flat_map(words));
+            unread.extend(words(texts[name]).filter(|word| texts.contains_key(word)));
         }
     }
-    let is_kept = |declaration: &&str| function_name(declaration).is_none_or(|name| used.contains(name));
-    declarations.iter().copied().filter(is_kept).collect::<Vec<_>>().join("\n\n")
+    kept.extend(
+        functions
+            .iter()
+            .filter(|(name, _)| used.contains(name.as_str()))
+            .map(|(_, text)| format!("{text}\n")),
+    );
+    kept
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
+    fn switches() -> Switches {
+        Switches::from([("ON", 1), ("OFF", 0), ("COUNT", 2)])
+    }
+
     #[test]
     fn switches_settle_only_what_they_alone_decide() {
-        let switches = Switches::from([("ON", 1), ("OFF", 0), ("COUNT", 2)]);
         for (condition, value) in [
-            ("OFF && x > 0.0", Some(false)),
+            ("OFF && x > 0.0", Some(0)),
             ("ON && x > 0.0", None),
-            ("x > 0.0 || !OFF", Some(true)),
-            ("(OFF || !ON) && f(x, y)", Some(false)),
+            ("x > 0.0 || !OFF", Some(1)),
+            ("(OFF || !ON) && f(x, y)", Some(0)),
             ("(OFF || x) && ON", None),
             ("f(OFF && x)", None),
-            ("COUNT > 1u && COUNT == 2u", Some(true)),
+            ("COUNT > 1u && COUNT == 2u", Some(1)),
             ("(COUNT) * (x)", None),
         ] {
-            assert_eq!(settled(condition, &switches), value, "{condition}");
+            assert_eq!(settled(&condition.parse().unwrap(), &switches()), value, "{condition}");
         }
+    }
+
+    #[test]
+    fn only_what_can_run_is_kept_however_it_is_laid_out() {
+        let source = "fn a(){} fn b(){} fn c(){} fn d(){} fn e(){}
+            fn main(){ if x { if OFF {a();} else if y {b();} else {c();} } if ON {d(); return;} e(); }";
+        let pruned = prune(source, &switches());
+        let kept = ["a", "b", "c", "d", "e"].map(|name| words(&pruned).any(|word| word == name));
+        assert_eq!(kept, [false, true, true, true, false], "{pruned}");
     }
 }

@@ -1,17 +1,14 @@
-//! Buffers, textures and samplers, under the names by which shaders declare them.
+//! Buffers, textures and samplers. A clone of one is the same memory on the device.
 
-use std::collections::HashMap;
+use std::marker::PhantomData;
 
+use encase::internal::WriteInto;
+use encase::{ShaderSize, ShaderType};
 use glam::UVec3;
-use wgpu::{
-    AddressMode, BindingResource, BufferUsages, MipmapFilterMode, TextureFormat, TextureUsages,
-    TextureViewDimension,
-};
+use wgpu::{AddressMode, BufferUsages, MipmapFilterMode, TextureUsages, TextureViewDimension};
 
-use super::Gpu;
+use super::{Gpu, Shape};
 
-/// Enough for any struct.
-const STAND_IN_BYTES: u64 = 4096;
 const BUFFER_USES: BufferUsages = BufferUsages::STORAGE
     .union(BufferUsages::UNIFORM)
     .union(BufferUsages::COPY_SRC)
@@ -22,102 +19,137 @@ const TEXTURE_USES: TextureUsages = TextureUsages::TEXTURE_BINDING
     .union(TextureUsages::COPY_SRC)
     .union(TextureUsages::COPY_DST);
 
-/// The size and format of a texture.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Shape {
-    pub size: UVec3,
-    dimension: TextureViewDimension,
-    format: TextureFormat,
-    pub levels: u32,
+/// What may stand where only code that is switched off would look.
+pub(crate) trait Unused {
+    /// With every switch off, and nothing on the device.
+    fn unused() -> Self;
 }
 
-impl Shape {
-    /// A 2D texture of four 32-bit floats.
-    pub fn flat(width: u32, height: u32) -> Self {
-        Self {
-            size: UVec3::new(width, height, 1),
-            dimension: TextureViewDimension::D2,
-            format: TextureFormat::Rgba32Float,
-            levels: 1,
-        }
-    }
+/// The linear samplers of `shaders/base/sampling.wesl`. A wrapped one repeats across, and a tiled one every way.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub(crate) enum Sampler {
+    #[default]
+    Clamped,
+    Tiled,
+    TiledMips,
+    Wrapped,
+    WrappedMips,
+}
 
-    pub fn deep(self, depth: u32) -> Self {
-        Self { size: self.size.with_z(depth), dimension: TextureViewDimension::D3, ..self }
-    }
-
-    pub fn stacked(self, layers: u32) -> Self {
-        Self { size: self.size.with_z(layers), dimension: TextureViewDimension::D2Array, ..self }
-    }
-
-    pub fn half(self) -> Self {
-        Self { format: TextureFormat::Rgba16Float, ..self }
-    }
-
-    pub fn scalar(self) -> Self {
-        Self { format: TextureFormat::R32Float, ..self }
-    }
-
-    /// One byte, or four, to a texel. Kernels can only read it.
-    pub fn bytes(self, is_grey: bool) -> Self {
-        Self { format: if is_grey { TextureFormat::R8Unorm } else { TextureFormat::Rgba8Unorm }, ..self }
-    }
-
-    pub fn pair(self) -> Self {
-        Self { format: TextureFormat::Rg32Float, ..self }
-    }
-
-    /// With up to this many mip levels.
-    pub fn mipped(self, levels: u32) -> Self {
-        Self { levels: levels.min(self.size.x.max(self.size.y).ilog2() + 1), ..self }
-    }
-
-    pub fn level_size(&self, level: u32) -> UVec3 {
-        (self.size >> level).max(UVec3::ONE).with_z(self.size.z)
-    }
-
-    pub(super) fn row_bytes(&self) -> u32 {
-        self.size.x * self.format.block_copy_size(None).expect("colour formats have a size")
-    }
-
-    pub(super) fn layout(&self, row_bytes: u32) -> wgpu::TexelCopyBufferLayout {
-        wgpu::TexelCopyBufferLayout {
-            offset: 0,
-            bytes_per_row: Some(row_bytes),
-            rows_per_image: Some(self.size.y),
-        }
+impl Sampler {
+    pub(super) fn create(self, gpu: &Gpu) -> wgpu::Sampler {
+        use AddressMode::{ClampToEdge, Repeat};
+        let others = if matches!(self, Self::Tiled | Self::TiledMips) { Repeat } else { ClampToEdge };
+        gpu.device.create_sampler(&wgpu::SamplerDescriptor {
+            address_mode_u: if self == Self::Clamped { ClampToEdge } else { Repeat },
+            address_mode_v: others,
+            address_mode_w: others,
+            mag_filter: wgpu::FilterMode::Linear,
+            min_filter: wgpu::FilterMode::Linear,
+            mipmap_filter: match self {
+                Self::TiledMips | Self::WrappedMips => MipmapFilterMode::Linear,
+                _ => MipmapFilterMode::Nearest,
+            },
+            ..Default::default()
+        })
     }
 }
 
-#[derive(Clone)]
-pub(crate) enum Resource {
+/// One binding of a kernel.
+pub(super) enum Resource {
     Buffer(wgpu::Buffer),
-    Texture(wgpu::TextureView, Shape),
-    Sampler(wgpu::Sampler),
+    Texture(wgpu::TextureView),
+    Sampler(Sampler),
+    UnusedBuffer,
+    UnusedTexture(TextureViewDimension),
 }
 
-fn new_buffer(gpu: &Gpu, size: u64) -> wgpu::Buffer {
-    gpu.device.create_buffer(&wgpu::BufferDescriptor {
-        label: None,
-        size,
-        usage: BUFFER_USES,
-        mapped_at_creation: false,
-    })
+/// As WGSL lays it out.
+pub(super) fn encoded(value: &(impl ShaderType + WriteInto + ?Sized)) -> Vec<u8> {
+    let mut bytes = encase::StorageBuffer::new(Vec::new());
+    bytes.write(value).expect("a vector has room for any value");
+    bytes.into_inner()
 }
 
-impl Resource {
-    pub fn buffer(gpu: &Gpu, size: u64) -> Self {
-        Self::Buffer(new_buffer(gpu, size))
+/// An array on the device. By default there is none yet.
+pub(crate) struct Buffer<Element>(Option<wgpu::Buffer>, PhantomData<Element>);
+
+impl<Element> Clone for Buffer<Element> {
+    fn clone(&self) -> Self {
+        Self(self.0.clone(), PhantomData)
+    }
+}
+
+impl<Element> Default for Buffer<Element> {
+    fn default() -> Self {
+        Self(None, PhantomData)
+    }
+}
+
+impl<Element> Unused for Buffer<Element> {
+    fn unused() -> Self {
+        Self::default()
+    }
+}
+
+impl<Element> Buffer<Element> {
+    fn of_bytes(gpu: &Gpu, size: u64) -> Self {
+        let descriptor =
+            wgpu::BufferDescriptor { label: None, size, usage: BUFFER_USES, mapped_at_creation: false };
+        Self(Some(gpu.device.create_buffer(&descriptor)), PhantomData)
     }
 
-    pub fn filled(gpu: &Gpu, contents: &[u8]) -> Self {
+    /// Of elements that are already laid out.
+    pub fn from_bytes(gpu: &Gpu, bytes: &[u8]) -> Self {
         // wgpu's helper for this panics once the device has failed.
-        let buffer = new_buffer(gpu, contents.len() as u64);
-        gpu.queue.write_buffer(&buffer, 0, contents);
-        Self::Buffer(buffer)
+        let buffer = Self::of_bytes(gpu, bytes.len() as u64);
+        gpu.queue.write_buffer(buffer.raw(), 0, bytes);
+        buffer
     }
 
-    pub fn texture(gpu: &Gpu, shape: Shape) -> Self {
+    pub(super) fn raw(&self) -> &wgpu::Buffer {
+        self.0.as_ref().expect("it has been made")
+    }
+
+    pub(super) fn resource(&self) -> Resource {
+        self.0.clone().map_or(Resource::UnusedBuffer, Resource::Buffer)
+    }
+}
+
+impl<Element: ShaderType + ShaderSize + WriteInto> Buffer<Element> {
+    pub(super) fn byte_count(count: u32) -> u64 {
+        Element::SHADER_SIZE.get() * u64::from(count)
+    }
+
+    pub fn zeroed(gpu: &Gpu, count: u32) -> Self {
+        Self::of_bytes(gpu, Self::byte_count(count))
+    }
+
+    pub fn new(gpu: &Gpu, elements: &[Element]) -> Self {
+        Self::from_bytes(gpu, &encoded(elements))
+    }
+
+    /// Itself, made anew only if it has fewer elements than this.
+    pub fn fit(&mut self, gpu: &Gpu, count: u32) -> Self {
+        if self.0.as_ref().is_none_or(|buffer| buffer.size() < Self::byte_count(count)) {
+            *self = Self::zeroed(gpu, count);
+        }
+        self.clone()
+    }
+}
+
+/// A texture, or one level of it. By default there is none yet.
+#[derive(Clone, Default)]
+pub(crate) struct Texture(Option<(wgpu::TextureView, Shape)>);
+
+impl Unused for Texture {
+    fn unused() -> Self {
+        Self::default()
+    }
+}
+
+impl Texture {
+    pub fn zeroed(gpu: &Gpu, shape: Shape) -> Self {
         let texture = gpu.device.create_texture(&wgpu::TextureDescriptor {
             label: None,
             size: wgpu::Extent3d {
@@ -133,63 +165,66 @@ impl Resource {
             view_formats: &[],
             texture_binding_view_dimension: None,
         });
-        Self::view(&texture, shape, 0, None)
+        Self::view(&texture, shape, 0)
     }
 
-    pub fn view(
-        texture: &wgpu::Texture,
-        shape: Shape,
-        base_mip_level: u32,
-        mip_level_count: Option<u32>,
-    ) -> Self {
+    pub fn new(gpu: &Gpu, shape: Shape, texels: &[impl bytemuck::Pod]) -> Self {
+        let texture = Self::zeroed(gpu, shape);
+        texture.write_level(gpu, 0, texels);
+        texture
+    }
+
+    /// Itself, made anew only if it has another shape.
+    pub fn fit(&mut self, gpu: &Gpu, shape: Shape) -> Self {
+        if self.0.as_ref().is_none_or(|(_, present)| *present != shape) {
+            *self = Self::zeroed(gpu, shape);
+        }
+        self.clone()
+    }
+
+    fn view(texture: &wgpu::Texture, shape: Shape, base_mip_level: u32) -> Self {
         let descriptor = wgpu::TextureViewDescriptor {
             dimension: Some(shape.dimension),
             base_mip_level,
-            mip_level_count,
+            mip_level_count: Some(shape.levels),
             ..Default::default()
         };
-        Self::Texture(texture.create_view(&descriptor), shape)
+        Self(Some((texture.create_view(&descriptor), shape)))
     }
 
-    /// The smallest resource of a WGSL type.
-    pub fn stand_in(gpu: &Gpu, wgsl_type: &str) -> Self {
-        let texel = Shape::flat(1, 1);
-        match wgsl_type {
-            kind if kind.contains("_3d<") => Self::texture(gpu, texel.deep(1)),
-            kind if kind.contains("_2d_array<") => Self::texture(gpu, texel.stacked(1)),
-            kind if kind.contains("_2d<") => Self::texture(gpu, texel),
-            _ => Self::buffer(gpu, STAND_IN_BYTES),
-        }
+    pub(super) fn raw(&self) -> (&wgpu::Texture, Shape) {
+        let (view, shape) = self.0.as_ref().expect("it has been made");
+        (view.texture(), *shape)
     }
 
-    pub fn binding(&self) -> BindingResource<'_> {
-        match self {
-            Self::Buffer(buffer) => buffer.as_entire_binding(),
-            Self::Texture(view, _) => BindingResource::TextureView(view),
-            Self::Sampler(sampler) => BindingResource::Sampler(sampler),
-        }
+    pub(super) fn resource(&self, dimension: TextureViewDimension) -> Resource {
+        self.0
+            .as_ref()
+            .map_or(Resource::UnusedTexture(dimension), |(view, _)| Resource::Texture(view.clone()))
     }
-}
 
-/// The linear samplers of `shaders/base/sampling.wesl`.
-pub(super) fn samplers(gpu: &Gpu) -> HashMap<&'static str, Resource> {
-    use AddressMode::{ClampToEdge, Repeat};
-    let sampler = |across, others, mipmap_filter| {
-        Resource::Sampler(gpu.device.create_sampler(&wgpu::SamplerDescriptor {
-            address_mode_u: across,
-            address_mode_v: others,
-            address_mode_w: others,
-            mag_filter: wgpu::FilterMode::Linear,
-            min_filter: wgpu::FilterMode::Linear,
-            mipmap_filter,
-            ..Default::default()
-        }))
-    };
-    HashMap::from([
-        ("clamped", sampler(ClampToEdge, ClampToEdge, MipmapFilterMode::Nearest)),
-        ("tiled", sampler(Repeat, Repeat, MipmapFilterMode::Nearest)),
-        ("tiled_mips", sampler(Repeat, Repeat, MipmapFilterMode::Linear)),
-        ("wrapped", sampler(Repeat, ClampToEdge, MipmapFilterMode::Nearest)),
-        ("wrapped_mips", sampler(Repeat, ClampToEdge, MipmapFilterMode::Linear)),
-    ])
+    pub fn size(&self) -> UVec3 {
+        self.raw().1.size
+    }
+
+    pub fn level_count(&self) -> u32 {
+        self.raw().1.levels
+    }
+
+    /// One mip level alone.
+    pub fn level(&self, level: u32) -> Self {
+        let (texture, shape) = self.raw();
+        Self::view(texture, shape.level(level), level)
+    }
+
+    /// The write comes before all that has been recorded but not submitted.
+    pub fn write_level(&self, gpu: &Gpu, mip_level: u32, texels: &[impl bytemuck::Pod]) {
+        let (texture, shape) = self.raw();
+        gpu.queue.write_texture(
+            wgpu::TexelCopyTextureInfo { mip_level, ..texture.as_image_copy() },
+            bytemuck::cast_slice(texels),
+            shape.level(mip_level).layout(),
+            texture.size().mip_level_size(mip_level, texture.dimension()),
+        );
+    }
 }

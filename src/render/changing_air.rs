@@ -5,8 +5,9 @@ use std::collections::VecDeque;
 
 use glam::Vec4;
 
-use super::atmosphere;
-use crate::gpu::{DiskCache, GpuError, Resource, Workspace};
+use super::atmosphere::Tables;
+use super::shaders::atmosphere::BlendTablesKernel;
+use crate::gpu::{DiskCache, GpuError, Recorder, Texture};
 use crate::light::air::Air;
 use crate::scene::AirChanges;
 
@@ -15,19 +16,13 @@ const HAZE_LADDER: [f64; 2] = [0.004, 1.5];
 const ELEVATION_STEP_M: f64 = 1000.0;
 /// Each takes 9 MB.
 const MOST_HELD: usize = 64;
-const BEAM_NAMES: [&str; 4] = ["anchor_beam_0", "anchor_beam_1", "anchor_beam_2", "anchor_beam_3"];
-const DIFFUSE_NAMES: [&str; 4] =
-    ["anchor_diffuse_0", "anchor_diffuse_1", "anchor_diffuse_2", "anchor_diffuse_3"];
 
-struct Anchor {
-    air: Air,
-    tables: [Resource; 2],
-    horizon_sines: Vec<f64>,
-}
-
-/// Those that are on the device, the last used first.
 #[derive(Default)]
-pub(super) struct Anchors(VecDeque<Anchor>);
+pub(super) struct Anchors {
+    /// Those that are on the device, the last used first.
+    held: VecDeque<(Air, Tables)>,
+    blended: [Texture; 2],
+}
 
 /// The two whole steps around a place, each with its weight.
 fn around(place: f64, value: impl Fn(f64) -> f64) -> [(f64, f64); 2] {
@@ -58,43 +53,43 @@ fn corners(air: &Air, changes: AirChanges) -> [(Air, f64); 4] {
 impl Anchors {
     pub fn blend(
         &mut self,
-        workspace: &mut Workspace,
+        recorder: &mut Recorder,
         cache: &DiskCache,
         air: &Air,
         changes: AirChanges,
-    ) -> Result<(), GpuError> {
+    ) -> Result<Tables, GpuError> {
         let corners = corners(air, changes);
-        let mut horizon_sines = Vec::new();
-        for (corner, (fixed, weight)) in corners.iter().enumerate() {
+        let (mut horizon_sines, mut anchors) = (Vec::new(), Vec::new());
+        for (fixed, weight) in corners {
             let known =
-                self.0.iter().position(|anchor| anchor.air == *fixed).and_then(|index| self.0.remove(index));
-            let anchor = match known {
-                Some(anchor) => anchor,
-                None => {
-                    let horizon_sines = atmosphere::load_tables(workspace, cache, fixed)?;
-                    Anchor {
-                        air: *fixed,
-                        tables: ["beam_table", "diffuse_table"].map(|name| workspace.held(name)),
-                        horizon_sines,
-                    }
-                }
-            };
-            workspace.put(BEAM_NAMES[corner], &anchor.tables[0]);
-            workspace.put(DIFFUSE_NAMES[corner], &anchor.tables[1]);
-            horizon_sines.resize(anchor.horizon_sines.len(), 0.0);
-            horizon_sines.iter_mut().zip(&anchor.horizon_sines).for_each(|(sum, sine)| *sum += weight * sine);
-            self.0.push_front(anchor);
+                self.held.iter().position(|(air, _)| *air == fixed).and_then(|index| self.held.remove(index));
+            let tables =
+                known.map_or_else(|| Tables::load(recorder, cache, &fixed), |(_, tables)| Ok(tables))?;
+            horizon_sines.resize(tables.horizon_sines.len(), 0.0);
+            horizon_sines.iter_mut().zip(&tables.horizon_sines).for_each(|(sum, sine)| *sum += weight * sine);
+            anchors.push(tables.textures.clone());
+            self.held.push_front((fixed, tables));
         }
-        self.0.truncate(MOST_HELD);
+        self.held.truncate(MOST_HELD);
 
-        atmosphere::set_medium(workspace, air, &horizon_sines);
-        workspace.set("anchor_weights", &Vec4::from(corners.map(|(_, weight)| weight as f32)));
-        let (names, tables) = (["blended_beam", "blended_diffuse"], atmosphere::table_shapes());
-        names.into_iter().zip(tables).for_each(|(name, (_, shape))| workspace.texture(name, shape));
-        for (pass, (name, (table, shape))) in (0..).zip(names.into_iter().zip(tables)) {
-            workspace.run_pass("atmosphere/blend_tables", shape.size, pass);
-            workspace.alias(table, name);
+        let textures = [0, 1].map(|table| self.blended[table].fit(&recorder.gpu, Tables::shapes()[table]));
+        for (pass_number, table) in (0..).zip(&textures) {
+            let kernel = BlendTablesKernel {
+                anchor_beam_0: &anchors[0][0],
+                anchor_beam_1: &anchors[1][0],
+                anchor_beam_2: &anchors[2][0],
+                anchor_beam_3: &anchors[3][0],
+                anchor_diffuse_0: &anchors[0][1],
+                anchor_diffuse_1: &anchors[1][1],
+                anchor_diffuse_2: &anchors[2][1],
+                anchor_diffuse_3: &anchors[3][1],
+                anchor_weights: Vec4::from(corners.map(|(_, weight)| weight as f32)),
+                blended_beam_out: &textures[0],
+                blended_diffuse_out: &textures[1],
+                pass_number,
+            };
+            recorder.run(table.size(), kernel);
         }
-        Ok(())
+        Ok(Tables { textures, horizon_sines })
     }
 }

@@ -2,57 +2,40 @@
 
 use std::sync::Arc;
 
-use glam::{DVec2, DVec3, IVec2, UVec2, Vec2};
+use glam::{DVec2, DVec3, IVec2, UVec2};
 
-use super::world::{Packed, pack};
+use super::shaders::base;
+use super::shaders::terrain::{Bindings, CastShadeKernel, Land, SurveySkyKernel, Terrain};
+use super::world::pack;
 use crate::frame::TimeSample;
-use crate::gpu::{Shape, Workspace, shader_struct};
+use crate::gpu::{Gpu, Recorder, Shape, Texture, Unused};
 use crate::light::spectrum::Spectrum;
 use crate::scene::{self, Finish, Grid, Quality, Scene};
 
 const OPENNESS_TEXELS: u32 = 384;
+/// Along a side of the map of shadows: with no beam, in a draft, and otherwise.
+const SHADE_TEXELS: [u32; 3] = [128, 512, 1536];
 /// From lower than this no beam reaches any peak, and a coarse map of shadows will do.
 const UNLIT_DEG: f64 = -5.0;
 /// Beyond a grid, the land sinks to the floor over this many times its relief.
 const SKIRT_PER_RELIEF: f64 = 6.0;
 
-shader_struct!(
-    struct Land {
-        albedo: Packed,
-        primaries: [Packed; 3],
-        camera_m: Vec2,
-        snow_line_m: f32,
-        seed: u32,
-    }
-);
-shader_struct!(
-    struct Terrain {
-        per_east_m: Vec2,
-        per_north_m: Vec2,
-        per_east2_m2: Vec2,
-        per_both_m2: Vec2,
-        per_north2_m2: Vec2,
-        camera_place: Vec2,
-        camera_node: IVec2,
-        centre_m: Vec2,
-        radius_m: f32,
-        top_m: f32,
-        cell_m: f32,
-        outer_m: f32,
-        skirt_cells: f32,
-    }
-);
-
-/// Gives the uniforms that only switched-off code names a value of the right size.
-pub(super) fn set_unused(workspace: &mut Workspace) {
-    workspace.set("terrain", &Terrain::default());
+/// A heightmap on the device.
+struct Heights {
+    source: Arc<scene::Terrain>,
+    floor_m: f64,
+    nodes: Texture,
+    peaks: Texture,
+    /// The camera's place and the height beyond the grid, for which the openness was surveyed.
+    surveyed: Option<(DVec2, f32)>,
 }
 
-/// The heightmap that is on the device, with its floor; and what its openness was surveyed for.
+/// What the land's passes keep from frame to frame.
 #[derive(Default)]
 pub(super) struct Landscape {
-    heights: Option<(Arc<scene::Terrain>, f64)>,
-    surveyed: Option<(DVec2, f32)>,
+    heights: Option<Heights>,
+    openness: Texture,
+    shade: Texture,
 }
 
 impl Terrain {
@@ -88,8 +71,13 @@ impl Terrain {
 }
 
 impl Landscape {
-    /// Returns the greatest altitude at which any terrain may be seen.
-    pub fn prepare(&mut self, workspace: &mut Workspace, scene: &Scene, sample: &TimeSample) -> Option<f64> {
+    pub fn prepare(
+        &mut self,
+        recorder: &mut Recorder,
+        scene: &Scene,
+        sample: &TimeSample,
+        base: &base::Bindings,
+    ) -> Bindings {
         let (ground, camera_m) = (&scene.ground, sample.view.position_m.truncate());
         let land = Land {
             albedo: pack(ground.albedo),
@@ -98,59 +86,68 @@ impl Landscape {
             snow_line_m: scene.above_floor_m(ground.snow_line_m) as f32,
             seed: (scene.seed as u32).wrapping_mul(64),
         };
-        workspace.set("land", &land);
-        workspace.switch("IS_LAND_TEXTURED", ground.finish != Finish::Even);
-        workspace.switch("IS_LAND_NATURAL", ground.finish == Finish::Natural);
-        workspace.switch("HAS_TERRAIN", ground.terrain.is_some());
-
-        let terrain = ground.terrain.as_ref()?;
-        let placed = Terrain::new(scene, terrain, camera_m);
-        workspace.set("terrain", &placed);
-        if !self
-            .heights
-            .as_ref()
-            .is_some_and(|(held, floor_m)| Arc::ptr_eq(held, terrain) && *floor_m == ground.floor_m)
-        {
-            set_heights(workspace, &terrain.heights_m, ground.floor_m as f32);
-            *self = Self { heights: Some((terrain.clone(), ground.floor_m)), surveyed: None };
-        }
-        if self.surveyed.replace((camera_m, placed.outer_m)) != self.surveyed {
-            let shape = Shape::flat(OPENNESS_TEXELS, OPENNESS_TEXELS).scalar();
-            workspace.texture("terrain_openness", shape);
-            workspace.run("terrain/survey_sky", shape.size);
-        }
-        let is_unlit = sample.lighting.active.iter().all(|light| light.body.altitude_deg() < UNLIT_DEG);
-        let side = match scene.output.quality {
-            _ if is_unlit => 128,
-            Quality::Draft => 512,
-            _ => 1536,
+        let flat = Bindings {
+            land,
+            is_land_textured: ground.finish != Finish::Even,
+            is_land_natural: ground.finish == Finish::Natural,
+            ..Bindings::unused()
         };
+        let Some(source) = &ground.terrain else { return flat };
+
+        let gpu = &recorder.gpu;
+        self.heights.take_if(|held| !Arc::ptr_eq(&held.source, source) || held.floor_m != ground.floor_m);
+        let heights = self.heights.get_or_insert_with(|| Heights::new(gpu, source, ground.floor_m));
+        let is_unlit = sample.lighting.active.iter().all(|light| light.body.altitude_deg() < UNLIT_DEG);
+        let side =
+            SHADE_TEXELS[if is_unlit { 0 } else { 1 + usize::from(scene.output.quality != Quality::Draft) }];
         let lights = sample.lighting.active.len() as u32;
-        workspace.texture("terrain_shade", Shape::flat(side, side).stacked(lights).pair());
-        workspace.run("terrain/cast_shade", [side, 1, lights]);
-        Some(if f64::from(placed.top_m) > sample.view.position_m.z {
-            std::f64::consts::FRAC_PI_2
-        } else {
-            0.0
-        })
+        let terrain = Bindings {
+            has_terrain: true,
+            terrain: Terrain::new(scene, source, camera_m),
+            terrain_heights: heights.nodes.clone(),
+            terrain_peaks: heights.peaks.clone(),
+            terrain_openness: self.openness.fit(gpu, Shape::flat(OPENNESS_TEXELS, OPENNESS_TEXELS).scalar()),
+            terrain_shade: self.shade.fit(gpu, Shape::flat(side, side).stacked(lights).pair()),
+            ..flat
+        };
+        if heights.surveyed.replace((camera_m, terrain.terrain.outer_m)) != heights.surveyed {
+            let openness = &terrain.terrain_openness;
+            recorder
+                .run(openness.size(), SurveySkyKernel { terrain: &terrain, terrain_openness_out: openness });
+        }
+        recorder.run(
+            [side, 1, lights],
+            CastShadeKernel { base, terrain: &terrain, terrain_shade_out: &terrain.terrain_shade },
+        );
+        terrain
     }
 }
 
-fn set_heights(workspace: &mut Workspace, heights_m: &Grid, floor_m: f32) {
-    let above_floor_m = Grid::from_fn(heights_m.size, |node| heights_m.at(node) - floor_m);
-    let shape = Shape::flat(heights_m.size.x, heights_m.size.y).scalar();
-    workspace.set_texture("terrain_heights", shape, bytemuck::cast_slice(&above_floor_m.values));
+impl Heights {
+    fn new(gpu: &Gpu, source: &Arc<scene::Terrain>, floor_m: f64) -> Self {
+        let size = source.heights_m.size;
+        let above_floor_m = Grid::from_fn(size, |node| source.heights_m.at(node) - floor_m as f32);
+        let nodes = Texture::new(gpu, Shape::flat(size.x, size.y).scalar(), &above_floor_m.values);
+        Self {
+            source: source.clone(),
+            floor_m,
+            nodes,
+            peaks: peak_pyramid(gpu, &above_floor_m),
+            surveyed: None,
+        }
+    }
+}
 
+fn peak_pyramid(gpu: &Gpu, heights_m: &Grid) -> Texture {
     let highest = |values: &[f32]| values.iter().copied().fold(f32::MIN, f32::max);
     let halved = |grid: &Grid, size: UVec2| Grid::from_fn(size, |node| highest(&grid.block(node)));
     // A cell's height also depends on the nodes of its far sides.
     let cells_m = |node: IVec2| {
-        highest(&[IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE].map(|step| above_floor_m.at(node + step)))
+        highest(&[IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE].map(|step| heights_m.at(node + step)))
     };
     let size = (heights_m.size / 2).map(u32::next_power_of_two);
     let shape = Shape::flat(size.x, size.y).scalar().mipped(u32::MAX);
-    workspace.release("terrain_peaks");
-    workspace.texture("terrain_peaks", shape);
+    let peaks = Texture::zeroed(gpu, shape);
     let mut blocks_m = halved(&Grid::from_fn(heights_m.size, cells_m), size);
     for level in 0..shape.levels {
         let widened = |grid: &Grid, axis: IVec2| {
@@ -158,11 +155,8 @@ fn set_heights(workspace: &mut Workspace, heights_m: &Grid, floor_m: f32) {
                 highest(&[node - axis, node, node + axis].map(|near| grid.at(near)))
             })
         };
-        workspace.write_level(
-            "terrain_peaks",
-            level,
-            bytemuck::cast_slice(&widened(&widened(&blocks_m, IVec2::X), IVec2::Y).values),
-        );
-        blocks_m = halved(&blocks_m, shape.level_size(level + 1).truncate());
+        peaks.write_level(gpu, level, &widened(&widened(&blocks_m, IVec2::X), IVec2::Y).values);
+        blocks_m = halved(&blocks_m, shape.level(level + 1).size.truncate());
     }
+    peaks
 }

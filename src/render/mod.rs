@@ -1,19 +1,22 @@
-//! The passes that turn a [`Frame`] into pixels.
+//! The passes that turn a [`Frame`] into pixels. docs/architecture.md has a diagram of them.
 //!
-//! Once per air: its tables. Once per time sample: waves, clouds and their light, the sky table and
-//! the water's probe. Per tile: surface, media, discs and stars. Per frame: glare and display.
+//! Each pass takes the bindings of those before it, and returns its own. The struct that it is a method of only keeps
+//! memory on the device from one frame to the next.
 
 mod atmosphere;
 mod camera;
 mod celestial;
 mod changing_air;
-mod cloud_kinds;
 mod clouds;
 mod display;
+mod film;
 mod land;
-mod meter;
+mod mips;
 mod picture;
+mod probe;
 mod reference;
+mod shaders;
+mod sky;
 mod surface;
 #[cfg(test)]
 mod tests;
@@ -22,69 +25,81 @@ mod world;
 
 use std::ops::Range;
 
-pub use meter::{Lamp, Metered};
 pub use picture::{PendingPicture, Picture, Wanted};
+pub use probe::{Lamp, Metered};
 
 use crate::frame::{Frame, TimeSample};
-use crate::gpu::{DiskCache, Gpu, GpuError, Timings, Workspace};
+use crate::gpu::{Buffer, DiskCache, Gpu, GpuError, Recorder, Timings};
 use crate::scene::{Projection, Quality, Scene};
-use camera::Tile;
+use shaders::film::Tile;
 
 /// A 1080p frame is one tile. Larger ones would risk a driver's limits on time and buffer size.
 const TILE_PIXELS: u32 = 1 << 21;
+/// A traced path's state takes the room of several pixels.
+const PIXELS_PER_PATH: u32 = 4;
+
+/// The world on the device at one time sample: what each folder of shaders is given.
+struct Instant {
+    base: shaders::base::Bindings,
+    atmosphere: shaders::atmosphere::Bindings,
+    terrain: shaders::terrain::Bindings,
+    sky: shaders::sky::Bindings,
+    celestial: shaders::celestial::Bindings,
+    clouds: shaders::clouds::Bindings,
+    water: shaders::water::Bindings,
+    camera: shaders::camera::Bindings,
+    surface: shaders::surface::Bindings,
+    /// The rows above this one see only sky.
+    first_surface_row: u32,
+}
+
+#[derive(Default)]
+struct Passes {
+    atmosphere: atmosphere::Atmosphere,
+    land: land::Landscape,
+    sky: sky::Sky,
+    celestial: celestial::Celestial,
+    clouds: clouds::Clouds,
+    water: water::Water,
+    light_meter: probe::LightMeter,
+    path_tracer: reference::PathTracer,
+    surface: surface::Surface,
+    film: film::Film,
+    darkroom: display::Darkroom,
+}
 
 /// Renders frames on one device, keeping what they share.
 pub struct Renderer {
-    workspace: Workspace,
+    recorder: Recorder,
     cache: DiskCache,
-    atmosphere: atmosphere::Tables,
-    billows: clouds::Billows,
-    celestial: celestial::Celestial,
-    land: land::Landscape,
-    water: water::Water,
-    surface: surface::Surface,
+    passes: Passes,
     tile_pixels: u32,
 }
 
 impl Renderer {
     /// Compiles nothing yet: a scene pays only for the kernels that it needs.
     pub fn new(gpu: Gpu) -> Self {
-        let mut workspace = Workspace::new(gpu);
-        for feature in
-            ["cloud", "deep", "disc", "eclipse", "water", "terrain", "surface", "film_layers", "journeys"]
-        {
-            workspace.do_without(feature);
-        }
-        for set_unused in [celestial::set_unused, land::set_unused, reference::set_unused, water::set_unused]
-        {
-            set_unused(&mut workspace);
-        }
         Self {
-            workspace,
+            recorder: Recorder::new(gpu),
             cache: DiskCache::for_user(),
-            atmosphere: Default::default(),
-            billows: Default::default(),
-            celestial: Default::default(),
-            land: Default::default(),
-            water: Default::default(),
-            surface: Default::default(),
+            passes: Passes::default(),
             tile_pixels: TILE_PIXELS,
         }
     }
 
     /// The device that it renders on.
     pub fn adapter_name(&self) -> String {
-        self.workspace.gpu.info().name.clone()
+        self.recorder.gpu.info().name.clone()
     }
 
     /// Times every later kernel, for [`Self::timings`].
     pub fn start_timing(&mut self) {
-        self.workspace.start_timing();
+        self.recorder.start_timing();
     }
 
     /// Waits for the device, and returns the time spent so far.
     pub fn timings(&mut self) -> Result<Timings, GpuError> {
-        self.workspace.timings()
+        self.recorder.timings()
     }
 
     /// Starts a frame. The device works on while the caller goes on to the next.
@@ -94,51 +109,42 @@ impl Renderer {
         }
         let (scene, size) = (&*frame.scene, frame.samples[0].view.size);
         let mut picture = PendingPicture::new(size, scene.output.png_bytes);
-        self.prepare(scene, &frame.samples[0])?;
+        let mut instant = self.prepare(scene, &frame.samples[0])?;
         if wanted.light {
-            picture.light = Some(meter::measure(&mut self.workspace, scene, &frame.samples[0]));
+            picture.light =
+                Some(self.passes.light_meter.measure(&mut self.recorder, scene, &frame.samples[0], &instant));
         }
         if !wanted.radiance && !wanted.display {
             return Ok(picture);
         }
 
         let has_layers = wanted.radiance && !scene.output.layers.is_empty();
-        let glare = wanted.display.then(|| display::Glare::begin(&mut self.workspace, scene, frame));
-        // A path's state takes several times the room of a pixel.
-        let shrink = if scene.output.quality == Quality::Reference { 4 } else { 1 };
-        let bands = camera::bands(size, self.tile_pixels / shrink);
+        let developing = wanted.display.then(|| self.passes.darkroom.begin(&self.recorder.gpu, frame));
+        let shrink = if scene.output.quality == Quality::Reference { PIXELS_PER_PATH } else { 1 };
+        let bands = film::bands(size, self.tile_pixels / shrink);
         let is_one_tile = bands.len() == 1;
         for (place, rows) in bands.iter().enumerate() {
-            let film_bytes = camera::load_film(&mut self.workspace, size.x, rows, has_layers);
-            self.expose(scene, frame, rows, place == 0)?;
-            if let Some(glare) = &glare {
-                glare.gather(&mut self.workspace, rows);
+            let mut film = self.passes.film.load(&self.recorder.gpu, size.x, rows, has_layers);
+            for (index, sample) in frame.samples.iter().enumerate() {
+                if frame.samples.len() > 1 && (index > 0 || place > 0) {
+                    self.recorder.submit();
+                    instant = self.prepare(scene, sample)?;
+                }
+                film.tile = Tile::for_sample(rows, instant.first_surface_row, index, frame.samples.len());
+                self.expose(scene, sample, &instant, &film)?;
+            }
+            if let Some(developing) = &developing {
+                developing.gather(&mut self.recorder, &instant.camera, &film);
             }
             if wanted.radiance || !is_one_tile {
-                picture.radiance.push(self.workspace.read("film", film_bytes));
+                picture.radiance.push(self.recorder.read(&film.film, size.x * film.tile.rows));
             }
             if has_layers {
-                picture.layers.push(self.workspace.read("film_layers", film_bytes));
+                picture.layers.push(self.recorder.read(&film.film_layers, size.x * film.tile.rows));
             }
         }
-
-        if let Some(glare) = glare {
-            glare.spread(&mut self.workspace);
-            if !is_one_tile {
-                picture.wait_for_radiance()?;
-            }
-            for (place, rows) in bands.iter().enumerate() {
-                if let Some(strip) = picture.arrived_radiance.get(place) {
-                    self.workspace.set_bytes("film", strip);
-                    self.workspace.set("tile", &Tile::of_rows(rows));
-                }
-                picture.display.push(display::develop(
-                    &mut self.workspace,
-                    size.x,
-                    rows,
-                    scene.output.png_bytes,
-                ));
-            }
+        if let Some(developing) = developing {
+            self.develop(&developing, &instant, &bands, &mut picture)?;
         }
         Ok(picture)
     }
@@ -156,50 +162,78 @@ impl Renderer {
         Ok(cube)
     }
 
-    /// The passes that run once per time sample.
-    fn prepare(&mut self, scene: &Scene, sample: &TimeSample) -> Result<(), GpuError> {
-        let workspace = &mut self.workspace;
-        world::set_film_response(workspace, scene.output.color_space);
-        self.atmosphere.load(workspace, &self.cache, scene)?;
-        let table_size = world::set(workspace, scene, sample);
-        if !scene.clouds.is_empty() {
-            self.billows.load(workspace, &self.cache)?;
-            clouds::solve(workspace, scene, sample);
+    /// The passes that run once for each time sample.
+    fn prepare(&mut self, scene: &Scene, sample: &TimeSample) -> Result<Instant, GpuError> {
+        let Self { recorder, cache, passes, .. } = self;
+        let base = world::prepare(&recorder.gpu, scene, sample);
+        let atmosphere = passes.atmosphere.prepare(recorder, cache, scene)?;
+        let clouds = passes.clouds.prepare(recorder, cache, (scene, sample), &base, &atmosphere)?;
+        let terrain = passes.land.prepare(recorder, scene, sample, &base);
+        let sky = passes.sky.prepare(recorder, scene, &base, &atmosphere, &terrain);
+        let celestial = passes.celestial.prepare(recorder, scene, sample);
+        let (water, crests_rad) = passes.water.prepare(recorder, scene, sample, &base);
+        let camera = camera::prepare(&sample.view);
+        let surface = surface::prepare(&terrain, &celestial, &water);
+        let first_surface_row = surface::first_row(&sample.view, &terrain, crests_rad);
+        let instant = Instant {
+            base,
+            atmosphere,
+            terrain,
+            sky,
+            celestial,
+            clouds,
+            water,
+            camera,
+            surface,
+            first_surface_row,
+        };
+        if instant.water.has_water {
+            probe::fill_for_water(recorder, &instant);
         }
-        let terrain_rad = self.land.prepare(workspace, scene, sample);
-        atmosphere::make_sky_table(workspace, table_size, !scene.clouds.is_empty() || terrain_rad.is_some());
-        camera::set(workspace, &sample.view);
-        self.celestial.prepare(workspace, scene, sample);
-        let water = self.water.prepare(workspace, scene, sample);
-        self.surface = surface::Surface::new(workspace, scene.output.quality, terrain_rad, water);
-        Ok(())
+        Ok(instant)
     }
 
-    /// Averages the frame's samples on one tile of film.
+    /// The passes that add one time sample to one tile of film.
     fn expose(
         &mut self,
         scene: &Scene,
-        frame: &Frame,
-        rows: &Range<u32>,
-        is_first_tile: bool,
+        sample: &TimeSample,
+        instant: &Instant,
+        film: &shaders::film::Bindings,
     ) -> Result<(), GpuError> {
-        for (index, sample) in frame.samples.iter().enumerate() {
-            if frame.samples.len() > 1 && (index > 0 || !is_first_tile) {
-                self.prepare(scene, sample)?;
+        let Self { recorder, passes, .. } = self;
+        let traced = passes.path_tracer.trace(recorder, scene, instant, film)?;
+        let shaded = passes.surface.shade(recorder, scene, instant, film);
+        film::expose(recorder, instant, film, shaded, &traced);
+        passes.celestial.draw(recorder, (scene, sample), instant, film);
+        Ok(())
+    }
+
+    /// The passes that make the displayed picture. A frame of several tiles has waited on the host for its glare.
+    fn develop(
+        &mut self,
+        developing: &display::Developing,
+        instant: &Instant,
+        bands: &[Range<u32>],
+        picture: &mut PendingPicture,
+    ) -> Result<(), GpuError> {
+        let Self { recorder, passes, .. } = self;
+        let glare = developing.spread(recorder);
+        if bands.len() > 1 {
+            picture.wait_for_radiance()?;
+        }
+        for (place, rows) in bands.iter().enumerate() {
+            let mut film = passes.film.load(&recorder.gpu, instant.camera.camera.size.x, rows, false);
+            if let Some(strip) = picture.arrived_radiance.get(place) {
+                film.film = Buffer::from_bytes(&recorder.gpu, strip);
             }
-            let tile =
-                Tile::for_sample(rows, self.surface.first_row(&sample.view), index, frame.samples.len());
-            let is_path_traced = scene.output.quality == Quality::Reference;
-            self.workspace.set("tile", &tile);
-            self.workspace.switch("IS_PATH_TRACED", is_path_traced);
-            if is_path_traced {
-                reference::trace(&mut self.workspace, scene, &tile)?;
-            }
-            camera::expose(&mut self.workspace, &sample.view, &tile, &self.surface);
-            self.celestial.draw(&mut self.workspace, scene, sample, rows);
-            if frame.samples.len() > 1 {
-                self.workspace.submit();
-            }
+            picture.display.push(passes.darkroom.develop(
+                recorder,
+                developing,
+                &glare,
+                &instant.camera,
+                &film,
+            ));
         }
         Ok(())
     }

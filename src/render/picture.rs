@@ -2,7 +2,7 @@
 
 use glam::UVec2;
 
-use super::meter::{Metered, PendingLight};
+use super::probe::{Metered, PendingLight};
 use crate::gpu::{GpuError, Mapped, Readback};
 use crate::scene::Output;
 

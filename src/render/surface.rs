@@ -1,75 +1,126 @@
 //! The passes that find and shade the land and water in a tile.
 
-use encase::ShaderSize;
-use glam::{Vec2, Vec3, Vec4};
+use std::f64::consts::FRAC_PI_2;
 
-use super::water::WaterNeeds;
+use super::Instant;
+use super::shaders::surface::{Bindings, FindCornersKernel, MirrorKernel, Reflection, ShadeKernel};
+use super::shaders::{celestial, film, terrain, water};
 use crate::frame::View;
-use crate::gpu::{Shape, Workspace, shader_struct};
-use crate::scene::Quality;
-
-shader_struct!(
-    struct Lobe {
-        direction: Vec3,
-        t_m: f32,
-        deviations: Vec2,
-        through: f32,
-    }
-);
-shader_struct!(
-    struct Reflection {
-        sheen: Vec4,
-        lobe: Lobe,
-    }
-);
+use crate::gpu::{Buffer, Recorder, Shape, Texture, Unused};
+use crate::scene::{Quality, Scene};
 
 /// Which of those passes an instant needs.
-#[derive(Clone, Copy, Default)]
+pub(super) fn prepare(
+    terrain: &terrain::Bindings,
+    celestial: &celestial::Bindings,
+    water: &water::Bindings,
+) -> Bindings {
+    Bindings {
+        has_relief: terrain.has_terrain || (water.has_crests && water.has_sea),
+        has_mirror_pass: water.has_water
+            && (water.has_calm_water || celestial.has_mirrored_stars || terrain.has_terrain),
+    }
+}
+
+/// The rows above this one see only sky. `crests_rad` is the greatest altitude at which waves are seen.
+pub(super) fn first_row(view: &View, terrain: &terrain::Bindings, crests_rad: f64) -> u32 {
+    let is_overlooked = terrain.has_terrain && f64::from(terrain.terrain.top_m) > view.position_m.z;
+    view.first_row_below(if is_overlooked { FRAC_PI_2 } else { crests_rad })
+}
+
+/// The surface in each pixel, from the first row that may see any.
+#[derive(Default)]
+pub(super) struct Shaded {
+    /// Its light, and its distance.
+    pub light: Texture,
+    /// The shares of sky and of water.
+    pub cover: Texture,
+    /// What the probe cannot give a reflection.
+    pub mirrored: Texture,
+}
+
+impl Unused for Shaded {
+    fn unused() -> Self {
+        Self::default()
+    }
+}
+
+/// The memory that these passes keep from tile to tile.
+#[derive(Default)]
 pub(super) struct Surface {
-    /// If anything stands on the floor: the greatest altitude at which it may be seen.
-    relief_rad: Option<f64>,
-    has_mirror_pass: bool,
+    corners: Buffer<f32>,
+    reflections: Buffer<Reflection>,
+    shaded: Shaded,
 }
 
 impl Surface {
-    pub fn new(
-        workspace: &mut Workspace,
-        quality: Quality,
-        terrain_rad: Option<f64>,
-        water: WaterNeeds,
-    ) -> Self {
-        let relief_rad = terrain_rad.into_iter().chain(water.crests_rad).reduce(f64::max);
-        workspace.switch("HAS_RELIEF", relief_rad.is_some());
-        workspace.switch("HAS_MIRROR_PASS", water.mirror_pass);
-        // One crest against another shows less than one ridge against another.
-        workspace.switch(
-            "EDGE_SAMPLES",
-            if quality == Quality::Draft || terrain_rad.is_none() { 2_u32 } else { 4 },
-        );
-        Self { relief_rad, has_mirror_pass: water.mirror_pass }
-    }
-
-    /// The rows above this one see only sky.
-    pub fn first_row(&self, view: &View) -> u32 {
-        view.first_row_below(self.relief_rad.unwrap_or(0.0))
-    }
-
-    pub fn shade(&self, workspace: &mut Workspace, width: u32, rows: u32) {
-        let shape = Shape::flat(width, rows);
-        if self.relief_rad.is_some() {
-            let corners = Shape::flat(width + 1, rows + 1);
-            workspace.buffer("surface_corners", 4 * u64::from(corners.size.element_product()));
-            workspace.run("surface/scout", corners.size);
+    /// None if the tile sees only sky.
+    pub fn shade(
+        &mut self,
+        recorder: &mut Recorder,
+        scene: &Scene,
+        instant: &Instant,
+        film: &film::Bindings,
+    ) -> Option<Shaded> {
+        let Instant { base, atmosphere, terrain, sky, celestial, clouds, water, camera, surface, .. } =
+            instant;
+        let (width, rows) =
+            (camera.camera.size.x, film.tile.first_row + film.tile.rows - film.tile.first_surface_row);
+        if rows == 0 {
+            return None;
         }
-        workspace.texture("surface_light", shape);
-        workspace.texture("surface_cover", shape.pair());
-        if self.has_mirror_pass {
-            workspace.buffer("surface_reflections", Reflection::SHADER_SIZE.get() * u64::from(width * rows));
-            workspace.texture("surface_mirrored", shape);
+        let (gpu, shape) = (&recorder.gpu, Shape::flat(width, rows));
+        let (surface_reflections, mirrored) = match surface.has_mirror_pass {
+            true => (&self.reflections.fit(gpu, width * rows), self.shaded.mirrored.fit(gpu, shape)),
+            false => (&Buffer::unused(), Texture::unused()),
+        };
+        let (light, cover) = (self.shaded.light.fit(gpu, shape), self.shaded.cover.fit(gpu, shape.pair()));
+        let surface_corners = &if surface.has_relief {
+            self.corners.fit(gpu, (width + 1) * (rows + 1))
+        } else {
+            Buffer::unused()
+        };
+        if surface.has_relief {
+            recorder.run(
+                [width + 1, rows + 1, 1],
+                FindCornersKernel { base, terrain, water, camera, film, surface_corners },
+            );
         }
-        workspace.run("surface/shade", shape.size);
-        if self.has_mirror_pass {
-            workspace.run("surface/mirror", shape.size);
+        let shade = ShadeKernel {
+            base,
+            atmosphere,
+            terrain,
+            sky,
+            clouds,
+            water,
+            camera,
+            film,
+            surface,
+            surface_corners,
+            surface_reflections,
+            surface_light_out: &light,
+            surface_cover_out: &cover,
+            // One crest against another shows less than one ridge against another.
+            edge_samples: if scene.output.quality == Quality::Draft || !terrain.has_terrain { 2 } else { 4 },
+        };
+        recorder.run(shape.size, shade);
+        if surface.has_mirror_pass {
+            let mirror = MirrorKernel {
+                base,
+                atmosphere,
+                terrain,
+                sky,
+                celestial,
+                clouds,
+                water,
+                camera,
+                film,
+                surface_reflections,
+                surface_mirrored_out: &mirrored,
+                is_for_rough_water: false,
+            };
+            recorder.run(shape.size, mirror);
         }
+        Some(Shaded { light, cover, mirrored })
     }
 }

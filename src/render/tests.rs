@@ -3,9 +3,10 @@
 use glam::{DVec2, DVec3, Vec4};
 
 use super::atmosphere::{beam_altitudes_rad, node_heights_m};
+use super::shaders::atmosphere::{BEAM_ALTITUDES, BEAM_HEIGHTS};
 use super::*;
 use crate::frame::Timeline;
-use crate::gpu::shader_constant;
+use crate::gpu::portability;
 use crate::light::air::{AIR_TOP_M, Air, EARTH_RADIUS_M};
 use crate::light::refraction::{AltitudeMap, refractivity};
 use crate::light::spectrum::Spectrum;
@@ -16,25 +17,45 @@ fn renderer() -> Renderer {
     Renderer::new(Gpu::open(&Default::default()).unwrap_or_else(|error| panic!("{error}")))
 }
 
-fn prepared(extra: &str) -> (Renderer, Scene) {
+fn prepared(extra: &str) -> (Recorder, Instant, Scene) {
     let (mut renderer, timeline) = (renderer(), Timeline::new(crate::scene::Script::example(extra)));
-    renderer.prepare(timeline.script.first(), &timeline.frame(1).samples[0]).unwrap();
-    (renderer, timeline.script.first().clone())
+    let instant = renderer.prepare(timeline.script.first(), &timeline.frame(1).samples[0]).unwrap();
+    (renderer.recorder, instant, timeline.script.first().clone())
 }
 
 fn evaluate(law: u32, inputs: impl IntoIterator<Item = Vec4>) -> Vec<Vec4> {
     let inputs: Vec<Vec4> = inputs.into_iter().collect();
-    let workspace = &mut prepared("").0.workspace;
-    workspace.set("test_values", &inputs);
-    workspace.run_pass("test/laws", [inputs.len() as u32, 1, 1], law);
-    workspace
-        .read("test_values", 16 * inputs.len() as u64)
-        .wait()
-        .unwrap()
-        .texels()
-        .iter()
-        .map(|&texel| texel.into())
-        .collect()
+    let (mut recorder, Instant { atmosphere, .. }, _) = prepared("");
+    let (test_values, count) = (&Buffer::new(&recorder.gpu, &inputs), inputs.len() as u32);
+    recorder.run(
+        [count, 1, 1],
+        shaders::test::LawsKernel { atmosphere: &atmosphere, test_values, pass_number: law },
+    );
+    recorder.read(test_values, count).wait().unwrap().texels().iter().map(|&texel| texel.into()).collect()
+}
+
+#[test]
+fn every_kernel_suits_other_adapters_with_all_its_switches_on() {
+    for program in shaders::programs() {
+        portability::assert_fits_the_default_limits(program);
+        portability::assert_translates_for_metal_and_direct3d(program, &vec![1; program.switches.len()]);
+    }
+}
+
+#[test]
+fn the_variants_that_scenes_run_suit_other_adapters() {
+    let mut renderer = renderer();
+    let settings = ["output.width = 256", "output.height = 144"].map(|setting| setting.parse().unwrap());
+    for name in ["gale", "mountain-lake", "milky-way", "totality"] {
+        let script = crate::scene::Script::load(format!("scenes/{name}.toml").as_ref(), &settings).unwrap();
+        renderer.render(&Timeline::new(script).frame(1), EVERYTHING).unwrap().wait().unwrap();
+    }
+    let programs = shaders::programs();
+    assert!(renderer.recorder.variants().count() > programs.len() / 2);
+    for (name, values) in renderer.recorder.variants() {
+        let program = programs.iter().find(|program| program.name == *name).unwrap();
+        portability::assert_translates_for_metal_and_direct3d(program, values);
+    }
 }
 
 /// The beam table's plain twin: small even steps of a ray in a plane, bent by the index's gradient.
@@ -60,15 +81,13 @@ fn plain_columns_m(air: &Air, height_m: f64, apparent_rad: f64) -> DVec3 {
 
 #[test]
 fn the_beam_table_agrees_with_a_plain_integration_at_each_texel() {
-    let (mut renderer, scene) = prepared("");
-    let table = renderer.workspace.read_texture("beam_table").wait().unwrap();
-    let width = shader_constant("BEAM_ALTITUDES");
+    let (mut recorder, instant, scene) = prepared("");
+    let table = recorder.read_texture(&instant.atmosphere.beam_table).wait().unwrap();
+    let width = BEAM_ALTITUDES;
     let extinctions = scene.air.extinctions_per_m();
     let depth =
         |columns_m: DVec3| (0..3).fold(Spectrum::default(), |sum, i| sum + extinctions[i] * columns_m[i]).0;
-    for (row, height_m) in
-        table.texels().chunks(width as usize).zip(node_heights_m(shader_constant("BEAM_HEIGHTS")))
-    {
+    for (row, height_m) in table.texels().chunks(width as usize).zip(node_heights_m(BEAM_HEIGHTS)) {
         let map = AltitudeMap::new(&scene.air, height_m, atmosphere::RAYS_PER_HEIGHT);
         for (texel, true_rad) in row.iter().zip(beam_altitudes_rad(&scene.air, height_m, width)) {
             let found = depth(Vec4::from(*texel).truncate().as_dvec3().exp());
@@ -142,8 +161,8 @@ fn brown_moonlight_is_shown_blue() {
 
 #[test]
 fn the_waves_on_the_device_have_their_spectrums_height_and_slope() {
-    let (mut renderer, _) = prepared("weather.wind_speed_m_s = 10\nwater = [{}]");
-    let waves = renderer.workspace.read_texture("water_waves").wait().unwrap();
+    let (mut recorder, instant, _) = prepared("weather.wind_speed_m_s = 10\nwater = [{}]");
+    let waves = recorder.read_texture(&instant.water.water_waves).wait().unwrap();
     let variances = crate::frame::WaveSpectrum::new(10.0, f64::INFINITY).variances();
     for (texels, wanted) in waves.texels().chunks(256 * 256).zip(variances) {
         let mean = |value: fn(&[f32; 4]) -> f32| {

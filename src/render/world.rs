@@ -2,11 +2,12 @@
 
 use std::f64::consts::{FRAC_PI_2, PI};
 
-use glam::{DVec2, DVec3, Mat3, UVec2, Vec2, Vec3, Vec4};
+use glam::{DVec2, DVec3, Vec2, Vec4};
 
+use super::shaders::base::{self, FilmResponse, Light, Viewpoint, World};
 use crate::astro::eclipse::SolarEclipse;
 use crate::frame::{self, TimeSample};
-use crate::gpu::{Workspace, shader_struct};
+use crate::gpu::{Buffer, Gpu, Unused};
 use crate::light::air::AIR_TOP_M;
 use crate::light::spectrum::{FILM, Spectrum};
 use crate::light::{eclipse, night, refraction};
@@ -24,9 +25,7 @@ const BEYOND_ON_LEVEL: f64 = 0.85;
 /// The mean over all directions within the air, as a share of that over the upper half outside it.
 const NIGHT_ALL_ROUND: f64 = 0.5;
 
-pub(super) type Packed = [Vec4; 2];
-
-pub(super) fn pack(spectrum: Spectrum) -> Packed {
+pub(super) fn pack(spectrum: Spectrum) -> [Vec4; 2] {
     bytemuck::cast(spectrum.0.map(|value| value as f32))
 }
 
@@ -35,59 +34,9 @@ pub(super) fn on_axis(vector: DVec2, axis: DVec2) -> DVec2 {
     DVec2::new(axis.dot(vector), axis.perp_dot(vector))
 }
 
-shader_struct!(
-    struct FilmResponse {
-        red: Packed,
-        green: Packed,
-        blue: Packed,
-        to_output: Mat3,
-    }
-);
-shader_struct!(
-    struct Light {
-        true_direction: Vec3,
-        radius_rad: f32,
-        direction: Vec3,
-        heading: Vec2,
-        lux: Packed,
-    }
-);
-shader_struct!(
-    struct Viewpoint {
-        height_m: f32,
-        horizon_rad: f32,
-        air_edge_rad: f32,
-        horizon_sine: f32,
-    }
-);
-shader_struct!(
-    struct World {
-        lights: [Light; 2],
-        viewpoints: [Viewpoint; 2],
-        airglow_cd_m2: Packed,
-        night_cd_m2: Packed,
-        night_lux: Packed,
-        town_lux: Packed,
-        town_glow_lux: Packed,
-        eclipse_offset: Vec3,
-        eclipse_per_m: f32,
-        radius_m: f32,
-        key_weight: f32,
-        fog_extinction_per_m: f32,
-        fog_top_m: f32,
-        fog_depth_m: f32,
-        town_falloff_m: f32,
-        town_lean: f32,
-    }
-);
-
-pub(super) fn set_film_response(workspace: &mut Workspace, space: ColorSpace) {
+fn film_response(space: ColorSpace) -> FilmResponse {
     let [red, green, blue] = [0, 1, 2].map(|channel| pack(Spectrum(FILM.map(|colour| colour[channel]))));
-    workspace.set(
-        "film_response",
-        &FilmResponse { red, green, blue, to_output: space.primaries().conversion().as_mat3() },
-    );
-    workspace.switch("HAS_WIDE_GAMUT", space != ColorSpace::Rec709);
+    FilmResponse { red, green, blue, to_output: space.primaries().conversion().as_mat3() }
 }
 
 impl Light {
@@ -114,8 +63,8 @@ impl Viewpoint {
     }
 }
 
-/// Sets the table of the moon's shadow. Returns the eclipse's offset and its change per metre, over the table's reach.
-fn set_eclipse(workspace: &mut Workspace, shadow: &SolarEclipse) -> (DVec3, f64) {
+/// The table of the moon's shadow; and the eclipse's offset and its change per metre, over the table's reach.
+fn tabulate_eclipse(gpu: &Gpu, shadow: &SolarEclipse) -> (Buffer<Vec2>, DVec3, f64) {
     const NODES: u32 = 512;
     // A little past the penumbra, for the blur of diffuse light.
     let reach = 1.2 + shadow.cover;
@@ -124,14 +73,12 @@ fn set_eclipse(workspace: &mut Workspace, shadow: &SolarEclipse) -> (DVec3, f64)
         aparts.map(|apart| (apart, eclipse::uncovered_share(shadow.cover, apart))).collect();
     let ambient =
         |apart| eclipse::ambient_share(shadow, apart, |near| table::interpolate(&beams, near, |&row| row));
-    let shares: Vec<[f32; 2]> =
-        beams.iter().map(|&(apart, beam)| [beam as f32, ambient(apart) as f32]).collect();
-    workspace.set_bytes("eclipse_table", bytemuck::cast_slice(&shares));
-    (shadow.offset / reach, shadow.per_m / reach)
+    let shares: Vec<Vec2> =
+        beams.iter().map(|&(apart, beam)| DVec2::new(beam, ambient(apart)).as_vec2()).collect();
+    (Buffer::new(gpu, &shares), shadow.offset / reach, shadow.per_m / reach)
 }
 
-/// Returns how many blocks the sky table has across, and down.
-pub(super) fn set(workspace: &mut Workspace, scene: &Scene, sample: &TimeSample) -> UVec2 {
+pub(super) fn prepare(gpu: &Gpu, scene: &Scene, sample: &TimeSample) -> base::Bindings {
     let (height_m, active) = (sample.view.position_m.z, &sample.lighting.active);
     let radius_m = refraction::effective_radius_m(&scene.air, height_m);
     let levels_m = scene.water.iter().map(|patch| scene.above_floor_m(patch.level_m).max(0.0));
@@ -146,8 +93,8 @@ pub(super) fn set(workspace: &mut Workspace, scene: &Scene, sample: &TimeSample)
         + night::zodiacal() * (night::ZODIACAL_MEAN_CD_M2 * f64::from(sky.zodiacal_light));
     let town_lux = night::town_lux(&scene.air, sky.town_cd_m2);
     let eclipse = sample.lighting.eclipse.as_ref();
-    let (eclipse_offset, eclipse_per_m) =
-        eclipse.map(|eclipse| set_eclipse(workspace, eclipse)).unwrap_or_default();
+    let (eclipse_table, eclipse_offset, eclipse_per_m) =
+        eclipse.map_or((Buffer::unused(), DVec3::ZERO, 0.0), |eclipse| tabulate_eclipse(gpu, eclipse));
     let world = World {
         lights: [0, active.len() - 1].map(|index| Light::new(&active[index])),
         viewpoints: [height_m, if has_water_viewpoint { water_m } else { height_m }]
@@ -169,13 +116,16 @@ pub(super) fn set(workspace: &mut Workspace, scene: &Scene, sample: &TimeSample)
         town_falloff_m: night::TOWN_FALLOFF_M as f32,
         town_lean: night::TOWN_LEAN as f32,
     };
-    workspace.set("world", &world);
-    workspace.switch("HAS_SECOND_LIGHT", active.len() > 1);
-    workspace.switch("HAS_WATER_VIEWPOINT", has_water_viewpoint);
-    workspace.switch("HAS_TOWN", sky.town_cd_m2 > 0.0);
-    workspace.switch("IS_ECLIPSED", eclipse.is_some());
-    workspace.switch("IS_SMEARED", sample.span_s > 0.0);
-    workspace.switch("HAS_FOG", scene.fog.is_some());
-    workspace.switch("CLOUD_LAYERS", scene.clouds.len() as u32);
-    UVec2::new(active.len() as u32 + u32::from(eclipse.is_some()), 1 + u32::from(has_water_viewpoint))
+    base::Bindings {
+        world,
+        eclipse_table,
+        film_response: film_response(scene.output.color_space),
+        has_wide_gamut: scene.output.color_space != ColorSpace::Rec709,
+        has_second_light: active.len() > 1,
+        has_water_viewpoint,
+        has_town: sky.town_cd_m2 > 0.0,
+        is_eclipsed: eclipse.is_some(),
+        is_smeared: sample.span_s > 0.0,
+        has_fog: scene.fog.is_some(),
+    }
 }

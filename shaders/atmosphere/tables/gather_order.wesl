@@ -3,8 +3,7 @@
 
 import package::atmosphere::beam::{beam_from_disc, soft_beam};
 import package::atmosphere::diffuse::{
-    DIFFUSE_AZIMUTHS, FROM_ABOVE_ROW, diffuse_illuminance, diffuse_node_height_m, diffuse_node_light,
-    diffuse_source,
+    DIFFUSE_AZIMUTHS, FROM_ABOVE_ROW, diffuse_illuminance, diffuse_node_height_m, diffuse_node_light, diffuse_source,
 };
 import package::atmosphere::medium::{
     aerosol_scattering, air, air_scattering, blunt_phase, profile_at, rayleigh_phase, soft_depth,

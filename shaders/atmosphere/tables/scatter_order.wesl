@@ -5,9 +5,7 @@ import package::atmosphere::diffuse::{
     DIFFUSE_ALTITUDES, DIFFUSE_AZIMUTHS, DIFFUSE_HEIGHTS, DIFFUSE_LIGHTS, DIFFUSE_ROWS, FROM_ABOVE_ROW,
     diffuse_node_height_m, diffuse_slice,
 };
-import package::atmosphere::medium::{
-    aerosol_scattering, air_scattering, blunt_phase, profile_at, rayleigh_phase,
-};
+import package::atmosphere::medium::{aerosol_scattering, air_scattering, blunt_phase, profile_at, rayleigh_phase};
 import package::atmosphere::tables::orders::{GATHER_ROWS, gather_altitude_rad, gather_slice};
 import package::base::math::{PI, square, unit_circle};
 import package::base::sampling::{node_share, pass_number};

@@ -1,18 +1,21 @@
 //! The discs of the sun, its corona, the moon and the planets.
 
 use std::f64::consts::{PI, TAU};
-use std::ops::Range;
 
-use glam::{DVec3, Vec2, Vec3};
+use glam::DVec3;
 
-use super::faces;
+use super::{Plate, faces};
 use crate::astro::Body;
 use crate::astro::planets::Planet;
 use crate::frame::{Light, PixelBox, TimeSample, View};
-use crate::gpu::{Workspace, shader_constant, shader_struct};
+use crate::gpu::Recorder;
 use crate::light::sources;
 use crate::light::spectrum::Spectrum;
-use crate::render::world::{Packed, pack};
+use crate::render::shaders::celestial::{
+    CORONA_DISC, CORONA_RADII, Disc, GLOWING_DISC, MOON_DISC, PLANET_DISC,
+};
+use crate::render::shaders::expose::DiscKernel;
+use crate::render::world::pack;
 use crate::scene::Scene;
 
 const RIM_POINTS: u32 = 32;
@@ -22,38 +25,19 @@ const LEAST_RADIUS_PX: f64 = 0.75;
 const TRAIL_STEP: f64 = 0.2;
 const MOST_TRAIL_STEPS: f64 = 256.0;
 
-shader_struct!(
-    pub(in crate::render) struct Disc {
-        radiance_cd_m2: Packed,
-        darkening: Packed,
-        earthshine_cd_m2: Packed,
-        true_direction: Vec3,
-        radius_rad: f32,
-        apparent_direction: Vec3,
-        kind: u32,
-        cover_offset: Vec3,
-        cover_radius: f32,
-        shadow_offset: Vec3,
-        shadow_reach: f32,
-        box_start: Vec2,
-        box_end: Vec2,
-        weight: f32,
-    }
-);
-
 pub(super) fn is_resolved(planet: &Planet, view: &View) -> bool {
     planet.body.angular_radius_rad() * view.focal_length_px > LEAST_RADIUS_PX
 }
 
 impl Disc {
     /// Even, with all of `lux`.
-    fn new(kind: &str, body: &Body, radius_rad: f64, lux: Spectrum, sample: &TimeSample) -> Self {
+    fn new(kind: u32, body: &Body, radius_rad: f64, lux: Spectrum, sample: &TimeSample) -> Self {
         Self {
             radiance_cd_m2: pack(lux * (1.0 / (PI * radius_rad * radius_rad))),
             true_direction: body.direction.as_vec3(),
             radius_rad: radius_rad as f32,
             apparent_direction: sample.altitudes.apparent(body.direction).as_vec3(),
-            kind: shader_constant(kind),
+            kind,
             weight: 1.0,
             ..Default::default()
         }
@@ -70,7 +54,7 @@ impl Disc {
 
     /// An even disc with a light's size and illuminance, for meters.
     pub fn plain(light: &Light, sample: &TimeSample) -> Self {
-        Self::new("GLOWING_DISC", &light.body, light.body.angular_radius_rad(), light.lux, sample)
+        Self::new(GLOWING_DISC, &light.body, light.body.angular_radius_rad(), light.lux, sample)
     }
 
     pub fn sun(sample: &TimeSample) -> Self {
@@ -87,8 +71,8 @@ impl Disc {
     pub(super) fn corona(sample: &TimeSample) -> Self {
         let sun = Self::sun(sample);
         Self {
-            radius_rad: sun.radius_rad * shader_constant("CORONA_RADII") as f32,
-            kind: shader_constant("CORONA_DISC"),
+            radius_rad: sun.radius_rad * CORONA_RADII as f32,
+            kind: CORONA_DISC,
             shadow_offset: sample.heavens.ecliptic_pole().as_vec3(),
             ..sun
         }
@@ -98,7 +82,7 @@ impl Disc {
     pub(super) fn moon(sample: &TimeSample) -> Self {
         let (body, light, earth) =
             (&sample.heavens.moon, &sample.lighting.moonlight, &sample.heavens.earth_shadow);
-        let face = |lux: Spectrum| Self::new("MOON_DISC", body, body.angular_radius_rad(), lux, sample);
+        let face = |lux: Spectrum| Self::new(MOON_DISC, body, body.angular_radius_rad(), lux, sample);
         Self {
             earthshine_cd_m2: face(light.earthlit_lux).radiance_cd_m2,
             shadow_offset: (-earth.offset_rad.reject_from(body.direction) / earth.moon_rad).as_vec3(),
@@ -111,7 +95,7 @@ impl Disc {
     pub(super) fn planet(planet: &Planet, scene: &Scene, sample: &TimeSample) -> Self {
         let lux = sources::point_source_lux(planet.magnitude, planet.kind.colour_index);
         let radius_rad = planet.body.angular_radius_rad() * faces::extent(planet);
-        Self::new("PLANET_DISC", &planet.body, radius_rad, lux, sample).behind_moon(
+        Self::new(PLANET_DISC, &planet.body, radius_rad, lux, sample).behind_moon(
             &planet.body,
             sample,
             scene.sky.moon,
@@ -136,7 +120,8 @@ impl Disc {
     }
 
     /// Draws it along its way to where it is at the end of the sample's span.
-    pub(super) fn draw(&self, workspace: &mut Workspace, sample: &TimeSample, end: DVec3, rows: &Range<u32>) {
+    pub(super) fn draw(&self, recorder: &mut Recorder, plate: Plate, end: DVec3) {
+        let Plate { sample, base, atmosphere, celestial, camera, film } = plate;
         let (view, start) = (&sample.view, self.true_direction.as_dvec3().normalize());
         // A camera that turns with it takes that much off its way.
         let end = view.axes * sample.end.1.axes.transpose() * end;
@@ -146,18 +131,28 @@ impl Disc {
             let centre = start.lerp(end, (f64::from(step) + 0.5) / steps).normalize();
             let Some(area) = self.area(centre, sample) else { continue };
             let (first, past) = area.pixels();
-            if first.y < rows.end as i32 && past.y > rows.start as i32 {
+            if first.y < (film.tile.first_row + film.tile.rows) as i32 && past.y > film.tile.first_row as i32
+            {
                 let (box_start, box_end) = (area.from.as_vec2(), area.to.as_vec2());
-                let placed = Self {
+                let drawn_disc = Self {
                     true_direction: centre.as_vec3(),
                     box_start,
                     box_end,
                     weight: 1.0 / steps as f32,
                     ..*self
                 };
-                workspace.set("drawn_disc", &placed);
-                workspace.switch("DRAWN_KINDS", 1_u32 << self.kind);
-                workspace.run("celestial/draw_disc", (past - first).as_uvec2().extend(1));
+                recorder.run(
+                    (past - first).as_uvec2().extend(1),
+                    DiscKernel {
+                        base,
+                        atmosphere,
+                        celestial,
+                        camera,
+                        film,
+                        drawn_disc,
+                        drawn_kinds: 1 << self.kind,
+                    },
+                );
             }
         }
     }

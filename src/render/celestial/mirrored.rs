@@ -2,11 +2,11 @@
 
 use std::f64::consts::TAU;
 
-use super::Disc;
-use super::stars::{Star, least_reach_rad};
+use super::stars::least_reach_rad;
 use crate::astro::stars::STARS;
 use crate::frame::{Light, TimeSample};
-use crate::gpu::{Workspace, shader_constant};
+use crate::gpu::{Buffer, Gpu};
+use crate::render::shaders::celestial::{Disc, STAR_GRID, Star};
 use crate::scene::Scene;
 
 const SIDEREAL_DAY_S: f64 = 86_164.0;
@@ -23,28 +23,23 @@ struct Listing {
     travel_rad: f32,
 }
 
+/// The stars, and their lists by cell.
+pub(super) type Listed = (Buffer<Star>, Buffer<u32>);
+
 /// The lists that are on the device.
 #[derive(Default)]
-pub(super) struct Mirrored(Option<Listing>);
+pub(super) struct Mirrored(Option<(Listing, Listed)>);
 
-/// Gives the uniforms that only switched-off code names a value of the right size.
-pub(super) fn set_unused(workspace: &mut Workspace) {
-    workspace.set("water_planets", &[Star::default(); 5]);
+/// Those of the lights.
+pub(super) fn discs(sample: &TimeSample) -> [Disc; 2] {
+    let (sun, active) = (&sample.lighting.sun, &sample.lighting.active);
+    let disc =
+        |light: &Light| if light.apparent == sun.apparent { Disc::sun(sample) } else { Disc::moon(sample) };
+    [0, active.len() - 1].map(|index| disc(&active[index]))
 }
 
 impl Mirrored {
-    pub fn prepare(&mut self, workspace: &mut Workspace, scene: &Scene, sample: &TimeSample) {
-        let (sun, active) = (&sample.lighting.sun, &sample.lighting.active);
-        let disc = |light: &Light| {
-            if light.apparent == sun.apparent { Disc::sun(sample) } else { Disc::moon(sample) }
-        };
-        workspace.set("water_discs", &[0, active.len() - 1].map(|index| disc(&active[index])));
-        if !sample.mirrors_stars(scene) {
-            return;
-        }
-        let planets: [Star; 5] =
-            std::array::from_fn(|index| sample.planets.get(index).map(Star::of_planet).unwrap_or_default());
-        workspace.set("water_planets", &planets);
+    pub fn stars(&mut self, gpu: &Gpu, scene: &Scene, sample: &TimeSample) -> Listed {
         let rounded_up = |angle_rad: f64| angle_rad.log2().ceil().exp2() as f32;
         let listing = Listing {
             has_stars: scene.sky.stars,
@@ -52,18 +47,19 @@ impl Mirrored {
             least_reach_rad: rounded_up(least_reach_rad(&sample.view)),
             travel_rad: rounded_up(TAU * sample.span_s / SIDEREAL_DAY_S),
         };
-        if self.0.replace(listing) != Some(listing) {
+        self.0.take_if(|(held, _)| *held != listing);
+        let (_, listed) = self.0.get_or_insert_with(|| {
             let stars: Vec<Star> = STARS.iter().map(Star::new).collect();
-            workspace.set_bytes("water_stars", bytemuck::cast_slice(&stars));
-            workspace.set_bytes("water_star_lists", bytemuck::cast_slice(&listing.lists(&stars)));
-        }
+            (listing, (Buffer::new(gpu, &stars), Buffer::new(gpu, &listing.lists(&stars))))
+        });
+        listed.clone()
     }
 }
 
 impl Listing {
     /// Lists each star in the cells of the sky from which water may smear it visibly.
     fn lists(&self, stars: &[Star]) -> Vec<u32> {
-        let side = shader_constant("STAR_GRID") as usize;
+        let side = STAR_GRID as usize;
         let mut cells = vec![Vec::new(); 2 * side * side];
         for (index, star) in (0..).zip(stars).filter(|_| self.has_stars) {
             let direction = star.direction + star.motion_rad_per_year * self.years;

@@ -7,69 +7,104 @@ mod mirrored;
 mod stars;
 
 use std::f64::consts::FRAC_PI_2;
-use std::ops::Range;
 
-pub(super) use discs::Disc;
+use glam::{DVec2, Vec2};
 
+use super::Instant;
+use super::shaders::celestial::{Bindings, Disc, Star};
+use super::shaders::{atmosphere, base, camera, film};
 use crate::frame::TimeSample;
-use crate::gpu::{Shape, Workspace};
+use crate::gpu::{Buffer, Gpu, Recorder, Shape, Texture, Unused};
 use crate::scene::Scene;
 
 /// What frames share on the device.
 #[derive(Default)]
 pub(super) struct Celestial {
-    catalogue: stars::Catalogue,
+    deep_maps: Option<[Texture; 2]>,
+    faces: faces::Faces,
+    stars: stars::Stars,
     mirrored: mirrored::Mirrored,
 }
 
-/// Gives the uniforms that only switched-off code names a value of the right size.
-pub(super) fn set_unused(workspace: &mut Workspace) {
-    deep_sky::set_unused(workspace);
-    mirrored::set_unused(workspace);
+/// All that a disc or a star is drawn with.
+#[derive(Clone, Copy)]
+struct Plate<'a> {
+    sample: &'a TimeSample,
+    base: &'a base::Bindings,
+    atmosphere: &'a atmosphere::Bindings,
+    celestial: &'a Bindings,
+    camera: &'a camera::Bindings,
+    film: &'a film::Bindings,
 }
 
 impl Celestial {
-    pub fn prepare(&mut self, workspace: &mut Workspace, scene: &Scene, sample: &TimeSample) {
-        set_bends(workspace, sample);
-        deep_sky::prepare(workspace, scene, sample);
-        stars::set_field(workspace, scene, sample);
-        if scene.sky.stars {
-            self.catalogue.load(workspace, &scene.sky.more_stars);
-        }
+    pub fn prepare(&mut self, recorder: &mut Recorder, scene: &Scene, sample: &TimeSample) -> Bindings {
         let is_mirrored = scene.is_calm && !scene.water.is_empty() && sample.lighting.moon.apparent.z > 0.0;
-        if (scene.sky.moon && is_mirrored) || drawn_moon(scene, sample).is_some() {
-            faces::make_moon(workspace, sample);
-        }
-        if !scene.water.is_empty() {
-            self.mirrored.prepare(workspace, scene, sample);
+        let shows_moon = (scene.sky.moon && is_mirrored) || drawn_moon(scene, sample).is_some();
+        let disc_face = if shows_moon { self.faces.moon(recorder, sample) } else { Texture::unused() };
+        let (gpu, deep_sky) = (&recorder.gpu, deep_sky::deep_sky(scene, sample));
+        let [deep_milky_way, deep_zodiacal] = match deep_sky {
+            Some(_) => self.deep_maps.get_or_insert_with(|| deep_sky::maps(gpu)).clone(),
+            None => [Texture::unused(), Texture::unused()],
+        };
+        let has_mirrored_stars = sample.mirrors_stars(scene);
+        let (water_stars, water_star_lists) = if has_mirrored_stars {
+            self.mirrored.stars(gpu, scene, sample)
+        } else {
+            (Buffer::unused(), Buffer::unused())
+        };
+        Bindings {
+            bend_table: Buffer::new(gpu, &bends_rad(sample)),
+            has_deep_sky: deep_sky.is_some(),
+            deep_sky: deep_sky.unwrap_or_default(),
+            deep_milky_way,
+            deep_zodiacal,
+            starfield: stars::starfield(scene, sample),
+            disc_face,
+            disc_shadow: faces::earth_shadow(gpu, sample),
+            has_mirrored_stars,
+            water_stars,
+            water_star_lists,
+            water_planets: std::array::from_fn(|index| {
+                sample.planets.get(index).map(Star::of_planet).unwrap_or_default()
+            }),
+            water_discs: mirrored::discs(sample),
         }
     }
 
     /// Adds the discs and the stars to a tile.
-    pub fn draw(&self, workspace: &mut Workspace, scene: &Scene, sample: &TimeSample, rows: &Range<u32>) {
+    pub fn draw(
+        &mut self,
+        recorder: &mut Recorder,
+        (scene, sample): (&Scene, &TimeSample),
+        instant: &Instant,
+        film: &film::Bindings,
+    ) {
+        let Instant { base, atmosphere, celestial, camera, .. } = instant;
+        let plate = Plate { sample, base, atmosphere, celestial, camera, film };
         let (sky, (end, _)) = (&scene.sky, &sample.end);
         if sky.sun_disc {
-            Disc::sun(sample).draw(workspace, sample, end.sun.direction, rows);
+            Disc::sun(sample).draw(recorder, plate, end.sun.direction);
             if sample.lighting.eclipse.is_some() {
-                Disc::corona(sample).draw(workspace, sample, end.sun.direction, rows);
+                Disc::corona(sample).draw(recorder, plate, end.sun.direction);
             }
         }
         if let Some(moon) = drawn_moon(scene, sample) {
-            workspace.alias("disc_face", "disc_moon_face");
-            moon.draw(workspace, sample, end.moon.direction, rows);
+            moon.draw(recorder, plate, end.moon.direction);
         }
         let (resolved, points): (Vec<_>, Vec<_>) =
             sample.planets.iter().partition(|planet| discs::is_resolved(planet, &sample.view));
         for planet in resolved {
             let disc = Disc::planet(planet, scene, sample);
             if disc.is_in_view(sample) {
-                faces::make_planet(workspace, planet, sample);
-                disc.draw(workspace, sample, end.seen(planet.astrometric), rows);
+                let celestial =
+                    &Bindings { disc_face: self.faces.planet(recorder, planet, sample), ..celestial.clone() };
+                disc.draw(recorder, Plate { celestial, ..plate }, end.seen(planet.astrometric));
             }
         }
-        stars::draw_planets(workspace, sample, &points, rows);
+        self.stars.draw_planets(recorder, &points, plate);
         if sky.stars {
-            self.catalogue.draw(workspace, scene, sample, rows);
+            self.stars.draw_catalogue(recorder, scene, plate);
         }
     }
 }
@@ -79,23 +114,18 @@ fn drawn_moon(scene: &Scene, sample: &TimeSample) -> Option<Disc> {
 }
 
 /// A ray's whole bend: by its apparent altitude, and by its true one.
-fn set_bends(workspace: &mut Workspace, sample: &TimeSample) {
+fn bends_rad(sample: &TimeSample) -> Vec<Vec2> {
     let (map, count) = (&sample.altitudes, sample.altitudes.nodes.len());
     let lowest_rad = map.nodes[0].0 - map.nodes[0].1;
     let true_rad =
         |node: usize| lowest_rad + (FRAC_PI_2 - lowest_rad) * (node as f64 / (count - 1) as f64).powi(3);
     let by_true = (0..count).map(true_rad).map(|true_rad| map.apparent_rad(true_rad) - true_rad);
-    let bends: Vec<[f32; 2]> =
-        map.nodes.iter().zip(by_true).map(|(node, bend_rad)| [node.1 as f32, bend_rad as f32]).collect();
-    workspace.set_bytes("bend_table", bytemuck::cast_slice(&bends));
+    map.nodes.iter().zip(by_true).map(|(node, bend_rad)| DVec2::new(node.1, bend_rad).as_vec2()).collect()
 }
 
-/// Puts an embedded JPEG on the device, once.
-fn load_picture(workspace: &mut Workspace, name: &'static str, jpeg: &[u8], is_grey: bool) {
+/// Puts an embedded JPEG on the device.
+fn load_picture(gpu: &Gpu, jpeg: &[u8], is_grey: bool) -> Texture {
     use zune_jpeg::zune_core::{bytestream::ZCursor, colorspace::ColorSpace, options::DecoderOptions};
-    if workspace.has(name) {
-        return;
-    }
     let colours = if is_grey { ColorSpace::Luma } else { ColorSpace::RGBA };
     let mut decoder = zune_jpeg::JpegDecoder::new_with_options(
         ZCursor::new(jpeg),
@@ -103,5 +133,5 @@ fn load_picture(workspace: &mut Workspace, name: &'static str, jpeg: &[u8], is_g
     );
     let bytes = decoder.decode().expect("embedded pictures are whole");
     let (width, height) = decoder.dimensions().expect("it has been decoded");
-    workspace.set_texture(name, Shape::flat(width as u32, height as u32).bytes(is_grey), &bytes);
+    Texture::new(gpu, Shape::flat(width as u32, height as u32).bytes(is_grey), &bytes)
 }

@@ -1,17 +1,18 @@
 //! Stars, and planets too small to be discs.
 
-use std::ops::Range;
 use std::sync::Arc;
 
-use glam::{Mat3, Vec3};
 use rayon::prelude::*;
 
+use super::Plate;
 use crate::astro::planets::Planet;
 use crate::astro::stars::{self, STARS};
 use crate::frame::{TimeSample, View};
-use crate::gpu::{Workspace, shader_constant, shader_struct};
+use crate::gpu::{Buffer, Gpu, Recorder};
 use crate::light::sources;
-use crate::render::world::{Packed, pack};
+use crate::render::shaders::celestial::{Star, Starfield};
+use crate::render::shaders::expose::{StarsKernel, WIDEST_STAR_PX};
+use crate::render::world::pack;
 use crate::scene::{MoreStars, Scene};
 
 /// A thread draws no more than this of a trail.
@@ -20,30 +21,6 @@ const MOST_PIECES: f64 = 4096.0;
 /// A star spread over more than this times the root of its lux is lost in the darkest sky.
 const REACH_RAD: f64 = 200.0;
 const WIDEST_RAD: f64 = 0.3;
-
-shader_struct!(
-    #[derive(bytemuck::Pod, bytemuck::Zeroable)]
-    #[repr(C)]
-    pub(super) struct Star {
-        lux: Packed,
-        direction: Vec3,
-        magnitude: f32,
-        motion_rad_per_year: Vec3,
-        reach_rad: f32,
-    }
-);
-shader_struct!(
-    struct Starfield {
-        local_from_icrs: [Mat3; 2],
-        end_axes: Mat3,
-        aberration: Vec3,
-        years: f32,
-        moon_direction: Vec3,
-        moon_radius_rad: f32,
-        pieces: u32,
-        least_reach_rad: f32,
-    }
-);
 
 impl Star {
     pub fn new(star: &stars::Star) -> Self {
@@ -74,10 +51,17 @@ pub(super) fn least_reach_rad(view: &View) -> f64 {
 }
 
 /// The stars that are on the device, the brightest first.
-#[derive(Default)]
-pub(super) struct Catalogue {
-    more: Option<Arc<MoreStars>>,
+struct Catalogue {
+    more: Arc<MoreStars>,
+    stars: Buffer<Star>,
     magnitudes: Vec<f32>,
+}
+
+#[derive(Default)]
+pub(super) struct Stars {
+    catalogue: Option<Catalogue>,
+    /// Four sums for each pixel, which the second pass clears.
+    piles: Buffer<u32>,
 }
 
 /// By day, a star fainter than this adds under a thousandth to any pixel.
@@ -98,38 +82,47 @@ fn faintest_magnitude(scene: &Scene, sample: &TimeSample) -> f32 {
 }
 
 impl Catalogue {
-    pub fn load(&mut self, workspace: &mut Workspace, more: &Arc<MoreStars>) {
-        if self
-            .more
-            .as_ref()
-            .is_some_and(|held| Arc::ptr_eq(held, more) || (held.stars.is_empty() && more.stars.is_empty()))
-        {
-            return;
-        }
+    fn new(gpu: &Gpu, more: &Arc<MoreStars>) -> Self {
         let mut all: Vec<Star> = STARS.par_iter().chain(&more.stars).map(Star::new).collect();
         all.par_sort_by(|a, b| a.magnitude.total_cmp(&b.magnitude));
-        workspace.set_bytes("star_catalogue", bytemuck::cast_slice(&all));
-        *self =
-            Self { more: Some(more.clone()), magnitudes: all.iter().map(|star| star.magnitude).collect() };
+        let magnitudes = all.iter().map(|star| star.magnitude).collect();
+        Self { more: more.clone(), stars: Buffer::new(gpu, &all), magnitudes }
     }
 
-    pub fn draw(&self, workspace: &mut Workspace, scene: &Scene, sample: &TimeSample, rows: &Range<u32>) {
-        workspace.alias("stars", "star_catalogue");
-        let faintest = faintest_magnitude(scene, sample);
-        draw(workspace, sample, self.magnitudes.partition_point(|&magnitude| magnitude < faintest), rows);
+    fn has(&self, more: &Arc<MoreStars>) -> bool {
+        Arc::ptr_eq(&self.more, more) || (self.more.stars.is_empty() && more.stars.is_empty())
     }
 }
 
-pub(super) fn draw_planets(
-    workspace: &mut Workspace,
-    sample: &TimeSample,
-    planets: &[&Planet],
-    rows: &Range<u32>,
-) {
-    let points: Vec<Star> = planets.iter().copied().map(Star::of_planet).collect();
-    if !points.is_empty() {
-        workspace.set_bytes("stars", bytemuck::cast_slice(&points));
-        draw(workspace, sample, points.len(), rows);
+impl Stars {
+    pub fn draw_catalogue(&mut self, recorder: &mut Recorder, scene: &Scene, plate: Plate) {
+        let more = &scene.sky.more_stars;
+        self.catalogue.take_if(|held| !held.has(more));
+        let catalogue = self.catalogue.get_or_insert_with(|| Catalogue::new(&recorder.gpu, more));
+        let faintest = faintest_magnitude(scene, plate.sample);
+        let (stars, count) =
+            (catalogue.stars.clone(), catalogue.magnitudes.partition_point(|&one| one < faintest));
+        if count > 0 {
+            self.draw(recorder, plate, &stars, count);
+        }
+    }
+
+    pub fn draw_planets(&mut self, recorder: &mut Recorder, planets: &[&Planet], plate: Plate) {
+        let points: Vec<Star> = planets.iter().copied().map(Star::of_planet).collect();
+        if !points.is_empty() {
+            self.draw(recorder, plate, &Buffer::new(&recorder.gpu, &points), points.len());
+        }
+    }
+
+    fn draw(&mut self, recorder: &mut Recorder, plate: Plate, stars: &Buffer<Star>, count: usize) {
+        let Plate { base, atmosphere, celestial, camera, film, .. } = plate;
+        let star_piles = &self.piles.fit(&recorder.gpu, 4 * camera.camera.size.x * film.tile.rows);
+        for pass_number in 0..2 {
+            recorder.run(
+                [count as u32, celestial.starfield.pieces, WIDEST_STAR_PX],
+                StarsKernel { base, atmosphere, celestial, camera, film, stars, star_piles, pass_number },
+            );
+        }
     }
 }
 
@@ -142,9 +135,9 @@ fn pieces(sample: &TimeSample) -> u32 {
     (turn_rad / view.smallest_pixel_sr().sqrt() / PIECE_PX).ceil().clamp(1.0, MOST_PIECES) as u32
 }
 
-pub(super) fn set_field(workspace: &mut Workspace, scene: &Scene, sample: &TimeSample) {
+pub(super) fn starfield(scene: &Scene, sample: &TimeSample) -> Starfield {
     let (heavens, (end, end_view)) = (&sample.heavens, &sample.end);
-    let starfield = Starfield {
+    Starfield {
         local_from_icrs: [heavens, end].map(|sky| sky.local_from_icrs.as_mat3()),
         end_axes: end_view.axes.as_mat3(),
         aberration: heavens.aberration.as_vec3(),
@@ -153,20 +146,5 @@ pub(super) fn set_field(workspace: &mut Workspace, scene: &Scene, sample: &TimeS
         moon_radius_rad: if scene.sky.moon { heavens.moon.angular_radius_rad() as f32 } else { 0.0 },
         pieces: pieces(sample),
         least_reach_rad: least_reach_rad(&sample.view) as f32,
-    };
-    workspace.set("starfield", &starfield);
-}
-
-fn draw(workspace: &mut Workspace, sample: &TimeSample, count: usize, rows: &Range<u32>) {
-    if count == 0 {
-        return;
-    }
-    workspace.buffer("star_piles", 16 * u64::from(sample.view.size.x) * rows.len() as u64);
-    for pass in 0..2 {
-        workspace.run_pass(
-            "celestial/draw_stars",
-            [count as u32, pieces(sample), shader_constant("WIDEST_STAR_PX")],
-            pass,
-        );
     }
 }

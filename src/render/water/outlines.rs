@@ -1,29 +1,18 @@
 //! Trees of boxes, by which a pixel finds its patch and its nearest shore without trying them all.
 
-use glam::{DVec2, Vec2, Vec3};
+use glam::DVec2;
 
-use crate::gpu::{Workspace, shader_struct};
+use crate::gpu::{Buffer, Gpu};
+use crate::render::shaders::water::{Branch, Edge, NO_ITEM};
 use crate::scene::{Outline, Patch};
 
-const NO_ITEM: u32 = u32::MAX;
-
-shader_struct!(
-    struct Branch {
-        lowest_m: Vec3,
-        skip: u32,
-        highest_m: Vec3,
-        item: u32,
-    }
-);
-shader_struct!(
-    struct Edge {
-        start_m: Vec2,
-        end_m: Vec2,
-        start_heading: Vec2,
-        end_heading: Vec2,
-        along_m: Vec2,
-    }
-);
+/// The tree of all the patches, and then of each one's edges.
+pub(super) struct Outlines {
+    pub tree: Buffer<Branch>,
+    pub edges: Buffer<Edge>,
+    /// Of each patch's tree of edges, or 0 if it has none.
+    pub roots: Vec<u32>,
+}
 
 /// The point that a patch's edges are measured from, and its radius or half its width.
 pub(super) fn centre_and_radius_m(outline: &Outline) -> (DVec2, f64) {
@@ -98,8 +87,7 @@ fn patch_leaf((item, patch): (u32, &Patch)) -> Branch {
     }
 }
 
-/// Returns the root of each patch's tree of edges, or 0 if it has none.
-pub(super) fn set(workspace: &mut Workspace, patches: &[Patch]) -> Vec<u32> {
+pub(super) fn load(gpu: &Gpu, patches: &[Patch]) -> Outlines {
     let (mut tree, mut edges) = (Vec::new(), vec![Edge::default()]);
     let outlined = (0..).zip(patches).filter(|(_, patch)| patch.outline != Outline::Unbounded);
     grow(&mut tree, &mut outlined.map(patch_leaf).collect::<Vec<_>>());
@@ -119,7 +107,5 @@ pub(super) fn set(workspace: &mut Workspace, patches: &[Patch]) -> Vec<u32> {
     let roots = patches.iter().map(root).collect();
     // A buffer cannot be empty.
     tree.push(Branch::default());
-    workspace.set("water_tree", &tree);
-    workspace.set("water_edges", &edges);
-    roots
+    Outlines { tree: Buffer::new(gpu, &tree), edges: Buffer::new(gpu, &edges), roots }
 }

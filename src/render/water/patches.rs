@@ -3,49 +3,15 @@
 use glam::{DVec2, Vec2, Vec3};
 
 use super::outlines::{bank_m, centre_and_radius_m};
-use crate::frame::{CASCADE_SIZES_M, CASCADES, PatchWaves, SeaState, TimeSample};
-use crate::gpu::{Workspace, shader_constant, shader_struct};
+use crate::frame::{CASCADE_SIZES_M, PatchWaves, SeaState, TimeSample};
 use crate::light::spectrum::Spectrum;
-use crate::render::world::{Packed, on_axis, pack};
+use crate::render::shaders::base::NOISE_CELLS;
+use crate::render::shaders::water::{HIGHEST_CREST, LACE_M, LANES, Patch, Train, WARP_TILES};
+use crate::render::world::{on_axis, pack};
 use crate::scene::{self, Outline, Scene};
 
 /// Between the waves that break on a shore with no swell.
 const WIND_SURF_PERIOD_S: f64 = 4.5;
-
-shader_struct!(
-    pub(super) struct Train {
-        origin: Vec2,
-        lane_drift: f32,
-        gain: f32,
-    }
-);
-shader_struct!(
-    pub(super) struct Patch {
-        absorption_per_m: Packed,
-        backscatter_per_m: Packed,
-        bed_albedo: Packed,
-        trains: [Train; CASCADES],
-        swell_east: Packed,
-        swell_north: Packed,
-        swell_phases: Packed,
-        foam_origin_m: Vec2,
-        foam_lane_drift_m: f32,
-        centre_m: Vec2,
-        radius_m: f32,
-        half_width_m: f32,
-        root: u32,
-        level_m: f32,
-        depth_m: f32,
-        shelf_m: f32,
-        bank_m: f32,
-        scattering_per_m: f32,
-        flow_m_s: f32,
-        swell_deviation_m: f32,
-        whitecap_cover: f32,
-        surf_turns: f32,
-        is_per_colour: u32,
-    }
-);
 
 /// The nearest to zero of the values that are a whole number of periods from this one.
 pub(super) fn wrapped(value: DVec2, period: f64) -> Vec2 {
@@ -87,15 +53,13 @@ impl Patch {
     pub fn crest_m(&self, state: &SeaState) -> f64 {
         let each = self.trains.iter().zip(state.variances);
         let wind_m2: f64 = each.map(|(train, drawn)| f64::from(train.gain).powi(2) * drawn.height_m2).sum();
-        f64::from(shader_constant("HIGHEST_CREST"))
-            * (wind_m2 + f64::from(self.swell_deviation_m).powi(2)).sqrt()
+        f64::from(HIGHEST_CREST) * (wind_m2 + f64::from(self.swell_deviation_m).powi(2)).sqrt()
     }
 }
 
 /// Moves the patches to where they are at an instant, as seen from the camera.
-pub(super) fn set(workspace: &mut Workspace, scene: &Scene, sample: &TimeSample, at_rest: &[Patch]) {
-    let [warp_tiles, lanes, lace_m, noise_cells] =
-        ["WARP_TILES", "LANES", "LACE_M", "NOISE_CELLS"].map(|name| f64::from(shader_constant(name)));
+pub(super) fn moved(scene: &Scene, sample: &TimeSample, at_rest: &[Patch]) -> Vec<Patch> {
+    let [warp_tiles, lanes, lace_m, noise_cells] = [WARP_TILES, LANES, LACE_M, NOISE_CELLS].map(f64::from);
     let (camera_m, downwind) = (sample.view.position_m.truncate(), scene.wind.axis);
     let moved = |(patch, &rest): (&scene::Patch, &Patch)| {
         let (mut moved, drift_m) = (rest, patch.drift_m(sample.clock));
@@ -123,5 +87,5 @@ pub(super) fn set(workspace: &mut Workspace, scene: &Scene, sample: &TimeSample,
         }
         moved
     };
-    workspace.set("water_patches", &scene.water.iter().zip(at_rest).map(moved).collect::<Vec<_>>());
+    scene.water.iter().zip(at_rest).map(moved).collect()
 }

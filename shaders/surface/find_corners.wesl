@@ -1,8 +1,8 @@
 // Finds the surface at each pixel's corners. They show which pixels have an edge in them, and where rays can start.
 
 import package::base::ray::NO_HIT_M;
-import package::camera::film::tile;
 import package::camera::rays::{camera, gaze_at, is_below_horizon, ray_along};
+import package::film::tile::tile;
 import package::surface::corners::{corner_index, surface_corners};
 import package::surface::hit::{Lead, find_surface};
 import package::terrain::grid::HAS_TERRAIN;

@@ -1,18 +1,16 @@
 // Aerial perspective where clouds shade the air and light it.
 
-import package::atmosphere::daylight::{HAS_TOWN, skylight_lux, town_lux_at};
+import package::atmosphere::daylight::{skylight_lux, town_lux_at};
 import package::atmosphere::diffuse::FROM_ABOVE_ROW;
 import package::atmosphere::medium::{air_scattering, henyey_greenstein};
 import package::atmosphere::path::{path_distance_m, path_share};
-import package::atmosphere::sky::{CLOUD_LAYERS, Inscatter, Sight, columns_depth, columns_to, inscatter_to};
 import package::base::math::{PI, TAU, edge_coverage};
 import package::base::ray::{crossings_m, height_at, point_at};
 import package::base::spectrum::{LUMINANCE, Spectrum, decay, grey, mean_decay, times, to_rgb};
-import package::base::world::{true_up, world};
-import package::clouds::layer::{NO_LAYER, cloud_layer, cloudscape};
-import package::clouds::shadows::{
-    cloud_gaps, cloud_shadow, key_lux_on_clouds, lowest_gap_at, town_returned_lux,
-};
+import package::base::world::{HAS_TOWN, true_up, world};
+import package::clouds::layer::{CLOUD_LAYERS, NO_LAYER, cloud_layer, cloudscape};
+import package::clouds::shadows::{cloud_gaps, cloud_shadow, key_lux_on_clouds, lowest_gap_at, town_returned_lux};
+import package::sky::table::{Inscatter, Sight, columns_depth, columns_to, inscatter_to};
 import package::terrain::grid::HAS_TERRAIN;
 import package::terrain::shadows::{DIFFUSE_LOST_IN_SHADOW, air_shadow};
 

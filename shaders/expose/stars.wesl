@@ -5,10 +5,10 @@ import package::base::random::{hash_cell, unit_float};
 import package::base::sampling::pass_number;
 import package::base::spectrum::{into_rec709, times, to_rgb};
 import package::base::world::{IS_SMEARED, world};
-import package::camera::film::{expose_beyond, film_index, is_in_tile};
 import package::camera::rays::{EQUIRECT, PROJECTION, camera, pixel_solid_angle_sr, pixel_toward};
 import package::celestial::beyond::{apparent_direction_of, through_air};
 import package::celestial::starfield::{Star, star_direction, starfield};
+import package::film::tile::{expose_beyond, film_index, is_in_tile};
 
 var<storage> stars: array<Star>;
 // By pixel: red, green and blue, and 1 if it holds any.

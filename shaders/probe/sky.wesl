@@ -1,7 +1,6 @@
 // The upper half of the sky with its clouds and without its discs, for rough water and light meters.
 // Azimuth runs across it, and the square root of altitude down it.
 
-import package::atmosphere::sky::{ended_at, sight_along};
 import package::base::math::{HALF_PI, TAU, square, unit_circle};
 import package::base::random::pixel_noise;
 import package::base::ray::{NO_HIT_M, ray_from};
@@ -9,10 +8,11 @@ import package::base::sampling::{cell_share, pass_number};
 import package::base::spectrum::into_gamut;
 import package::base::world::world;
 import package::clouds::march::IS_FOR_ROUGH_WATER;
-import package::clouds::media::trace_media;
+import package::media::trace::trace_media;
+import package::sky::table::{ended_at, sight_along};
+import package::surface::land::land_seen;
 import package::terrain::grid::HAS_TERRAIN;
 import package::terrain::march::march_terrain_m;
-import package::terrain::shade::land_seen;
 
 var probe_out: texture_storage_2d_array<rgba32float, write>;
 

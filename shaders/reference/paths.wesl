@@ -21,3 +21,6 @@ struct Tracing {
 
 var<uniform> tracing: Tracing;
 var<storage, read_write> journeys: array<Journey>;
+
+// The path tracer has found the light, and `expose/media` gives only the layers and what hides the stars.
+override IS_PATH_TRACED: bool;

@@ -3,15 +3,12 @@
 import package::atmosphere::beam::{sharp_beam, soft_beam};
 import package::atmosphere::daylight::{beam_at, skylight_lux};
 import package::atmosphere::diffuse::FROM_ABOVE_ROW;
-import package::atmosphere::fog::{HAS_FOG, fog_beam, fog_illuminance};
-import package::atmosphere::sky::CLOUD_LAYERS;
+import package::atmosphere::fog::{fog_beam, fog_illuminance};
 import package::base::ray::{Ray, footprint_at, height_at, point_at};
 import package::base::spectrum::{Spectrum, times};
-import package::base::world::{HAS_SECOND_LIGHT, true_up, world};
-import package::clouds::layer::{NO_LAYER, cloud_layer};
-import package::clouds::shadows::{
-    cloud_gaps, cloud_shadow, key_lux_on_clouds, lowest_gap_at, town_returned_lux,
-};
+import package::base::world::{HAS_FOG, HAS_SECOND_LIGHT, true_up, world};
+import package::clouds::layer::{CLOUD_LAYERS, NO_LAYER, cloud_layer};
+import package::clouds::shadows::{cloud_gaps, cloud_shadow, key_lux_on_clouds, lowest_gap_at, town_returned_lux};
 import package::terrain::cover::land;
 import package::terrain::grid::HAS_TERRAIN;
 import package::terrain::shadows::{ground_shadow, sky_openness};

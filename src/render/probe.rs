@@ -1,12 +1,15 @@
-//! Light meter readings at the camera, from the same shaders as the picture.
+//! Probes of the whole sky, from the same shaders as the picture: for light meters, and for rough water to reflect.
 
 use std::f64::consts::{FRAC_PI_2, PI};
 
 use glam::{DVec3, Vec4};
 
-use super::celestial::Disc;
+use super::Instant;
+use super::mips::make_mips;
+use super::shaders::celestial::Disc;
+use super::shaders::probe::{DiscKernel, LAMP_SAMPLES, SkyKernel};
 use crate::frame::{Light, TimeSample};
-use crate::gpu::{GpuError, Mapped, Readback, Shape, Workspace, shader_constant};
+use crate::gpu::{Buffer, GpuError, Mapped, Readback, Recorder, Shape, Texture};
 use crate::light::spectrum::LUMINANCE;
 use crate::scene::{Projection, Scene};
 
@@ -53,28 +56,73 @@ pub(super) struct PendingLight {
     discs: [(Light, Readback); 2],
 }
 
-pub(super) fn measure(workspace: &mut Workspace, scene: &Scene, sample: &TimeSample) -> PendingLight {
-    workspace
-        .switch("IS_PANORAMA", matches!(scene.camera.projection, Projection::Equirect | Projection::Cubemap));
-    let shape = Shape::flat(AZIMUTHS, ALTITUDES).stacked(1);
-    workspace.texture("meter_probe", shape);
-    workspace.alias("probe", "meter_probe");
-    workspace.run_pass("camera/probe", shape.size, 0);
-    let sky = workspace.read_texture("meter_probe");
+fn probe_sky(recorder: &mut Recorder, instant: &Instant, probe_out: &Texture, is_for_rough_water: bool) {
+    let Instant { base, atmosphere, terrain, sky, celestial, clouds, .. } = instant;
+    let kernel = SkyKernel {
+        base,
+        atmosphere,
+        terrain,
+        sky,
+        celestial,
+        clouds,
+        probe_out,
+        is_for_rough_water,
+        pass_number: is_for_rough_water.into(),
+    };
+    recorder.run(probe_out.size(), kernel);
+}
 
-    let side = shader_constant("LAMP_SAMPLES");
-    let bytes = 16 * u64::from(side * side);
-    workspace.buffer("lamp_parts", bytes);
-    let discs = [
-        (sample.lighting.sun, Disc::sun(sample)),
-        (sample.lighting.moon, Disc::plain(&sample.lighting.moon, sample)),
-    ]
-    .map(|(light, disc)| {
-        workspace.set("drawn_disc", &disc);
-        workspace.run("celestial/measure_disc", [side, side, 1]);
-        (light, workspace.read("lamp_parts", bytes))
-    });
-    PendingLight { sky, discs }
+/// Fills the probe that rough water reflects.
+pub(super) fn fill_for_water(recorder: &mut Recorder, instant: &Instant) {
+    probe_sky(recorder, instant, &instant.water.water_probe.level(0), true);
+    make_mips(recorder, &instant.water.water_probe);
+}
+
+/// The memory that light meters keep from frame to frame.
+#[derive(Default)]
+pub(super) struct LightMeter {
+    probe: Texture,
+    lamp_parts: Buffer<Vec4>,
+}
+
+impl LightMeter {
+    pub fn measure(
+        &mut self,
+        recorder: &mut Recorder,
+        scene: &Scene,
+        sample: &TimeSample,
+        instant: &Instant,
+    ) -> PendingLight {
+        let probe = self.probe.fit(&recorder.gpu, Shape::flat(AZIMUTHS, ALTITUDES).stacked(1));
+        probe_sky(recorder, instant, &probe, false);
+        let probed = recorder.read_texture(&probe);
+
+        let Instant { base, atmosphere, terrain, sky, celestial, clouds, camera, .. } = instant;
+        let lamp_parts = &self.lamp_parts.fit(&recorder.gpu, LAMP_SAMPLES.pow(2));
+        let (sun, moon) = (sample.lighting.sun, sample.lighting.moon);
+        let discs =
+            [(sun, Disc::sun(sample)), (moon, Disc::plain(&moon, sample))].map(|(light, drawn_disc)| {
+                let kernel = DiscKernel {
+                    base,
+                    atmosphere,
+                    terrain,
+                    sky,
+                    celestial,
+                    clouds,
+                    camera,
+                    drawn_disc,
+                    lamp_parts,
+                    is_panorama: matches!(
+                        scene.camera.projection,
+                        Projection::Equirect | Projection::Cubemap
+                    ),
+                    is_for_rough_water: false,
+                };
+                recorder.run([LAMP_SAMPLES, LAMP_SAMPLES, 1], kernel);
+                (light, recorder.read(lamp_parts, LAMP_SAMPLES.pow(2)))
+            });
+        PendingLight { sky: probed, discs }
+    }
 }
 
 fn sum(texels: &[[f32; 4]]) -> DVec3 {

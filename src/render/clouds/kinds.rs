@@ -1,5 +1,6 @@
 //! What each genus of cloud looks like. `shaders/clouds/layer.wesl` says what the values do.
 
+use crate::render::shaders::clouds::OCTAVE_RATIO;
 use crate::scene::CloudKind;
 
 pub(super) struct Form {
@@ -46,8 +47,6 @@ const CUMULUS: Form = Form {
     ice: 0.0,
 };
 
-/// Each octave of the weather map is this much finer than the last, as in `make_weather.wesl`.
-const OCTAVE_RATIO: f64 = 1.93;
 /// The rms slope of noise with unit variance, per cell of its lattice.
 const NOISE_SLOPE: f64 = 2.4;
 

@@ -2,9 +2,9 @@
 // so a disc of any size, on a seam or on a pole, keeps its light.
 
 import package::base::sampling::cell_share;
-import package::camera::film::{expose_beyond, is_in_tile};
 import package::camera::rays::{camera, gaze_at, pixel_solid_angle_sr, solid_angle_sr};
 import package::celestial::disc::{disc_radiance, drawn_disc};
+import package::film::tile::{expose_beyond, is_in_tile};
 
 override DRAWN_KINDS: u32;
 

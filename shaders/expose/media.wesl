@@ -1,13 +1,13 @@
 // Puts air, fog and cloud in front of each pixel's surface, and exposes the film.
 
-import package::atmosphere::sky::{ended_at, phases_toward, sight_along};
 import package::base::ray::NO_HIT_M;
 import package::base::sampling::cell_share;
 import package::camera::cloud_rays::{cloud_noise, cloud_ray, cloud_ray_count};
-import package::camera::film::{expose, film_index, tile};
 import package::camera::rays::{camera, gaze_at, image_coverage, sky_coverage, solid_angle_sr};
-import package::clouds::media::trace_media;
-import package::reference::journeys::{journeys, tracing};
+import package::film::tile::{expose, film_index, tile};
+import package::media::trace::trace_media;
+import package::reference::paths::{IS_PATH_TRACED, journeys, tracing};
+import package::sky::table::{ended_at, phases_toward, sight_along};
 import package::surface::lobe::HAS_MIRROR_PASS;
 import package::terrain::grid::HAS_TERRAIN;
 
@@ -16,8 +16,6 @@ var surface_light: texture_2d<f32>;
 var surface_cover: texture_2d<f32>;
 var surface_mirrored: texture_2d<f32>;
 
-// The path tracer has found the light, and this pass gives only the layers and what hides the stars.
-override IS_PATH_TRACED: bool;
 override HAS_WIDE_PIXELS: bool;
 // Off for a tile that sees only sky.
 override SEES_SURFACE: bool;

@@ -4,22 +4,20 @@
 // to the horizon from both sides; into it the distance. Sharp phase functions are left out, and
 // applied per ray.
 
-import package::atmosphere::eclipse::IS_ECLIPSED;
-import package::atmosphere::fog::{HAS_FOG, fog_extinction_at};
+import package::atmosphere::fog::fog_extinction_at;
 import package::atmosphere::medium::{air, particle_phases, soft_depth};
 import package::atmosphere::path::{LONGEST_SCALE_M, Path, air_path, path_share};
 import package::base::math::{HALF_PI, along_axis, arcsine, heading_of, square};
 import package::base::ray::{NO_HIT_M, Ray};
 import package::base::sampling::{cell_share, node_coordinate, node_share, wrapped};
 import package::base::spectrum::{LUMINANCE, Spectrum, decay, grey};
-import package::base::world::{HAS_SECOND_LIGHT, HAS_WATER_VIEWPOINT, Light, Viewpoint, world};
+import package::base::world::{HAS_FOG, HAS_SECOND_LIGHT, HAS_WATER_VIEWPOINT, IS_ECLIPSED, Light, Viewpoint, world};
 import package::terrain::grid::{HAS_TERRAIN, terrain};
 
 const SKY_AZIMUTHS = 48u;
 const SKY_ROWS = 176u;
 const ROWS_ABOVE_HORIZON = 120u;
 
-override CLOUD_LAYERS: u32;
 // With neither cloud nor terrain, no path is shaded or cut short. The table then holds only whole
 // paths, and the direct block is folded into the diffuse one.
 override HAS_PATH_SLICES: bool;

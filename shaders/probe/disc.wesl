@@ -1,6 +1,5 @@
 // The illuminance of a disc at the camera, in parts for the host to add up.
 
-import package::atmosphere::sky::sight_along;
 import package::base::math::square;
 import package::base::ray::{NO_HIT_M, ray_from};
 import package::base::sampling::cell_share;
@@ -9,7 +8,8 @@ import package::base::world::world;
 import package::camera::cloud_rays::{cloud_noise, cloud_ray, cloud_ray_count};
 import package::camera::rays::{camera, gaze_at, pixel_toward};
 import package::celestial::disc::{GLOWING_DISC, disc_radiance, drawn_disc, face_axes};
-import package::clouds::media::trace_media;
+import package::media::trace::trace_media;
+import package::sky::table::sight_along;
 import package::terrain::grid::HAS_TERRAIN;
 import package::terrain::march::march_terrain_m;
 

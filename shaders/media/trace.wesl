@@ -4,21 +4,17 @@ import package::atmosphere::daylight::{skylight_lux, town_lux_at};
 import package::atmosphere::diffuse::{FROM_ABOVE_ROW, FROM_BELOW_ROW};
 import package::atmosphere::medium::air;
 import package::atmosphere::path::{path_distance_m, path_share};
-import package::atmosphere::sky::{CLOUD_LAYERS, Sight, inscatter_to, transmittance_to};
 import package::base::math::PI;
 import package::base::ray::{footprint_at, height_at, point_at};
 import package::base::spectrum::{at_least_zero, luminance_of, times, to_rgb};
 import package::base::world::{true_up, world};
 import package::celestial::deep_sky::{HAS_DEEP_SKY, deep_sky_along};
-import package::clouds::air_under_cloud::{start_air_walk, walk_air};
-import package::clouds::layer::{cloud_layer, cloud_moment, layer_index};
-import package::clouds::march::{
-    CloudPiece, IS_FOR_ROUGH_WATER, NO_CLOUD_M, OPAQUE_DEPTH, find_cloud_m, march_piece,
-};
+import package::clouds::layer::{CLOUD_LAYERS, cloud_layer, cloud_moment, layer_index};
+import package::clouds::march::{CloudPiece, IS_FOR_ROUGH_WATER, NO_CLOUD_M, OPAQUE_DEPTH, find_cloud_m, march_piece};
 import package::clouds::piece_light::piece_light;
-import package::clouds::shadows::{
-    cloud_gaps, cloud_shadow, key_lux_at, key_lux_on_clouds, lowest_gap_at, open_horizon,
-};
+import package::clouds::shadows::{cloud_gaps, cloud_shadow, key_lux_at, key_lux_on_clouds, lowest_gap_at, open_horizon};
+import package::media::air_under_cloud::{start_air_walk, walk_air};
+import package::sky::table::{Sight, inscatter_to, transmittance_to};
 import package::terrain::grid::HAS_TERRAIN;
 import package::terrain::shadows::{DIFFUSE_LOST_IN_SHADOW, air_shadow, shaded_air_m};
 

@@ -1,25 +1,21 @@
 // Marches one ray for each column and row of the sky table, spectrally.
 
 import package::atmosphere::beam::{beam_from_disc, soft_beam};
-import package::atmosphere::daylight::{
-    HAS_TOWN, airglow_along, night_source_cd_m2, town_lux_at,
-};
+import package::atmosphere::daylight::{airglow_along, night_source_cd_m2, town_lux_at};
 import package::atmosphere::diffuse::{FROM_ABOVE_ROW, diffuse_illuminance, diffuse_source};
-import package::atmosphere::eclipse::{IS_ECLIPSED, eclipse_shares};
-import package::atmosphere::fog::{HAS_FOG, fog_beam, fog_depth_above, fog_extinction_at, fog_source};
-import package::atmosphere::medium::{
-    aerosol_scattering, air, air_scattering, profile_at, rayleigh_phase, soft_depth,
-};
+import package::atmosphere::eclipse::eclipse_shares;
+import package::atmosphere::fog::{fog_beam, fog_depth_above, fog_extinction_at, fog_source};
+import package::atmosphere::medium::{aerosol_scattering, air, air_scattering, profile_at, rayleigh_phase, soft_depth};
 import package::atmosphere::path::{path_distance_m, path_speed_m};
-import package::atmosphere::sky::{
-    COLUMNS_BLOCK, DIFFUSE_BLOCK, DIRECT_BLOCK, HAS_PATH_SLICES, PARTICLES_BLOCK, ROWS_ABOVE_HORIZON,
-    SKY_AZIMUTHS, SKY_BLOCKS, SKY_ROWS, sky_column_heading, sky_path, sky_row_altitude_rad,
-};
 import package::base::math::{TAU, off_axis, unit_circle};
 import package::base::ray::{height_at, point_at, ray_from};
 import package::base::sampling::cell_share;
 import package::base::spectrum::{LUMINANCE, decay, grey, mean_decay, times, to_rgb};
-import package::base::world::{true_up, world};
+import package::base::world::{HAS_FOG, HAS_TOWN, IS_ECLIPSED, true_up, world};
+import package::sky::table::{
+    COLUMNS_BLOCK, DIFFUSE_BLOCK, DIRECT_BLOCK, HAS_PATH_SLICES, PARTICLES_BLOCK, ROWS_ABOVE_HORIZON, SKY_AZIMUTHS,
+    SKY_BLOCKS, SKY_ROWS, sky_column_heading, sky_path, sky_row_altitude_rad,
+};
 
 var sky_table_out: texture_storage_3d<rgba32float, write>;
 

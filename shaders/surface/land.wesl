@@ -1,12 +1,12 @@
 // The look of the land.
 
 import package::atmosphere::path::path_share;
-import package::atmosphere::sky::{Sight, transmittance_to};
 import package::base::math::PI;
 import package::base::ray::{Ray, footprint_at, height_at, point_at};
 import package::base::spectrum::{Spectrum, times, to_rgb};
 import package::base::world::{HAS_SECOND_LIGHT, true_up, world};
-import package::surface::light::{SurfaceLight, level_lux, surface_light_at};
+import package::media::surface_light::{SurfaceLight, level_lux, surface_light_at};
+import package::sky::table::{Sight, transmittance_to};
 import package::terrain::cover::{cover_at, land};
 import package::terrain::grid::{HAS_TERRAIN, terrain_slope};
 
