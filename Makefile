@@ -36,6 +36,7 @@ lint: target/lint/bin/mypy
 	target/lint/bin/ruff format --check benches
 	target/lint/bin/ruff check benches
 	target/lint/bin/mypy --config-file benches/pyproject.toml benches
+	! grep -rnE '.{121}' shaders
 	cargo fmt --check
 	cargo clippy --locked --all-targets -- -D warnings
 

@@ -8,14 +8,15 @@ mod rust;
 mod sources;
 
 use std::error::Error;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use wesl::syntax;
 
 type Built<Value> = Result<Value, Box<dyn Error>>;
 
-fn generate() -> Built<String> {
+/// The modules of the shaders, and their shared constants.
+fn generate() -> Built<[String; 2]> {
     let sources = sources::Sources::read(Path::new("shaders"))?;
     let kernels = sources.kernels.iter().map(|name| link::link(name)).collect::<Built<Vec<_>>>()?;
     rust::modules(&sources, &kernels)
@@ -23,7 +24,9 @@ fn generate() -> Built<String> {
 
 fn main() -> Built<()> {
     println!("cargo::rerun-if-changed=shaders");
-    let generated =
+    let [shaders, constants] =
         generate().inspect_err(|error| eprintln!("{error}")).map_err(|_| "the shaders have an error")?;
-    Ok(fs::write(Path::new(&env::var("OUT_DIR")?).join("shaders.rs"), generated)?)
+    let folder = PathBuf::from(env::var("OUT_DIR")?);
+    fs::write(folder.join("shaders.rs"), shaders)?;
+    Ok(fs::write(folder.join("constants.rs"), constants)?)
 }

@@ -8,7 +8,7 @@ use naga::{ArraySize, Handle, Module, Scalar, ScalarKind, Type, TypeInner, Vecto
 
 use crate::Built;
 use crate::link::{Linked, UNIFORMS};
-use crate::sources::{Sources, folder_of};
+use crate::sources::{CONSTANTS, Sources, folder_of};
 
 /// A Rust type, and its value for a feature that is off.
 #[derive(Clone)]
@@ -100,7 +100,7 @@ impl Writer<'_> {
                     struct_with_zeros(&name, fields.iter().map(|(name, typed)| (name, typed)));
                 let item = format!(
                     "#[allow(dead_code)] #[derive(Clone, Copy, Debug, encase::ShaderType)] {declared}
-                    impl Default for {name} {{ fn default() -> Self {{ {zeros} }} }}
+                    #[allow(clippy::derivable_impls)] impl Default for {name} {{ fn default() -> Self {{ {zeros} }} }}
                     const _: () = assert!(<{name} as encase::ShaderSize>::SHADER_SIZE.get() == {span});"
                 );
                 let folder = &self.sources.structs[&name];
@@ -192,7 +192,7 @@ impl Writer<'_> {
     }
 }
 
-pub fn modules(sources: &Sources, kernels: &[Linked]) -> Built<String> {
+pub fn modules(sources: &Sources, kernels: &[Linked]) -> Built<[String; 2]> {
     let mut writer = Writer { sources, folders: BTreeMap::new() };
     kernels.iter().try_for_each(|kernel| writer.add_kernel(kernel))?;
     for ((folder, name), values) in &sources.constants {
@@ -202,6 +202,7 @@ pub fn modules(sources: &Sources, kernels: &[Linked]) -> Built<String> {
             writer.folder(folder).items.insert(name.clone(), item);
         }
     }
+    let constants = writer.folders.remove(CONSTANTS).unwrap_or_default().items.into_values().collect();
     let mut text = String::new();
     for (name, Folder { bindings, items }) in &writer.folders {
         let gate = if name == "test" { "#[cfg(test)]" } else { "" };
@@ -220,5 +221,5 @@ pub fn modules(sources: &Sources, kernels: &[Linked]) -> Built<String> {
     };
     let programs: String = kernels.iter().map(program).collect();
     writeln!(text, "#[cfg(test)] pub fn programs() -> Vec<&'static Program> {{ vec![{programs}] }}")?;
-    Ok(text)
+    Ok([text, constants])
 }

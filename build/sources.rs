@@ -12,6 +12,10 @@ use wesl::syntax::{
 
 use crate::Built;
 
+/// The constants of this file are for the whole crate, and have a module of their own.
+const SHARED_CONSTANTS: &str = "base/constants";
+pub const CONSTANTS: &str = "constants";
+
 #[derive(Default)]
 pub struct Sources {
     /// Paths without their extensions.
@@ -72,10 +76,8 @@ impl Sources {
                     _ = self.structs.insert(one.ident.to_string(), folder.clone())
                 }
                 GlobalDeclaration::Declaration(one) if one.kind == DeclarationKind::Const => {
-                    self.constants
-                        .entry((folder.clone(), one.ident.to_string()))
-                        .or_default()
-                        .extend(number(one));
+                    let module = if path == SHARED_CONSTANTS { CONSTANTS.to_owned() } else { folder.clone() };
+                    self.constants.entry((module, one.ident.to_string())).or_default().extend(number(one));
                 }
                 GlobalDeclaration::Declaration(one) if !is_kernel && !is_marked(one, "argument") => {
                     self.shared.insert(one.ident.to_string(), folder.clone());

@@ -2,9 +2,15 @@
 //!
 //! `cargo run --release --example mountains > scenes/mountains.png`
 
-use elements_sky::random::random_share;
-use elements_sky::scene::Grid;
+#[allow(dead_code)]
+#[path = "../src/scene/inputs/terrain/grid.rs"]
+mod grid;
+#[path = "../src/random.rs"]
+mod random;
+
 use glam::{DVec2, IVec2, UVec2};
+use grid::Grid;
+use random::random_share;
 
 const SIDE_M: f64 = 12_000.0;
 const WHITE_M: f32 = 3000.0;

@@ -4,20 +4,22 @@
 //! [`Renderer`](render::Renderer) renders them, and [`Picture`](render::Picture) holds the pixels:
 //!
 #![doc = concat!("```\n", include_str!("../examples/pixels.rs"), "```")]
-//!
-//! Data flows one way, and no module imports one to its right:
-//! [`astro`], [`light`] → [`scene`] → [`frame`] → [`render`] (on [`gpu`]) → [`output`] → [`batch`], [`compare`].
+#![warn(missing_docs, unnameable_types)]
+// These panic if their reader has gone.
+#![deny(clippy::print_stdout, clippy::print_stderr)]
 
-#![warn(missing_docs)]
-
-pub mod astro;
+mod astro;
 pub mod batch;
-pub mod compare;
+pub mod cli;
+mod compare;
+mod constants;
 pub mod frame;
 pub mod gpu;
-pub mod light;
+mod light;
 pub mod output;
-pub mod random;
+mod random;
 pub mod render;
 pub mod scene;
 mod table;
+#[cfg(test)]
+mod tests;

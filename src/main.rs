@@ -1,15 +1,10 @@
 //! The `elements` command.
 
-// These panic if their reader has gone.
-#![deny(clippy::print_stdout, clippy::print_stderr)]
-
-mod cli;
-
 fn main() -> std::process::ExitCode {
     if std::env::var_os("MESA_VK_DEVICE_SELECT").is_none() {
         // Mesa's layer for picking a device looks for a display, and prints errors if there is none.
         // SAFETY: no other thread has started.
         unsafe { std::env::set_var("NODEVICE_SELECT", "1") };
     }
-    cli::run()
+    elements_sky::cli::run()
 }

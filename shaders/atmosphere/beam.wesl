@@ -1,18 +1,18 @@
 // Direct light: how much of a body's beam reaches a height.
 
-import package::atmosphere::medium::{height_share, sharp_depth, soft_depth};
+import package::atmosphere::air::{height_share, optical_depth_of, scaled_depth};
 import package::base::math::safe_sqrt;
 import package::base::sampling::{clamped, node_coordinate};
 import package::base::spectrum::{Spectrum, decay};
 
-const BEAM_ALTITUDES = 192u;
-const BEAM_HEIGHTS = 128u;
+const TRANSMITTANCE_ALTITUDES = 192u;
+const TRANSMITTANCE_HEIGHTS = 128u;
 // Added to a column before its logarithm is taken.
 const LEAST_COLUMN_M = 1e-3;
 
 // By the body's true altitude and by height: logarithms of the columns of air, ozone and aerosol
 // along the bent ray, and of the factor by which refraction thins the beam.
-var beam_table: texture_2d<f32>;
+var transmittance_table: texture_2d<f32>;
 
 struct Beam {
     columns_m: vec3f,
@@ -22,10 +22,10 @@ struct Beam {
 
 fn beam_from_point(height_m: f32, horizon_sine: f32, true_sine: f32) -> Beam {
     let place = vec2f(
-        node_coordinate(safe_sqrt((true_sine - horizon_sine) / (1.0 - horizon_sine)), BEAM_ALTITUDES),
-        node_coordinate(height_share(height_m), BEAM_HEIGHTS),
+        node_coordinate(safe_sqrt((true_sine - horizon_sine) / (1.0 - horizon_sine)), TRANSMITTANCE_ALTITUDES),
+        node_coordinate(height_share(height_m), TRANSMITTANCE_HEIGHTS),
     );
-    let stored = exp(textureSampleLevel(beam_table, clamped, place, 0.0));
+    let stored = exp(textureSampleLevel(transmittance_table, clamped, place, 0.0));
     return Beam(stored.xyz, stored.w);
 }
 
@@ -37,10 +37,10 @@ fn beam_from_disc(height_m: f32, horizon_sine: f32, true_sine: f32, radius_rad: 
     return Beam(beam.columns_m, beam.share * risen * risen * (3.0 - 2.0 * risen));
 }
 
-fn soft_beam(beam: Beam) -> Spectrum {
-    return decay(soft_depth(beam.columns_m)) * beam.share;
+fn scaled_transmittance(beam: Beam) -> Spectrum {
+    return decay(scaled_depth(beam.columns_m)) * beam.share;
 }
 
-fn sharp_beam(beam: Beam) -> Spectrum {
-    return decay(sharp_depth(beam.columns_m)) * beam.share;
+fn direct_transmittance(beam: Beam) -> Spectrum {
+    return decay(optical_depth_of(beam.columns_m)) * beam.share;
 }

@@ -42,24 +42,30 @@ fn diffuse_slice(half_index: u32, azimuth: u32) -> u32 {
     return (half_index * DIFFUSE_AZIMUTHS + azimuth) * DIFFUSE_ROWS;
 }
 
-// Two texture coordinates, and a term to add to the logarithm.
-fn diffuse_place(height_m: f32, true_sine: f32) -> vec3f {
+struct DiffusePlace {
+    coordinates: vec2f,
+    // Added to the logarithm, for a light that is lower than the table goes.
+    nightfall: f32,
+}
+
+fn diffuse_place(height_m: f32, true_sine: f32) -> DiffusePlace {
     let light_rad = arcsine(true_sine);
     let spread = arcsinh((light_rad - TWILIGHT_RAD) / TWILIGHT_WIDTH_RAD);
-    return vec3f(
-        node_coordinate((spread - LIGHT_RANGE.x) / (LIGHT_RANGE.y - LIGHT_RANGE.x), DIFFUSE_LIGHTS),
-        node_coordinate(log(1.0 + max(height_m, 0.0) / DIFFUSE_HEIGHT_SCALE_M) / DIFFUSE_HEIGHT_RANGE, DIFFUSE_HEIGHTS),
+    let by_light = (spread - LIGHT_RANGE.x) / (LIGHT_RANGE.y - LIGHT_RANGE.x);
+    let by_height = log(1.0 + max(height_m, 0.0) / DIFFUSE_HEIGHT_SCALE_M) / DIFFUSE_HEIGHT_RANGE;
+    return DiffusePlace(
+        vec2f(node_coordinate(by_light, DIFFUSE_LIGHTS), node_coordinate(by_height, DIFFUSE_HEIGHTS)),
         NIGHTFALL_PER_RAD * min(light_rad - LOWEST_LIGHT_RAD, 0.0),
     );
 }
 
 // Azimuths past either end are mirrored.
-fn diffuse_logarithm(place: vec3f, row: f32, azimuth: i32) -> Spectrum {
+fn diffuse_logarithm(place: DiffusePlace, row: f32, azimuth: i32) -> Spectrum {
     let mirrored = u32(min(max(azimuth, -1 - azimuth), 2 * i32(DIFFUSE_AZIMUTHS) - 1 - azimuth));
     let depth = (f32(diffuse_slice(0u, mirrored)) + row + 0.5) / f32(diffuse_slice(2u, 0u));
     return Spectrum(
-        textureSampleLevel(diffuse_table, clamped, vec3f(place.xy, depth), 0.0) + place.z,
-        textureSampleLevel(diffuse_table, clamped, vec3f(place.xy, depth + 0.5), 0.0) + place.z,
+        textureSampleLevel(diffuse_table, clamped, vec3f(place.coordinates, depth), 0.0) + place.nightfall,
+        textureSampleLevel(diffuse_table, clamped, vec3f(place.coordinates, depth + 0.5), 0.0) + place.nightfall,
     );
 }
 

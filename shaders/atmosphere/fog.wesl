@@ -1,20 +1,24 @@
 // Ground fog: a level layer of droplets with a soft top, lit by Eddington's two-stream solution.
 
-import package::atmosphere::medium::{air, henyey_greenstein};
+import package::atmosphere::air::air;
+import package::base::constants::DROPLET_ASYMMETRY;
 import package::base::math::{PI, softplus, square};
+import package::base::phase::henyey_greenstein;
 import package::base::spectrum::luminance_of;
 import package::base::world::{HAS_FOG, world};
 
-// The mean cosine of scattering by droplets.
-const DROPLET_ASYMMETRY = 0.86;
 // The top is this share of its depth thick.
 const FOG_SOFTNESS = 0.1;
+// A level beam crosses an even layer as one whose sine squared is half its depth over the radius. A soft top adds some.
+const FOG_CURVING = 0.6;
 
 fn fog_extinction_at(height_m: f32) -> f32 {
     if !HAS_FOG {
         return 0.0;
     }
-    return world.fog_extinction_per_m / (1.0 + exp(min((height_m - world.fog_top_m) / (world.fog_depth_m * FOG_SOFTNESS), 60.0)));
+    let above_top = (height_m - world.fog_top_m) / (world.fog_depth_m * FOG_SOFTNESS);
+    // The limit keeps the exponential finite.
+    return world.fog_extinction_per_m / (1.0 + exp(min(above_top, 60.0)));
 }
 
 fn fog_depth_above(height_m: f32) -> f32 {
@@ -27,12 +31,19 @@ fn fog_depth_above(height_m: f32) -> f32 {
 
 // The sine of a beam's altitude, raised by the planet's curve that ends even a level one.
 fn fog_sine(sine: f32) -> f32 {
-    return sqrt(square(max(sine, 0.0)) + 0.6 * max(world.fog_depth_m, 1.0) / world.radius_m);
+    return sqrt(square(max(sine, 0.0)) + FOG_CURVING * max(world.fog_depth_m, 1.0) / world.radius_m);
 }
 
-// What is left of a beam: strictly, and with the light that has only been scattered forward.
-fn fog_beam(height_m: f32, sine: f32) -> vec2f {
-    return exp(-vec2f(1.0, 1.0 - DROPLET_ASYMMETRY) * fog_depth_above(height_m) / fog_sine(sine));
+// What is left of a beam.
+struct FogBeam {
+    direct: f32,
+    // With the light that has only been scattered forward.
+    scaled: f32,
+}
+
+fn fog_beam(height_m: f32, sine: f32) -> FogBeam {
+    let depth = fog_depth_above(height_m) / fog_sine(sine);
+    return FogBeam(exp(-depth), exp(-(1.0 - DROPLET_ASYMMETRY) * depth));
 }
 
 // The diffuse radiance in a direction of altitude sine s is `mean - s * slope`.
@@ -70,6 +81,6 @@ fn fog_source(height_m: f32, sine: f32, view_sine: f32, cosine: f32) -> vec2f {
     // Each forward scattering widens the halo: its mean cosine is g to the power of their count.
     let expected = max(DROPLET_ASYMMETRY * fog_depth_above(height_m) / fog_sine(sine), 0.01);
     let count = 1.0 + expected / (1.0 - exp(-expected));
-    let halo = (beam.y - beam.x) * henyey_greenstein(cosine, pow(DROPLET_ASYMMETRY, count));
+    let halo = (beam.scaled - beam.direct) * henyey_greenstein(cosine, pow(DROPLET_ASYMMETRY, count));
     return max(light.mean - DROPLET_ASYMMETRY * view_sine * light.slope, vec2f(0.0)) + vec2f(halo, 0.0);
 }

@@ -1,7 +1,7 @@
 // The part of a ray that lies in air, with a coordinate from 0 to 1 along it that moves slowly
 // where the air is densest and ever faster away from there.
 
-import package::atmosphere::medium::AIR_TOP_M;
+import package::base::constants::AIR_TOP_M;
 import package::base::math::arcsinh;
 import package::base::ray::{Ray, crossings_m, lowest_point_m};
 

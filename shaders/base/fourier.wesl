@@ -17,14 +17,17 @@ fn inverse_fourier_of_four(a: vec4f, b: vec4f, c: vec4f, d: vec4f) -> mat4x4f {
 fn inverse_fourier(values: Sixteen) -> Sixteen {
     var halfway: Sixteen;
     for (var column = 0u; column < 4u; column++) {
-        let four = inverse_fourier_of_four(values[column], values[column + 4u], values[column + 8u], values[column + 12u]);
+        let four =
+            inverse_fourier_of_four(values[column], values[column + 4u], values[column + 8u], values[column + 12u]);
         for (var row = 0u; row < 4u; row++) {
             halfway[4u * row + column] = rotated(four[row], unit_circle(TAU / 16.0 * f32(row * column)));
         }
     }
     var transformed: Sixteen;
     for (var row = 0u; row < 4u; row++) {
-        let four = inverse_fourier_of_four(halfway[4u * row], halfway[4u * row + 1u], halfway[4u * row + 2u], halfway[4u * row + 3u]);
+        let four = inverse_fourier_of_four(
+            halfway[4u * row], halfway[4u * row + 1u], halfway[4u * row + 2u], halfway[4u * row + 3u],
+        );
         for (var column = 0u; column < 4u; column++) {
             transformed[row + 4u * column] = four[column];
         }

@@ -1,15 +1,20 @@
 // The normal distribution, in standard deviations.
 
-// For x >= 0: the share of it below x, and its density there.
-fn normal_at(x: f32) -> vec2f {
-    let density = 0.3989423 * exp(-0.5 * x * x);
-    // Zelen and Severo's tail, good to 1e-5.
-    let t = 1.0 / (1.0 + 0.33267 * x);
-    return vec2f(1.0 - density * t * (0.4361836 + t * (-0.1201676 + t * 0.937298)), density);
+import package::base::math::TAU;
+
+fn normal_density(x: f32) -> f32 {
+    return exp(-0.5 * x * x) * inverseSqrt(TAU);
 }
 
+// The share of it above x >= 0, good to 1e-5 (Zelen and Severo 1964).
+fn normal_tail(x: f32) -> f32 {
+    let t = 1.0 / (1.0 + 0.33267 * x);
+    return normal_density(x) * t * (0.4361836 + t * (-0.1201676 + t * 0.937298));
+}
+
+// The share of it below x.
 fn normal_share(x: f32) -> f32 {
-    let share = normal_at(min(abs(x), 8.0)).x;
+    let share = 1.0 - normal_tail(min(abs(x), 8.0));
     return select(1.0 - share, share, x > 0.0);
 }
 

@@ -3,6 +3,9 @@
 const PI = 3.14159265;
 const TAU = 6.28318531;
 const HALF_PI = 1.57079633;
+// Steps of this share of a turn never line up.
+const GOLDEN_SHARE = 0.618034;
+const GOLDEN_RAD = TAU * (1.0 - GOLDEN_SHARE);
 
 fn square(x: f32) -> f32 {
     return x * x;

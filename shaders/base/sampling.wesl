@@ -24,6 +24,20 @@ fn node_step(share: f32, count: u32) -> NodeStep {
     return NodeStep(index, place - f32(index));
 }
 
+// In a grid that a buffer holds row after row: the four nodes around a place, which is counted in nodes.
+struct BilinearCell {
+    indices: vec4u,
+    weights: vec4f,
+}
+
+fn bilinear_cell(place: vec2f, size: vec2u) -> BilinearCell {
+    let across = node_step(place.x / f32(size.x - 1u), size.x);
+    let down = node_step(place.y / f32(size.y - 1u), size.y);
+    let weights = vec4f(1.0 - across.onward, across.onward, 1.0 - down.onward, down.onward);
+    let first = down.index * size.x + across.index;
+    return BilinearCell(first + vec4u(0u, 1u, size.x, size.x + 1u), weights.xyxy * weights.zzww);
+}
+
 fn node_share(index: u32, count: u32) -> f32 {
     return f32(index) / f32(count - 1u);
 }

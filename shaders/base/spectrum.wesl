@@ -1,9 +1,11 @@
 // Spectra at eight wavelengths, and the film that turns them into linear Rec. 709.
 
+import package::base::constants::{BLUE_LUMINANCE, GREEN_LUMINANCE, RED_LUMINANCE};
+
 // A matrix, so that sums and scalings are plain operators.
 alias Spectrum = mat2x4f;
 
-const LUMINANCE = vec3f(0.212639, 0.715169, 0.072192);
+const LUMINANCE = vec3f(RED_LUMINANCE, GREEN_LUMINANCE, BLUE_LUMINANCE);
 
 struct FilmResponse {
     red: Spectrum,
@@ -62,12 +64,16 @@ fn spectral_sum(a: Spectrum, b: Spectrum) -> f32 {
 }
 
 fn to_rgb(light: Spectrum) -> vec3f {
-    return vec3f(spectral_sum(light, film_response.red), spectral_sum(light, film_response.green), spectral_sum(light, film_response.blue));
+    return vec3f(
+        spectral_sum(light, film_response.red),
+        spectral_sum(light, film_response.green),
+        spectral_sum(light, film_response.blue),
+    );
 }
 
 // What a filter does to the colour of white light.
-fn tint_of(through: Spectrum) -> vec3f {
-    return to_rgb(through) / to_rgb(grey(1.0));
+fn tint_of(transmittance: Spectrum) -> vec3f {
+    return to_rgb(transmittance) / to_rgb(grey(1.0));
 }
 
 fn luminance_of(light: Spectrum) -> f32 {

@@ -1,6 +1,14 @@
 // What every pass knows of one instant: the planet's shape, the lights and the viewpoints.
 
+import package::base::constants::EARTH_RADIUS_M;
 import package::base::spectrum::Spectrum;
+
+const MOST_LIGHTS = 2u;
+// The light for which the shadows of clouds are solved.
+const KEY_LIGHT = 0u;
+
+const CAMERA_VIEWPOINT = 0u;
+const WATER_VIEWPOINT = 1u;
 
 struct Light {
     true_direction: vec3f,
@@ -21,11 +29,9 @@ struct Viewpoint {
 }
 
 struct World {
-    // The key light, whose beam clouds catch and shade, then the other.
-    lights: array<Light, 2>,
-    // The camera's, then the water's.
+    // The first LIGHT_COUNT of them shine.
+    lights: array<Light, MOST_LIGHTS>,
     viewpoints: array<Viewpoint, 2>,
-    airglow_cd_m2: Spectrum,
     // Of all the night's natural light: its mean radiance within the air, and its illuminance on the level.
     night_cd_m2: Spectrum,
     night_lux: Spectrum,
@@ -55,13 +61,19 @@ var<storage> eclipse_table: array<vec2f>;
 override IS_ECLIPSED: bool;
 override HAS_FOG: bool;
 override HAS_TOWN: bool;
-override HAS_SECOND_LIGHT: bool;
+override LIGHT_COUNT: u32;
 // Whether the shutter stays open.
 override IS_SMEARED: bool;
 // Whether the water is so far below the camera that it sees a sky of its own.
 override HAS_WATER_VIEWPOINT: bool;
 
-const EARTH_RADIUS_M = 6371000.0;
+fn key_light() -> Light {
+    return world.lights[KEY_LIGHT];
+}
+
+fn camera_viewpoint() -> Viewpoint {
+    return world.viewpoints[CAMERA_VIEWPOINT];
+}
 
 // The vertical at a point as the real Earth has it, which decides how high the lights stand there.
 fn true_up(point_m: vec3f) -> vec3f {

@@ -1,9 +1,10 @@
 // Where clouds are so far off that their billows are smaller than a pixel, a pixel takes several rays through them.
 
+import package::base::math::GOLDEN_SHARE;
 import package::base::random::pixel_noise;
 import package::base::ray::{NO_HIT_M, Ray, crossings_m, footprint_at};
 import package::base::sampling::cell_share;
-import package::camera::rays::{Gaze, horizon_shift, is_below_horizon, ray_along, sky_coverage, turned};
+import package::camera::rays::{RayDifferential, horizon_shift, is_below_horizon, ray_along, sky_coverage, turned};
 import package::clouds::layer::{CLOUD_LAYERS, cloud_layer};
 import package::clouds::march::{MOST_CLOUD_RAYS, layer_stretch_m};
 
@@ -21,22 +22,24 @@ fn billows_across(ray: Ray, end_m: f32) -> f32 {
     return most;
 }
 
-fn cloud_ray_count(gaze: Gaze) -> u32 {
+fn cloud_ray_count(differential: RayDifferential) -> u32 {
     if CLOUD_LAYERS == 0u || MOST_CLOUD_RAYS == 1u {
         return 1u;
     }
-    let ray = ray_along(gaze);
-    let billows = billows_across(ray, select(NO_HIT_M, crossings_m(ray, 0.0).x, is_below_horizon(gaze)));
+    let ray = ray_along(differential);
+    let billows = billows_across(ray, select(NO_HIT_M, crossings_m(ray, 0.0).x, is_below_horizon(differential)));
     // The horizon's own pixels are already split.
-    return select(u32(clamp(ceil(billows * f32(RAYS_PER_BILLOW)), 1.0, f32(MOST_CLOUD_RAYS))), 1u, fract(sky_coverage(gaze)) > 0.0);
+    let rays = clamp(ceil(billows * f32(RAYS_PER_BILLOW)), 1.0, f32(MOST_CLOUD_RAYS));
+    return select(u32(rays), 1u, fract(sky_coverage(differential)) > 0.0);
 }
 
 // Evenly spaced down the pixel, as far clouds lie in level rows.
-fn cloud_ray(gaze: Gaze, meets_floor: bool, index: u32, count: u32) -> Ray {
+fn cloud_ray(differential: RayDifferential, meets_floor: bool, index: u32, count: u32) -> Ray {
     let down = cell_share(index, count) - 0.5;
-    let across = fract(0.5 + 0.618034 * down * f32(count)) - 0.5;
-    let aside = gaze.across * across + gaze.down * down + vec3f(0.0, 0.0, horizon_shift(gaze, meets_floor));
-    return ray_along(turned(gaze, aside));
+    let across = fract(0.5 + GOLDEN_SHARE * down * f32(count)) - 0.5;
+    let aside = differential.across * across + differential.down * down
+        + vec3f(0.0, 0.0, horizon_shift(differential, meets_floor));
+    return ray_along(turned(differential, aside));
 }
 
 fn cloud_noise(pixel: vec2u, index: u32, count: u32) -> f32 {

@@ -6,7 +6,7 @@
 // light leaks out there, and the sky's and the ground's comes in.
 
 import package::base::math::PI;
-import package::base::world::world;
+import package::base::world::key_light;
 import package::clouds::grid::{GRID_LEVELS, cloud_cells, grid_side};
 import package::clouds::layer::{CloudLayer, layer_asymmetry, water_share};
 
@@ -33,7 +33,8 @@ fn column_beside(column: vec2u, side: u32) -> vec2u {
 }
 
 fn fill_of(column: vec2u, level: u32, index: u32) -> f32 {
-    return textureLoad(cloud_cells, vec3u(column, index * GRID_LEVELS + min(level, GRID_LEVELS - 1u)), 0).x * f32(level < GRID_LEVELS);
+    return textureLoad(cloud_cells, vec3u(column, index * GRID_LEVELS + min(level, GRID_LEVELS - 1u)), 0).x
+        * f32(level < GRID_LEVELS);
 }
 
 fn transport_per_m(layer: CloudLayer, level: f32) -> f32 {
@@ -43,7 +44,10 @@ fn transport_per_m(layer: CloudLayer, level: f32) -> f32 {
 // Across one face of a cell, per metre: the rate of diffusion, and that of leaking.
 fn face_rates(fill: f32, other_fill: f32, transport: f32, size_m: f32) -> vec2f {
     let resistance = 3.0 * transport * size_m + 1e-3;
-    return vec2f((min(fill, other_fill) + FAINT_JOIN) / resistance, max(fill - other_fill, 0.0) / (2.0 + 0.5 * resistance * fill)) / size_m;
+    return vec2f(
+        (min(fill, other_fill) + FAINT_JOIN) / resistance,
+        max(fill - other_fill, 0.0) / (2.0 + 0.5 * resistance * fill),
+    ) / size_m;
 }
 
 // The share of the light that leaves a cloud's side which does not come straight back from the next.
@@ -55,7 +59,7 @@ fn side_openness(layer: CloudLayer) -> f32 {
 // The radiance that meets a cloud's side at a height: neighbours in the beam, the sky, the ground.
 // A lone white body sends out 1 / (4 pi) per lux; in a crowd under a low beam, only the tops do.
 fn side_light(layer: CloudLayer, height: f32) -> vec3f {
-    let sine = abs(world.lights[0].direction.z);
+    let sine = abs(key_light().direction.z);
     let crowding = layer.cover * (1.0 - exp(-0.1 * layer.optical_depth));
     let neighbours = crowding * (0.3 + 2.4 * height) * sine / (sine + 0.4 * crowding + 1e-6) / (4.0 * PI);
     return vec3f(neighbours, 0.5 - 0.5 * crowding * (1.0 - height), 0.5);

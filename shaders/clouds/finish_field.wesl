@@ -2,7 +2,7 @@
 
 import package::base::math::square;
 import package::base::sampling::cell_share;
-import package::base::world::world;
+import package::base::world::key_light;
 import package::clouds::diffusion::{
     cloud_columns, cloud_field, cloud_spans, column_beside, column_index, face_rates, field_index, fill_of,
     side_openness, transport_per_m,
@@ -40,16 +40,20 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         let transport = transport_per_m(layer, f32(level) + 0.5);
         transport_depth += fill * transport * size_m.z;
         if fill > 0.0 {
-            var rates = vec2f(face_rates(fill, fill_of(id.xy, level - 1u, id.z), transport, size_m.z).y, face_rates(fill, fill_of(id.xy, level + 1u, id.z), transport, size_m.z).y);
+            var rates = vec2f(
+                face_rates(fill, fill_of(id.xy, level - 1u, id.z), transport, size_m.z).y,
+                face_rates(fill, fill_of(id.xy, level + 1u, id.z), transport, size_m.z).y,
+            );
             // What leaves the sides high in a crowded layer mostly ends up going up.
             let downward = 0.5 * (1.0 - square(layer.cover) * cell_share(level, GRID_LEVELS));
             for (var side = 0u; side < 4u; side++) {
-                rates += vec2f(downward, 1.0 - downward) * side_openness(layer) * face_rates(fill, fill_of(column_beside(id.xy, side), level, id.z), transport, size_m.x).y;
+                rates += vec2f(downward, 1.0 - downward) * side_openness(layer)
+                    * face_rates(fill, fill_of(column_beside(id.xy, side), level, id.z), transport, size_m.x).y;
             }
             leaked += rates * field.x * size_m.z;
         }
     }
-    let far_side = vec3f(cell_place(id).xy, f32(world.lights[0].direction.z < 0.0));
+    let far_side = vec3f(cell_place(id).xy, f32(key_light().direction.z < 0.0));
     let depth = depth_to_light(id.z, far_side);
     let beam = cloud_beam(layer, depth);
     let open = exp(-1.66 * transport_depth);

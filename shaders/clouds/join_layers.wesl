@@ -1,22 +1,23 @@
 // The mean light in each gap between the ground and the layers, by the adding method.
 
+import package::atmosphere::air::air;
 import package::atmosphere::daylight::skylight_lux;
 import package::atmosphere::diffuse::FROM_ABOVE_ROW;
-import package::atmosphere::medium::air;
+import package::base::constants::{EARTH_RADIUS_M, MOST_LAYERS};
 import package::base::reduce::workgroup_sum;
 import package::base::spectrum::luminance_of;
-import package::base::world::{EARTH_RADIUS_M, world};
+import package::base::world::key_light;
 import package::clouds::diffusion::cloud_columns;
 import package::clouds::grid::grid_side;
 import package::clouds::layer::{CLOUD_LAYERS, cloud_layer, cloudscape, layer_asymmetry};
-import package::clouds::shadows::{Gap, open_horizon};
+import package::clouds::shadows::{GAPS, Gap, open_horizon};
 
-var<storage, read_write> cloud_gaps_out: array<Gap, 5>;
+var<storage, read_write> cloud_gaps_out: array<Gap, GAPS>;
 
 @compute @workgroup_size(256)
 fn main(@builtin(local_invocation_index) thread: u32) {
     let columns = grid_side() * grid_side();
-    var means: array<mat2x4f, 4>;
+    var means: array<mat2x4f, MOST_LAYERS>;
     for (var index = 0u; index < CLOUD_LAYERS; index++) {
         var sum = mat2x4f();
         for (var column = thread; column < columns; column += 256u) {
@@ -26,7 +27,9 @@ fn main(@builtin(local_invocation_index) thread: u32) {
         // Columns know nothing of the clouds' sides, which hide most of the low sky.
         let layer = cloud_layer(index);
         let hidden = 1.0 - means[index][1].x;
-        let with_sides = max(hidden, pow(layer.cover, 0.75) * (1.0 - exp(-1.66 * (1.0 - layer_asymmetry(layer)) * layer.optical_depth)));
+        let with_sides = max(
+            hidden, pow(layer.cover, 0.75) * (1.0 - exp(-1.66 * (1.0 - layer_asymmetry(layer)) * layer.optical_depth)),
+        );
         means[index][1].z = means[index][1].x;
         means[index][1].x = 1.0 - with_sides;
         means[index][1].y *= sqrt(with_sides / max(hidden, 1e-6));
@@ -35,7 +38,7 @@ fn main(@builtin(local_invocation_index) thread: u32) {
         return;
     }
 
-    var gaps: array<Gap, 5>;
+    var gaps: array<Gap, GAPS>;
     gaps[CLOUD_LAYERS] = Gap(vec2f(0.0, 1.0), vec2f(0.0), vec2f(1.0), vec2f(1.0), 1.0, 0.0, vec2f(0.0));
     for (var index = CLOUD_LAYERS; index > 0u; index--) {
         gaps[index - 1u].layer_beam = means[index - 1u][0].zw;
@@ -44,9 +47,9 @@ fn main(@builtin(local_invocation_index) thread: u32) {
     }
 
     // Going up: what all below a gap reflects, and the beam's light that it sends up of itself.
-    let sine = world.lights[0].direction.z;
-    var albedo: array<f32, 5>;
-    var rising: array<f32, 5>;
+    let sine = key_light().direction.z;
+    var albedo: array<f32, GAPS>;
+    var rising: array<f32, GAPS>;
     albedo[0] = luminance_of(air.ground_albedo);
     rising[0] = albedo[0] * max(sine, 0.0) * gaps[0].beam.y;
     for (var index = 0u; index < CLOUD_LAYERS; index++) {
@@ -70,7 +73,8 @@ fn main(@builtin(local_invocation_index) thread: u32) {
     }
     // Part of the clear sky's light on the ground comes from air that the clouds now shade.
     let up = vec3f(0.0, 0.0, 1.0);
-    let from_above = luminance_of(skylight_lux(cloudscape.lit_height_m, up, FROM_ABOVE_ROW)) / max(luminance_of(skylight_lux(0.0, up, FROM_ABOVE_ROW)), 1e-30);
+    let from_above = luminance_of(skylight_lux(cloudscape.lit_height_m, up, FROM_ABOVE_ROW))
+        / max(luminance_of(skylight_lux(0.0, up, FROM_ABOVE_ROW)), 1e-30);
     gaps[0].down.y *= mix(min(from_above, 1.0), 1.0, gaps[0].beam.y);
     for (var index = 0u; index <= CLOUD_LAYERS; index++) {
         gaps[index].up = vec2f(rising[index], 0.0) + albedo[index] * gaps[index].down;

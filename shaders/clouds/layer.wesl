@@ -1,7 +1,7 @@
 // Cloud layers. Each is one square tile, repeated around the planet and carried by its wind,
 // so light is solved once for the tile and is as good at the horizon as overhead.
 
-import package::atmosphere::fog::DROPLET_ASYMMETRY;
+import package::base::constants::{DROPLET_ASYMMETRY, MOST_LAYERS};
 import package::base::math::along_axis;
 import package::base::world::IS_SMEARED;
 
@@ -68,7 +68,7 @@ struct CloudLayer {
 }
 
 struct Cloudscape {
-    layers: array<CloudLayer, 4>,
+    layers: array<CloudLayer, MOST_LAYERS>,
     // The ground at the scene's origin: east and north of the camera, and its height.
     place_m: vec3f,
     to_sun: vec3f,
@@ -86,7 +86,7 @@ override CLOUD_LAYERS: u32;
 // From 0 to 1: when in the sample's span a ray is traced. It differs from pixel to pixel.
 var<private> cloud_moment: f32;
 
-const NO_LAYER = 4u;
+const NO_LAYER = MOST_LAYERS;
 // How far the weather map is bent, in cloud widths.
 const MAP_BEND = 0.1;
 // The share of scattered light outside the diffraction peak.
@@ -110,7 +110,9 @@ fn layer_place(layer: CloudLayer, point_m: vec2f, height_m: f32) -> vec3f {
     if IS_SMEARED {
         offset += layer.smear * cloud_moment;
     }
-    return vec3f(tiles + vec2f(0.2, 0.25) * swing * swing * swing + offset, (height_m - layer.base_m) / layer.thickness_m);
+    return vec3f(
+        tiles + vec2f(0.2, 0.25) * swing * swing * swing + offset, (height_m - layer.base_m) / layer.thickness_m,
+    );
 }
 
 // The change of place per metre along a direction.

@@ -1,7 +1,7 @@
 // The weather map of each layer at this instant: how strongly the air rises over each point.
 // Its noise turns in place, so clouds grow and dissolve while its statistics stay the same.
 
-import package::base::math::{PI, TAU, square, unit_circle};
+import package::base::math::{GOLDEN_RAD, PI, TAU, square, unit_circle};
 import package::base::random::{hash_cell, scramble, unit_float, unit_triple};
 import package::base::sampling::cell_share;
 import package::clouds::layer::{CloudLayer, MAP_BEND, cloud_layer, cloudscape, layer_index};
@@ -35,7 +35,8 @@ fn flow_noise(layer: CloudLayer, place: vec2f, frequency: vec2f, salt: u32) -> f
     for (var index = 0; index < 4; index++) {
         let corner = vec2i(index & 1, index >> 1u);
         let weights = mix(1.0 - blend, blend, vec2f(corner));
-        let gradient = turning(vec2i(floor(point)) + corner, vec2i(cells), layer.seed + salt * 0x632be5abu, layer.clock, turns);
+        let gradient =
+            turning(vec2i(floor(point)) + corner, vec2i(cells), layer.seed + salt * 0x632be5abu, layer.clock, turns);
         sum += dot(gradient, t - vec2f(corner)) * weights.x * weights.y;
     }
     return 4.4 * sum;
@@ -72,12 +73,12 @@ fn rising_at(index: u32, place: vec2f, count: u32) -> f32 {
 // The strongest rise nearby or upwind, less a toll for its distance.
 fn outflow_at(index: u32, place: vec2f) -> f32 {
     const SOURCES = 14u;
-    const GOLDEN_RAD = 2.39996;
     const SHARPNESS = 6.0;
     var sum = 0.0;
     for (var source = 0u; source < SOURCES; source++) {
         let reach = sqrt(cell_share(source, SOURCES));
-        let offset = (unit_circle(GOLDEN_RAD * f32(source)) * reach - vec2f(0.4, 0.0)) * (0.36 / cloud_layer(index).cells);
+        let offset =
+            (unit_circle(GOLDEN_RAD * f32(source)) * reach - vec2f(0.4, 0.0)) * (0.36 / cloud_layer(index).cells);
         sum += exp(SHARPNESS * (rising_at(index, place + offset, 4u) - 0.4 * reach));
     }
     return log(sum) / SHARPNESS;
@@ -106,8 +107,10 @@ fn steered(layer: CloudLayer, place: vec2f, rising: f32) -> f32 {
     const VEIL_SLOPE = 0.45;
     let side = sign(layer.at_sun);
     let excess = side * (rising - layer.threshold);
-    let away = sun_line_distance_m(layer, place) * layer.map_slope_per_m * select(1.0, VEIL_SLOPE, layer.is_sun_veil == 1u);
-    let least = HELD - FADING * (1.0 - abs(layer.at_sun)) - away * (1.0 - RAGGED * tanh(clamp(side * rising, -4.0, 4.0)));
+    let away =
+        sun_line_distance_m(layer, place) * layer.map_slope_per_m * select(1.0, VEIL_SLOPE, layer.is_sun_veil == 1u);
+    let least =
+        HELD - FADING * (1.0 - abs(layer.at_sun)) - away * (1.0 - RAGGED * tanh(clamp(side * rising, -4.0, 4.0)));
     return rising + side * max(least - excess, 0.0);
 }
 

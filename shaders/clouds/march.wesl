@@ -1,8 +1,9 @@
 // Marching a ray through one layer: finding its next cloud, and crossing one piece of it.
 
 import package::base::math::square;
-import package::base::ray::{Ray, crossings_m, footprint_at, height_at, point_at};
-import package::base::world::world;
+import package::base::medium::shell_span_m;
+import package::base::ray::{Ray, footprint_at, height_at, point_at};
+import package::base::world::{KEY_LIGHT, key_light};
 import package::clouds::beam_light::{FineBeam, ICE_LOBE_SHARES, fine_beam_at, forward_light, ice_lobes};
 import package::clouds::layer::{CloudLayer, UNDIFFRACTED, cloud_beam, layer_place, water_share};
 import package::clouds::shape::{BLUR_OUTWARD, CloudShape, cloud_shape, layer_on_ray, mean_fill};
@@ -29,7 +30,8 @@ fn place_on_ray(layer: CloudLayer, ray: Ray, t_m: f32) -> vec3f {
 
 fn least_step_m(layer: CloudLayer, ray: Ray, t_m: f32) -> f32 {
     let footprint_m = min(min(max(footprint_at(ray, t_m), 0.00015 * t_m), 0.006 * t_m), 0.15 * layer.longest_skip_m);
-    return f32(STEP_FOOTPRINTS) * select(1.0, 3.5, IS_FOR_ROUGH_WATER) * max(2.0 * footprint_m, 0.2 * layer.softness_m.y + 2.0);
+    return f32(STEP_FOOTPRINTS) * select(1.0, 3.5, IS_FOR_ROUGH_WATER)
+        * max(2.0 * footprint_m, 0.2 * layer.softness_m.y + 2.0);
 }
 
 // Edges are blurred to a footprint, but never so much that clouds fatten.
@@ -39,13 +41,7 @@ fn edge_blur_m(layer: CloudLayer, ray: Ray, t_m: f32) -> f32 {
 
 // The stretch of the ray within the layer that holds `t_m` or follows it.
 fn layer_stretch_m(layer: CloudLayer, ray: Ray, t_m: f32, end_m: f32) -> vec2f {
-    let outer_m = crossings_m(ray, layer.base_m + layer.thickness_m);
-    let inner_m = crossings_m(ray, layer.base_m);
-    var stretch_m = outer_m;
-    if inner_m.y > inner_m.x {
-        stretch_m = select(vec2f(inner_m.y, outer_m.y), vec2f(outer_m.x, inner_m.x), t_m < inner_m.x);
-    }
-    return vec2f(max(stretch_m.x, t_m), min(stretch_m.y, end_m));
+    return shell_span_m(ray, layer.base_m, layer.base_m + layer.thickness_m, t_m, end_m);
 }
 
 // A distance just short of the layer's next cloud.
@@ -98,8 +94,8 @@ fn march_piece(index: u32, sight: Sight, from_m: f32, depth_in_front: f32) -> Cl
     let footprint_m = footprint_at(ray, from_m);
     let blur_m = edge_blur_m(layer, ray, from_m);
     let least_m = least_step_m(layer, ray, from_m);
-    let cosine = dot(ray.direction, world.lights[0].direction);
-    let phase = mix(sight.phases[0].y, dot(ICE_LOBE_SHARES, ice_lobes(cosine)), layer.ice);
+    let cosine = dot(ray.direction, key_light().direction);
+    let phase = mix(sight.phases[KEY_LIGHT].y, dot(ICE_LOBE_SHARES, ice_lobes(cosine)), layer.ice);
     let depth_left = OPAQUE_DEPTH - depth_in_front;
 
     var t_m = from_m;
@@ -115,7 +111,8 @@ fn march_piece(index: u32, sight: Sight, from_m: f32, depth_in_front: f32) -> Cl
     var count = 0u;
     var is_done = t_m >= end_m;
     while !is_done {
-        let detail_m = least_m + 0.08 * before.softness_m + clamp(0.25 * (before.inside_m - before.softness_m), 0.0, 0.7 / layer.extinction_per_m);
+        let detail_m = least_m + 0.08 * before.softness_m
+            + clamp(0.25 * (before.inside_m - before.softness_m), 0.0, 0.7 / layer.extinction_per_m);
         let growth = 1.0 + 0.9 * (depth + depth_in_front) + square(f32(count) / 24.0);
         let tried_m = min(max(detail_m * growth, min(before.skip_m, longest_m)), end_m - t_m);
         var place = place_on_ray(layer, ray, t_m + tried_m);
@@ -133,7 +130,11 @@ fn march_piece(index: u32, sight: Sight, from_m: f32, depth_in_front: f32) -> Cl
         let gained = min(crossed, depth_left - depth);
 
         // The eye sees a step's cloud from where the step enters it, and a dense one near its front.
-        let entered = select(0.0, saturate(before.inside_m / (before.inside_m - shape.inside_m)), before.inside_m < 0.0 && shape.inside_m > 0.0);
+        let entered = select(
+            0.0,
+            saturate(before.inside_m / (before.inside_m - shape.inside_m)),
+            before.inside_m < 0.0 && shape.inside_m > 0.0,
+        );
         let seen_at = mix(entered, 1.0, 1.0 / (2.0 + 0.4 * crossed));
         unlit += gained * exp(-UNDIFFRACTED * (depth + depth_in_front));
         if gained > 0.0 && (depth == 0.0 || unlit > LEAST_RELIT) {
@@ -143,14 +144,16 @@ fn march_piece(index: u32, sight: Sight, from_m: f32, depth_in_front: f32) -> Cl
             beam = fine_beam_at(layer, index, seen, seen_shape, footprint_m);
         }
         forward += forward_light(layer, beam.depth, vec2f(depth, depth + gained), phase, cosine);
-        sums += exp(-depth) * (1.0 - exp(-gained)) * vec4f(cloud_beam(layer, beam.depth).y, beam.facing, shape.bump, t_m - from_m + step_m * seen_at);
+        sums += exp(-depth) * (1.0 - exp(-gained))
+            * vec4f(cloud_beam(layer, beam.depth).y, beam.facing, shape.bump, t_m - from_m + step_m * seen_at);
 
         depth += gained;
         t_m += step_m;
         last = place;
         before = shape;
         count++;
-        is_done = depth >= depth_left - 1e-3 || t_m >= end_m || count == MOST_PIECE_STEPS || (before.inside_m < -0.12 * layer.billow_m - blur_m && (depth > 0.0 || count > 6u));
+        is_done = depth >= depth_left - 1e-3 || t_m >= end_m || count == MOST_PIECE_STEPS
+            || (before.inside_m < -0.12 * layer.billow_m - blur_m && (depth > 0.0 || count > 6u));
     }
     let means = sums / max(1.0 - exp(-depth), 1e-9);
     return CloudPiece(from_m + means.w, t_m, depth, depth >= depth_left - 1e-3, forward, means.x, means.y, means.z);

@@ -22,18 +22,21 @@ fn diffuse_ahead(layer: CloudLayer, index: u32, start: vec3f, direction: vec3f) 
     let transport = layer.extinction_per_m * sideways;
     let reach_m = min(max(5.0 / transport, 2.0 * cell_size_m(layer).x), to_layer_edge_m(start.z, pace));
     var radiance = vec3f(0.0);
-    var through = 1.0;
+    var transmittance = 1.0;
     for (var count = 0u; count < 5u; count++) {
         let ends = (vec2f(0.0, 1.0) + f32(count)) / 5.0;
         let place = start + pace * (reach_m * square(0.5 * (ends.x + ends.y)));
         let field = diffuse_in_cloud(index, place);
         let beam = exp(-sideways * depth_to_light(index, place)) / (4.0 * PI);
-        let passed = exp(-transport * water_share(layer, place.z) * field.a * reach_m * dot(ends * ends, vec2f(-1.0, 1.0)));
-        let weight = select(through * (1.0 - passed), sideways + through * (1.0 - sideways) * (1.0 - passed), count == 0u);
+        let passed =
+            exp(-transport * water_share(layer, place.z) * field.a * reach_m * dot(ends * ends, vec2f(-1.0, 1.0)));
+        let weight = select(
+            transmittance * (1.0 - passed), sideways + transmittance * (1.0 - sideways) * (1.0 - passed), count == 0u,
+        );
         radiance += (field.rgb + vec3f(beam, 0.0, 0.0)) * weight;
-        through -= weight;
+        transmittance -= weight;
     }
-    return vec4f(radiance, through);
+    return vec4f(radiance, transmittance);
 }
 
 // A piece's radiance: per lux of beam, per unit radiance from above, and from below.

@@ -33,7 +33,8 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     for (var level = span.x; level < span.y; level++) {
         let transport = transport_per_m(layer, f32(level) + 0.5);
         let fill_above = fill_of(column, level + 1u, id.z);
-        let up = face_rates(fill, fill_above, transport_per_m(layer, f32(level) + 1.0), size_m.z) * vec2f(f32(level + 1u < span.y), 1.0);
+        let up = face_rates(fill, fill_above, transport_per_m(layer, f32(level) + 1.0), size_m.z)
+            * vec2f(f32(level + 1u < span.y), 1.0);
         let down_leak = face_rates(fill, below.x, transport, size_m.z).y;
         var diagonal = up.x + up.y + below.y * (1.0 - last.a) + down_leak + 1e-12;
         let scattered = fill * transport * cloud_field[field_index(column, level, id.z)].a / (4.0 * PI);
@@ -44,7 +45,8 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
             let join = rates.x * f32(is_joined && level >= spans_beside[side].x && level < spans_beside[side].y);
             let leak = rates.y * side_openness(layer);
             diagonal += join + leak;
-            known += join * cloud_field[field_index(beside, level, id.z)].rgb + leak * side_light(layer, cell_share(level, GRID_LEVELS));
+            known += join * cloud_field[field_index(beside, level, id.z)].rgb
+                + leak * side_light(layer, cell_share(level, GRID_LEVELS));
         }
         last = vec4f(known, up.x) / diagonal;
         eliminated[level] = last;
@@ -57,7 +59,8 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         radiance = eliminated[level - 1u].rgb + eliminated[level - 1u].a * radiance;
         let held = cloud_field[field_index(column, level - 1u, id.z)];
         let overshoot = select(1.0, OVERSHOOT, pass_number >= 4u && pass_number < LAST_RELAXATIONS);
-        cloud_field[field_index(column, level - 1u, id.z)] = vec4f(max(mix(held.rgb, radiance, overshoot), vec3f(0.0)), held.a);
+        cloud_field[field_index(column, level - 1u, id.z)] =
+            vec4f(max(mix(held.rgb, radiance, overshoot), vec3f(0.0)), held.a);
     }
 }
 

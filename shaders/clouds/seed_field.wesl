@@ -22,7 +22,8 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         var beam = 0.0;
         for (var face = 0u; face < 6u; face++) {
             let offset = vec3f(vec3u(face / 2u) == vec3u(0u, 1u, 2u)) * select(-1.0, 1.0, face % 2u == 0u);
-            beam += exp(-scale * depth_to_light(id.z, cell_place(vec3u(id.xy, level)) + offset * cell_place(vec3u(0u)))) / 6.0;
+            beam += exp(-scale * depth_to_light(id.z, cell_place(vec3u(id.xy, level)) + offset * cell_place(vec3u(0u))))
+                / 6.0;
         }
         cloud_field[field_index(id.xy, level, id.z)] = vec4f(0.0, 0.0, 0.0, beam);
     }

@@ -13,11 +13,13 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let wanted = min(cover, 0.99);
     var rung = 0.0;
     for (var index = first; index < first + SURVEY_RUNGS - 1u; index++) {
-        rung += saturate((cloud_survey[index].x - wanted) / max(cloud_survey[index].x - cloud_survey[index + 1u].x, 1e-6));
+        rung +=
+            saturate((cloud_survey[index].x - wanted) / max(cloud_survey[index].x - cloud_survey[index + 1u].x, 1e-6));
     }
     // The last holes are too few to count, so full cover goes well past them.
     rung = max(rung - smoothstep(0.93, 1.0, cover) * 2.0 / RUNG_STEP, 0.0);
     let below = min(u32(rung), SURVEY_RUNGS - 2u);
     cloudscape_out.layers[id.z].threshold = LOWEST_RUNG + RUNG_STEP * rung;
-    cloudscape_out.layers[id.z].extinction_per_m = mix(cloud_survey[first + below].y, cloud_survey[first + below + 1u].y, rung - f32(below));
+    cloudscape_out.layers[id.z].extinction_per_m =
+        mix(cloud_survey[first + below].y, cloud_survey[first + below + 1u].y, rung - f32(below));
 }

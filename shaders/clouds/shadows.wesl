@@ -1,15 +1,18 @@
 // What the layers do to the light outside them.
 
-import package::atmosphere::beam::soft_beam;
+import package::atmosphere::beam::scaled_transmittance;
 import package::atmosphere::daylight::{beam_at, town_lux_at};
+import package::base::constants::MOST_LAYERS;
 import package::base::ray::{crossings_m, ray_from};
 import package::base::sampling::tiled_mips;
 import package::base::spectrum::{Spectrum, times};
-import package::base::world::world;
+import package::base::world::{key_light, world};
 import package::clouds::grid::{depth_to_light, grid_side, rounded_depth_to_light};
 import package::clouds::layer::{
     CLOUD_LAYERS, CloudLayer, cloud_beam, cloud_layer, cloudscape, layer_index, layer_place,
 };
+
+const GAPS = MOST_LAYERS + 1u;
 
 // The mean light under a layer, or above them all.
 struct Gap {
@@ -26,7 +29,7 @@ struct Gap {
     underside: vec2f,
 }
 
-var<storage> cloud_gaps: array<Gap, 5>;
+@own_buffer var<uniform> cloud_gaps: array<Gap, GAPS>;
 
 // By column of the lowest layer, with mips: the beam's light that leaks down, and its openness.
 var cloud_underside: texture_2d_array<f32>;
@@ -51,11 +54,12 @@ fn lowest_gap_at(point_m: vec2f, height_m: f32) -> Gap {
 // The town's light that the clouds send back down: the share of skylight that they send back up.
 fn town_returned_lux(height_m: f32) -> Spectrum {
     let base_m = cloud_layer(0u).base_m;
-    return town_lux_at(base_m) * (max(cloud_gaps[CLOUD_LAYERS].up.y - cloud_gaps[0].up.y, 0.0) * f32(height_m < base_m));
+    return town_lux_at(base_m)
+        * (max(cloud_gaps[CLOUD_LAYERS].up.y - cloud_gaps[0].up.y, 0.0) * f32(height_m < base_m));
 }
 
 fn key_lux_at(height_m: f32, up: vec3f) -> Spectrum {
-    return times(world.lights[0].lux, soft_beam(beam_at(world.lights[0], height_m, up))) * world.key_weight;
+    return times(key_light().lux, scaled_transmittance(beam_at(key_light(), height_m, up))) * world.key_weight;
 }
 
 fn key_lux_on_clouds(up: vec3f) -> Spectrum {
@@ -68,7 +72,7 @@ fn passed_beyond_horizon(layer: CloudLayer) -> f32 {
 }
 
 fn open_horizon(layer: CloudLayer) -> f32 {
-    return mix(passed_beyond_horizon(layer), 1.0, smoothstep(0.0, 0.01, world.lights[0].direction.z));
+    return mix(passed_beyond_horizon(layer), 1.0, smoothstep(0.0, 0.01, key_light().direction.z));
 }
 
 // The share of the key light that one layer passes to a point: sharply, and softly.
@@ -79,7 +83,7 @@ fn layer_shadow(index: u32, point_m: vec2f, height_m: f32, blur_m: f32, is_seen_
     if height == 1.0 {
         return vec2f(1.0);
     }
-    let light = world.lights[0].direction;
+    let light = key_light().direction;
     let to_base_m = crossings_m(ray_from(min(height_m, layer.base_m), light, world.radius_m, 0.0), layer.base_m).y;
     let place = layer_place(layer, point_m + light.xy * (to_base_m * f32(height == 0.0)), height_m);
     var depth = depth_to_light(index, vec3f(place.xy, height));

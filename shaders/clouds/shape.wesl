@@ -17,7 +17,8 @@ const FINE_BILLOWS = vec2f(0.3, 0.085);
 // The billow texture stays below this.
 const TALLEST_BILLOW = 0.7;
 
-// The distances are rough, so a ray skips only so much of one: far from a cloud, among its large billows, and among the fine.
+// The distances are rough, so a ray skips only so much of one: far from a cloud, among its large billows, and among the
+// fine.
 const SAFE_SKIPS = vec3f(0.5, 0.35, 0.4);
 const BLUR_OUTWARD = 0.3;
 
@@ -56,34 +57,43 @@ fn envelope_m(layer: CloudLayer, index: u32, place: vec3f) -> vec4f {
     let weather = textureSampleLevel(cloud_weather, tiled, trailed, index, 0.0);
     let excess = weather.x - layer.threshold;
     let weakness = 0.5 - 0.5 * weather.x * inverseSqrt(1.0 + weather.x * weather.x);
-    let room_m = (layer.thickness_m - TALLEST_BILLOW * layer.billow_m * (1.0 - layer.anvil)) * (1.0 - layer.relief * weakness);
+    let room_m =
+        (layer.thickness_m - TALLEST_BILLOW * layer.billow_m * (1.0 - layer.anvil)) * (1.0 - layer.relief * weakness);
     let unfilled = exp(-layer.steepness * max(excess, 0.0));
     let top_m = room_m * (1.0 - unfilled + layer.steepness * min(excess, 0.0));
     let top_slope = room_m * layer.steepness * unfilled * layer.map_slope_per_m;
     // With no variation, only the layer's own limits cut a cloud off.
     let slack_m = 2.0 * square(1.0 - layer.variation) * layer.thickness_m;
     let height_m = place.z * layer.thickness_m;
-    var dome_m = min((top_m - height_m) * inverseSqrt(1.0 + top_slope * top_slope) + slack_m, excess / layer.map_slope_per_m + 0.5 * layer.billow_m);
+    var dome_m = min(
+        (top_m - height_m) * inverseSqrt(1.0 + top_slope * top_slope) + slack_m,
+        excess / layer.map_slope_per_m + 0.5 * layer.billow_m,
+    );
     if HAS_ANVILS {
         dome_m = max(dome_m, anvil_m(layer, place.z, excess, weather.z - layer.threshold));
     }
     // Scud hangs below the base, and must not reach the layer's limit.
-    let base_m = 0.22 * layer.billow_m + layer.base_relief * layer.thickness_m * saturate(weakness + 0.12 * weather.y + 0.1);
+    let base_m =
+        0.22 * layer.billow_m + layer.base_relief * layer.thickness_m * saturate(weakness + 0.12 * weather.y + 0.1);
     return vec4f(dome_m, height_m - base_m + slack_m, excess, weather.y);
 }
 
 // The strongest towers spread under the tropopause, into a lens that streams downwind.
 fn anvil_m(layer: CloudLayer, height: f32, excess: f32, outflow: f32) -> f32 {
     let spread = outflow - 0.85;
-    let underside = 0.9 - 0.24 * min(spread, 0.3 + 0.3 * spread) - 0.2 * saturate(2.0 * spread) * smoothstep(-0.8, 1.0, excess);
+    let underside =
+        0.9 - 0.24 * min(spread, 0.3 + 0.3 * spread) - 0.2 * saturate(2.0 * spread) * smoothstep(-0.8, 1.0, excess);
     let lens = min(height - underside, 0.92 + 0.03 * spread - height);
     return select(-1e9, lens * layer.thickness_m * 0.8, layer.anvil > 0.0);
 }
 
 fn billows_at(layer: CloudLayer, place: vec3f, scale: u32, bend: vec3f) -> vec4f {
     let in_tiles = vec3f(place.xy, place.z * layer.thickness_m / layer.tile_m);
-    let repeats = vec3f(layer.billow_repeats_along[scale], layer.billow_repeats[scale] * vec2f(1.0, layer.billow_squash));
-    return textureSampleLevel(cloud_billows, tiled, in_tiles * repeats + bend - vec3f(0.0, 0.0, layer.billow_rise[scale]), 0.0);
+    let repeats =
+        vec3f(layer.billow_repeats_along[scale], layer.billow_repeats[scale] * vec2f(1.0, layer.billow_squash));
+    return textureSampleLevel(
+        cloud_billows, tiled, in_tiles * repeats + bend - vec3f(0.0, 0.0, layer.billow_rise[scale]), 0.0,
+    );
 }
 
 // Billows smaller than `footprint_m` are left out.
@@ -106,7 +116,10 @@ fn cloud_shape(layer: CloudLayer, index: u32, place: vec3f, footprint_m: f32) ->
     let large = billows_at(layer, combed, 0u, vec3f(0.0));
     // Where the air sinks or only weakly rises, it tears the cloud into thin wisps.
     let low = exp(-max(envelope.y, 0.0) / (0.6 * layer.billow_m + 1.0));
-    let torn = saturate(frozen + layer.tearing + 0.85 * low + 0.6 * saturate(0.45 - 2.0 * envelope.z) + 1.3 * large.w - 0.6 * large.x - 0.15);
+    let torn = saturate(
+        frozen + layer.tearing + 0.85 * low + 0.6 * saturate(0.45 - 2.0 * envelope.z) + 1.3 * large.w - 0.6 * large.x
+            - 0.15,
+    );
     let softness_m = mix(layer.softness_m.y, layer.softness_m.x, torn * torn) * (1.0 + 4.0 * frozen);
     let dome_m = envelope.x + billow_m * large.x + 0.3 * softness_m * torn;
     let roughness_m = billow_m * (1.0 + 0.7 * torn);
@@ -146,7 +159,10 @@ fn cloud_fill(shape: CloudShape, blur_m: f32) -> f32 {
 fn mean_fill(start: CloudShape, end: CloudShape, blur_m: f32) -> f32 {
     let softness_m = select(start.softness_m, 0.5 * (start.softness_m + end.softness_m), end.inside_m > 0.0);
     let shared_m = select(end.softness_m, softness_m, start.inside_m > 0.0);
-    let ramp = vec2f(edge_ramp(CloudShape(start.inside_m, 0.0, shared_m, 0.0), blur_m), edge_ramp(CloudShape(end.inside_m, 0.0, shared_m, 0.0), blur_m));
+    let ramp = vec2f(
+        edge_ramp(CloudShape(start.inside_m, 0.0, shared_m, 0.0), blur_m),
+        edge_ramp(CloudShape(end.inside_m, 0.0, shared_m, 0.0), blur_m),
+    );
     let rising = saturate(ramp);
     let integral = rising * rising * rising / 3.0 + max(ramp - 1.0, vec2f(0.0));
     return select((integral.y - integral.x) / (ramp.y - ramp.x), rising.x * rising.y, abs(ramp.y - ramp.x) < 0.02);

@@ -55,6 +55,7 @@ fn main(@builtin(local_invocation_index) thread: u32, @builtin(workgroup_id) gro
     let hiding_depth = min(log(2.0), 0.5 * layer.optical_depth);
     let hidden = workgroup_sum(thread, saturate(slant_m * (extinction_per_m / hiding_depth) - 0.5));
     if thread == 0u {
-        cloud_survey[group.z * SURVEY_RUNGS + group.y] = vec2f(dot(hidden, vec4f(1.0)) / f32(256u * SURVEY_RAYS), extinction_per_m);
+        cloud_survey[group.z * SURVEY_RUNGS + group.y] =
+            vec2f(dot(hidden, vec4f(1.0)) / f32(256u * SURVEY_RAYS), extinction_per_m);
     }
 }

@@ -9,6 +9,10 @@ var glare_source: texture_2d<f32>;
 var glare_own_level: texture_2d<f32>;
 var glare_target_out: texture_storage_2d<rgba32float, write>;
 
+// Of the taps, in the source's texels.
+const DOWNWARD_REACH = 1.6;
+const UPWARD_REACH = 0.9;
+
 @compute @workgroup_size(8, 8)
 fn main(@builtin(global_invocation_id) id: vec3u) {
     let size = textureDimensions(glare_target_out);
@@ -21,8 +25,9 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     for (var tap = 0u; tap < 9u; tap++) {
         let offset = vec2f(vec2u(tap % 3u, tap / 3u)) - 1.0;
         let weights = 0.5 - 0.25 * abs(offset);
-        let reach = select(1.6, 0.9, IS_GOING_UP);
-        sum += textureSampleLevel(glare_source, glare_sampler, place + offset * pitch * reach, 0.0) * (weights.x * weights.y);
+        let reach = select(DOWNWARD_REACH, UPWARD_REACH, IS_GOING_UP);
+        sum += textureSampleLevel(glare_source, glare_sampler, place + offset * pitch * reach, 0.0)
+            * (weights.x * weights.y);
     }
     if IS_GOING_UP {
         sum = sum * display.glare_falloff + textureLoad(glare_own_level, id.xy, 0);

@@ -7,12 +7,14 @@ import package::film::tile::{film, film_index, is_in_tile, tile};
 
 var glare_target_out: texture_storage_2d<rgba32float, write>;
 
-// In mid greys. Light blooms from between these on, by no more than the last, or a high sun would veil the picture.
-const BLOOMING = vec3f(12.0, 48.0, 12000.0);
+// In mid greys. Light blooms from between these on, but only by so much, or a high sun would veil the picture.
+const BLOOMING = vec2f(12.0, 48.0);
+const MOST_BLOOM = 12000.0;
 
 fn with_bloom(cd_m2: vec3f) -> vec3f {
     let exposed = dot(cd_m2, LUMINANCE) * display.gain;
-    return cd_m2 * (1.0 + min(display.bloom * smoothstep(BLOOMING.x, BLOOMING.y, exposed), BLOOMING.z / max(exposed, 1.0)));
+    let bloom = display.bloom * smoothstep(BLOOMING.x, BLOOMING.y, exposed);
+    return cd_m2 * (1.0 + min(bloom, MOST_BLOOM / max(exposed, 1.0)));
 }
 
 @compute @workgroup_size(8, 8)

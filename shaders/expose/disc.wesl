@@ -2,7 +2,7 @@
 // so a disc of any size, on a seam or on a pole, keeps its light.
 
 import package::base::sampling::cell_share;
-import package::camera::rays::{camera, gaze_at, pixel_solid_angle_sr, solid_angle_sr};
+import package::camera::rays::{camera, differential_at, pixel_solid_angle_sr, solid_angle_sr};
 import package::celestial::disc::{disc_radiance, drawn_disc};
 import package::film::tile::{expose_beyond, is_in_tile};
 
@@ -21,11 +21,15 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     if any(extent <= vec2f(0.0)) || !is_in_tile(pixel) {
         return;
     }
-    let counts = vec2u(max(ceil(DISC_SAMPLES * extent / (drawn_disc.box_end - drawn_disc.box_start)), vec2f(FEWEST_SAMPLES)));
+    let counts =
+        vec2u(max(ceil(DISC_SAMPLES * extent / (drawn_disc.box_end - drawn_disc.box_start)), vec2f(FEWEST_SAMPLES)));
     var lux = vec3f(0.0);
     for (var index = 0u; index < counts.x * counts.y; index++) {
-        let gaze = gaze_at(start + extent * vec2f(cell_share(index % counts.x, counts.x), cell_share(index / counts.x, counts.y)));
-        lux += disc_radiance(drawn_disc, gaze.direction, length(gaze.down) * extent.y / f32(counts.y), DRAWN_KINDS) * solid_angle_sr(gaze);
+        let within = vec2f(cell_share(index % counts.x, counts.x), cell_share(index / counts.x, counts.y));
+        let differential = differential_at(start + extent * within);
+        let blur_rad = length(differential.down) * extent.y / f32(counts.y);
+        lux += disc_radiance(drawn_disc, differential.direction, blur_rad, DRAWN_KINDS) * solid_angle_sr(differential);
     }
-    expose_beyond(pixel, lux * (drawn_disc.weight * extent.x * extent.y / (f32(counts.x * counts.y) * pixel_solid_angle_sr(pixel))));
+    let sample_share = drawn_disc.weight * extent.x * extent.y / f32(counts.x * counts.y);
+    expose_beyond(pixel, lux * (sample_share / pixel_solid_angle_sr(pixel)));
 }

@@ -2,43 +2,47 @@
 
 import package::base::ray::NO_HIT_M;
 import package::base::sampling::cell_share;
+import package::base::world::LIGHT_COUNT;
 import package::camera::cloud_rays::{cloud_noise, cloud_ray, cloud_ray_count};
-import package::camera::rays::{camera, gaze_at, image_coverage, sky_coverage, solid_angle_sr};
+import package::camera::rays::{camera, differential_at, image_coverage, sky_coverage, solid_angle_sr};
 import package::film::tile::{expose, film_index, tile};
 import package::media::trace::trace_media;
-import package::reference::paths::{IS_PATH_TRACED, journeys, tracing};
-import package::sky::table::{ended_at, phases_toward, sight_along};
-import package::surface::lobe::HAS_MIRROR_PASS;
+import package::reference::paths::{IS_PATH_TRACED, path_states, tracing};
+import package::sky::table::{Phases, ended_at, phases_toward, sight_along};
+import package::surface::reflections::{COVER_LAYER, HAS_MIRROR_PASS, LIGHT_LAYER, MIRRORED_LAYER};
 import package::terrain::grid::HAS_TERRAIN;
 
 // From the surface passes.
-var surface_light: texture_2d<f32>;
-var surface_cover: texture_2d<f32>;
-var surface_mirrored: texture_2d<f32>;
+var surface_layers: texture_2d_array<f32>;
 
 override HAS_WIDE_PIXELS: bool;
 // Off for a tile that sees only sky.
 override SEES_SURFACE: bool;
 
-fn mean_phases(pixel: vec2u) -> mat2x2f {
-    var sum = mat2x2f();
+fn mean_phases(pixel: vec2u) -> Phases {
+    var mean: Phases;
     var total_sr = 0.0;
     let count = camera.aureole_samples;
-    for (var index = 0u; index < count * count; index++) {
-        let gaze = gaze_at(vec2f(pixel) + vec2f(cell_share(index % count, count), cell_share(index / count, count)));
-        sum += phases_toward(gaze.direction) * solid_angle_sr(gaze);
-        total_sr += solid_angle_sr(gaze);
+    for (var place = 0u; place < count * count; place++) {
+        let within = vec2f(cell_share(place % count, count), cell_share(place / count, count));
+        let differential = differential_at(vec2f(pixel) + within);
+        let phases = phases_toward(differential.direction);
+        total_sr += solid_angle_sr(differential);
+        for (var index = 0u; index < LIGHT_COUNT; index++) {
+            mean[index] = mix(mean[index], phases[index], solid_angle_sr(differential) / total_sr);
+        }
     }
-    return sum * (1.0 / total_sr);
+    return mean;
 }
 
 // Reflected land is averaged along the row as far as alpha asks, so that each pixel has all four of its rays.
 fn mirrored_at(texel: vec2u) -> vec3f {
-    let own = textureLoad(surface_mirrored, texel, 0);
+    let own = textureLoad(surface_layers, texel, MIRRORED_LAYER, 0);
     var sum = vec4f(own.rgb, 1.0);
     for (var step = 0; step < 4 && HAS_TERRAIN; step++) {
         let offset = array(-2, -1, 1, 2)[step];
-        let near = textureLoad(surface_mirrored, vec2i(clamp(i32(texel.x) + offset, 0, i32(camera.size.x) - 1), i32(texel.y)), 0);
+        let column = u32(clamp(i32(texel.x) + offset, 0, i32(camera.size.x) - 1));
+        let near = textureLoad(surface_layers, vec2u(column, texel.y), MIRRORED_LAYER, 0);
         sum += vec4f(near.rgb, 1.0) * (min(near.a, own.a) / f32(abs(offset)));
     }
     return sum.rgb / sum.a;
@@ -58,14 +62,14 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         expose(pixel, vec3f(0.0), 0.0, vec4f(0.0, 0.0, 0.0, -1.0));
         return;
     }
-    let gaze = gaze_at(vec2f(pixel) + 0.5);
+    let differential = differential_at(vec2f(pixel) + 0.5);
     var sky = 1.0;
     var surface = vec4f(0.0);
     var water = 0.0;
     if SEES_SURFACE && pixel.y >= tile.first_surface_row {
         let texel = pixel - vec2u(0u, tile.first_surface_row);
-        let cover = textureLoad(surface_cover, texel, 0);
-        surface = textureLoad(surface_light, texel, 0);
+        let cover = textureLoad(surface_layers, texel, COVER_LAYER, 0);
+        surface = textureLoad(surface_layers, texel, LIGHT_LAYER, 0);
         sky = cover.x;
         water = cover.y;
         if HAS_MIRROR_PASS {
@@ -77,27 +81,30 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     var beyond = 0.0;
     var opacity = 0.0;
     // A pixel on the skyline takes its turns twice: for its sky, then for its surface.
-    let rays = cloud_ray_count(gaze);
+    let rays = cloud_ray_count(differential);
     var turn = select(0u, rays, sky == 0.0);
     while turn < select(rays, 2u * rays, sky < 1.0) {
         let meets_ground = SEES_SURFACE && turn >= rays;
         let index = turn - select(0u, rays, meets_ground);
-        let meets_floor = meets_ground && sky_coverage(gaze) < 1.0;
-        let ray = cloud_ray(gaze, meets_floor, index, rays);
+        let meets_floor = meets_ground && sky_coverage(differential) < 1.0;
+        let ray = cloud_ray(differential, meets_floor, index, rays);
         var sight = ended_at(sight_along(ray, false, meets_floor), select(NO_HIT_M, surface.a, meets_ground));
         if HAS_WIDE_PIXELS {
             sight.phases = mean_phases(pixel);
         }
         let seen = trace_media(sight, cloud_noise(pixel, index, rays));
         let coverage = select(sky, 1.0 - sky, meets_ground) / f32(rays);
-        radiance += coverage * (seen.radiance + select(vec3f(0.0), surface.rgb * seen.veiled, meets_ground));
+        radiance +=
+            coverage * (seen.radiance + select(vec3f(0.0), surface.rgb * seen.diffuse_transmittance, meets_ground));
         // Discs and stars know where the floor ends, but not what stands on it.
-        beyond += select(seen.through * min(sky / max(sky_coverage(gaze), 1e-6), 1.0), 0.0, meets_ground) / f32(rays);
-        opacity += coverage * (1.0 - seen.through);
+        let unhidden = min(sky / max(sky_coverage(differential), 1e-6), 1.0);
+        beyond += select(seen.transmittance * unhidden, 0.0, meets_ground) / f32(rays);
+        opacity += coverage * (1.0 - seen.transmittance);
         turn++;
     }
     if IS_PATH_TRACED {
-        radiance = journeys[film_index(pixel)].radiance / f32(tracing.paths_per_pixel);
+        radiance = path_states[film_index(pixel)].radiance / f32(tracing.paths_per_pixel);
     }
-    expose(pixel, radiance * within, beyond * within, vec4f(opacity, sky, (1.0 - sky) * water, select(0.0, surface.a, sky < 1.0)));
+    let layers = vec4f(opacity, sky, (1.0 - sky) * water, select(0.0, surface.a, sky < 1.0));
+    expose(pixel, radiance * within, beyond * within, layers);
 }

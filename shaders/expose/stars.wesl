@@ -1,25 +1,27 @@
-// Adds the stars. A thread does one row of pixels along one piece of one star's trail. Pass 0 piles its light on the pixels in whole
-// numbers, which add up the same in any order. Pass 1 goes the same way, and moves each pile to the film.
+// Adds the stars. A thread does one row of pixels along one piece of one star's trail. Pass 0 splats its light on the
+// pixels in whole numbers, which add up the same in any order. Pass 1 goes the same way, and moves each sum to the
+// film.
 
 import package::base::random::{hash_cell, unit_float};
 import package::base::sampling::pass_number;
 import package::base::spectrum::{into_rec709, times, to_rgb};
-import package::base::world::{IS_SMEARED, world};
-import package::camera::rays::{EQUIRECT, PROJECTION, camera, pixel_solid_angle_sr, pixel_toward};
-import package::celestial::beyond::{apparent_direction_of, through_air};
+import package::base::world::{IS_SMEARED, camera_viewpoint};
+import package::camera::rays::{EQUIRECT, PROJECTION, Projected, camera, pixel_solid_angle_sr, pixel_toward};
+import package::celestial::beyond::{apparent_direction_of, transmittance_to_space};
 import package::celestial::starfield::{Star, star_direction, starfield};
 import package::film::tile::{expose_beyond, film_index, is_in_tile};
 
 var<storage> stars: array<Star>;
 // By pixel: red, green and blue, and 1 if it holds any.
-var<storage, read_write> star_piles: array<atomic<u32>>;
+var<storage, read_write> star_sums: array<atomic<u32>>;
 
 // Venus at its brightest just fits.
-const PILE_UNIT_LUX = 1e-13;
+const SUM_UNIT_LUX = 1e-13;
 // Stars brighter than this have a skirt, out to 4 pixels, which holds this share of their light.
 const SKIRTED_MAGNITUDE = 4.5;
 const SKIRT_SHARE = 0.16;
 const WIDEST_STAR_PX = 8u;
+const TRAIL_STEPS_PER_PX = 1.5;
 const MOST_TRAIL_STEPS = 96.0;
 
 // B-splines: quadratic for the core, and cubic at twice the scale for the skirt. The values of each at any
@@ -43,24 +45,27 @@ fn wrapped_pixel(pixel: vec2i) -> vec2u {
 }
 
 // `dither` keeps the rounding from losing faint trails.
-fn pile_on(pixel: vec2u, units: vec3f, dither: f32) {
+fn splat(pixel: vec2u, units: vec3f, dither: f32) {
     let first = 4u * film_index(pixel);
     if pass_number == 0u {
         for (var colour = 0u; colour < 3u; colour++) {
-            atomicAdd(&star_piles[first + colour], u32(units[colour] + dither));
+            atomicAdd(&star_sums[first + colour], u32(units[colour] + dither));
         }
-        atomicStore(&star_piles[first + 3u], 1u);
-    } else if atomicExchange(&star_piles[first + 3u], 0u) == 1u {
-        let pile = vec3u(atomicExchange(&star_piles[first], 0u), atomicExchange(&star_piles[first + 1u], 0u), atomicExchange(&star_piles[first + 2u], 0u));
-        expose_beyond(pixel, vec3f(pile) * (PILE_UNIT_LUX / pixel_solid_angle_sr(pixel)));
+        atomicStore(&star_sums[first + 3u], 1u);
+    } else if atomicExchange(&star_sums[first + 3u], 0u) == 1u {
+        let sum = vec3u(
+            atomicExchange(&star_sums[first], 0u),
+            atomicExchange(&star_sums[first + 1u], 0u),
+            atomicExchange(&star_sums[first + 2u], 0u),
+        );
+        expose_beyond(pixel, vec3f(sum) * (SUM_UNIT_LUX / pixel_solid_angle_sr(pixel)));
     }
 }
 
 struct StarPlace {
     true_sine: f32,
     apparent_sine: f32,
-    // Its third number is positive in front of the camera.
-    pixel: vec3f,
+    image: Projected,
 }
 
 // Between its places at the two ends of the span, so that a star which the camera follows stays still.
@@ -90,25 +95,29 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     if IS_SMEARED {
         end = star_place(icrs, f32(id.y + 1u) / f32(starfield.pieces));
     }
-    var travel_px = end.pixel.xy - start.pixel.xy;
+    var travel_px = end.image.pixel - start.image.pixel;
     travel_px.x -= f32(PROJECTION == EQUIRECT) * f32(camera.size.x) * round(travel_px.x / f32(camera.size.x));
     let half_px = 0.5 * vec2f(camera.size);
-    let is_near = all(abs(start.pixel.xy + 0.5 * travel_px - half_px) < half_px + 0.5 * abs(travel_px) + 4.0) && min(start.pixel.z, end.pixel.z) > 0.0;
-    let is_hidden = start.apparent_sine < world.viewpoints[0].horizon_sine || distance(starfield.local_from_icrs[0] * icrs, starfield.moon_direction) < starfield.moon_radius_rad;
+    let middle_px = start.image.pixel + 0.5 * travel_px;
+    let is_in_frame = all(abs(middle_px - half_px) < half_px + 0.5 * (abs(travel_px) + f32(WIDEST_STAR_PX)));
+    let is_near = is_in_frame && start.image.is_seen && end.image.is_seen;
+    let from_moon_rad = distance(starfield.local_from_icrs[0] * icrs, starfield.moon_direction);
+    let is_hidden = start.apparent_sine < camera_viewpoint().horizon_sine || from_moon_rad < starfield.moon_radius_rad;
     if !is_near || is_hidden {
         return;
     }
 
-    let steps = clamp(ceil(1.5 * length(travel_px)), 1.0, MOST_TRAIL_STEPS);
-    let units = into_rec709(to_rgb(times(star.lux, through_air(start.apparent_sine, start.true_sine)))) / (PILE_UNIT_LUX * steps * f32(starfield.pieces));
+    let steps = clamp(ceil(TRAIL_STEPS_PER_PX * length(travel_px)), 1.0, MOST_TRAIL_STEPS);
+    let lux = into_rec709(to_rgb(times(star.lux, transmittance_to_space(start.apparent_sine, start.true_sine))));
+    let units = lux / (SUM_UNIT_LUX * steps * f32(starfield.pieces));
     for (var step = 0.0; step < steps; step += 1.0) {
-        let centre_px = start.pixel.xy + travel_px * ((step + 0.5) / steps);
+        let centre_px = start.image.pixel + travel_px * ((step + 0.5) / steps);
         let corner = vec2i(floor(centre_px + 0.5 - 0.5 * f32(side)));
         for (var index = 0u; index < side; index++) {
             let pixel = corner + vec2i(vec2u(index, id.z));
             if is_in_tile(wrapped_pixel(pixel)) {
                 let dither = unit_float(hash_cell(id, u32(step) * side + index));
-                pile_on(wrapped_pixel(pixel), units * star_kernel(vec2f(pixel) + 0.5 - centre_px, skirt_share), dither);
+                splat(wrapped_pixel(pixel), units * star_kernel(vec2f(pixel) + 0.5 - centre_px, skirt_share), dither);
             }
         }
     }

@@ -30,13 +30,13 @@ fn film_index(pixel: vec2u) -> u32 {
     return (pixel.y - tile.first_row) * camera.size.x + pixel.x;
 }
 
-fn expose(pixel: vec2u, radiance: vec3f, through: f32, layers: vec4f) {
+fn expose(pixel: vec2u, radiance: vec3f, transmittance: f32, layers: vec4f) {
     let index = film_index(pixel);
     var earlier = vec3f(0.0);
     if tile.keep > 0.0 {
         earlier = film[index].rgb;
     }
-    film[index] = vec4f(earlier + into_gamut(radiance) * tile.weight, through);
+    film[index] = vec4f(earlier + into_gamut(radiance) * tile.weight, transmittance);
     if HAS_FILM_LAYERS {
         film_layers[index] = film_layers[index] * tile.keep + layers * tile.weight;
     }

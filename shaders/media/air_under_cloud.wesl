@@ -1,13 +1,14 @@
 // Aerial perspective where clouds shade the air and light it.
 
+import package::atmosphere::air::air_scattering;
 import package::atmosphere::daylight::{skylight_lux, town_lux_at};
 import package::atmosphere::diffuse::FROM_ABOVE_ROW;
-import package::atmosphere::medium::{air_scattering, henyey_greenstein};
 import package::atmosphere::path::{path_distance_m, path_share};
 import package::base::math::{PI, TAU, edge_coverage};
+import package::base::phase::henyey_greenstein;
 import package::base::ray::{crossings_m, height_at, point_at};
 import package::base::spectrum::{LUMINANCE, Spectrum, decay, grey, mean_decay, times, to_rgb};
-import package::base::world::{HAS_TOWN, true_up, world};
+import package::base::world::{HAS_TOWN, key_light, true_up, world};
 import package::clouds::layer::{CLOUD_LAYERS, NO_LAYER, cloud_layer, cloudscape};
 import package::clouds::shadows::{cloud_gaps, cloud_shadow, key_lux_on_clouds, lowest_gap_at, town_returned_lux};
 import package::sky::table::{Inscatter, Sight, columns_depth, columns_to, inscatter_to};
@@ -21,7 +22,7 @@ const MOST_TAPS = 18.0;
 const SHORTEST_STRETCH_M = 1500.0;
 
 // How far along a ray the air has been accounted for.
-struct AirWalk {
+struct AirIntegral {
     share: f32,
     inscatter: Inscatter,
     // The shares of the path between which it lies below the clouds' tops.
@@ -29,12 +30,12 @@ struct AirWalk {
     stretch: f32,
 }
 
-fn start_air_walk(sight: Sight) -> AirWalk {
+fn start_air_integral(sight: Sight) -> AirIntegral {
     let under_top_m = crossings_m(sight.ray, cloudscape.top_m);
     let shaded = vec2f(path_share(sight.path, under_top_m.x), path_share(sight.path, under_top_m.y));
     let length_m = min(under_top_m.y, sight.path.end_m) - max(under_top_m.x, 0.0);
     let stretches = clamp(length_m / SHORTEST_STRETCH_M, 1.0, f32(SHADED_STRETCHES));
-    return AirWalk(0.0, Inscatter(vec3f(0.0), vec3f(0.0)), shaded, max(shaded.y - shaded.x, 1e-6) / stretches);
+    return AirIntegral(0.0, Inscatter(vec3f(0.0), vec3f(0.0)), shaded, max(shaded.y - shaded.x, 1e-6) / stretches);
 }
 
 // At a point: the cloud's part of the mean diffuse radiance, per lux of beam and of skylight,
@@ -47,7 +48,10 @@ fn cloud_ambience(point_m: vec2f, height_m: f32, rise: f32) -> vec3f {
             gap = lowest_gap_at(point_m, height_m);
         }
         // Particles scatter forward, so they send on more of the light that comes from ahead.
-        let radiance = ((0.42 + 0.3 * rise) * (gap.down - vec2f(0.0, gap.open)) + (0.5 - 0.15 * rise) * (gap.up - cloud_gaps[0].up * gap.open)) / PI;
+        let radiance = (
+            (0.42 + 0.3 * rise) * (gap.down - vec2f(0.0, gap.open))
+                + (0.5 - 0.15 * rise) * (gap.up - cloud_gaps[0].up * gap.open)
+        ) / PI;
         var reached = 1.0;
         if index > 0u {
             let layer = cloud_layer(index - 1u);
@@ -62,28 +66,31 @@ fn cloud_ambience(point_m: vec2f, height_m: f32, rise: f32) -> vec3f {
 fn scattered_between(sight: Sight, from_share: f32, to_share: f32) -> Spectrum {
     let before = columns_to(sight, from_share);
     let crossed = max(columns_to(sight, to_share) - before, vec4f(0.0));
-    return times(decay(columns_depth(before)), times(mean_decay(columns_depth(crossed)), air_scattering(crossed.xyz) + grey(crossed.w)));
+    return times(
+        decay(columns_depth(before)),
+        times(mean_decay(columns_depth(crossed)), air_scattering(crossed.xyz) + grey(crossed.w)),
+    );
 }
 
 // The light that the air adds from where the walk stands on to a share of the path.
-fn walk_air(sight: Sight, walk: ptr<function, AirWalk>, to_share: f32, noise: f32) -> vec3f {
-    let shaded = (*walk).shaded;
-    let stretch = (*walk).stretch;
-    let from_share = (*walk).share;
+fn integrate_air(sight: Sight, integral: ptr<function, AirIntegral>, to_share: f32, noise: f32) -> vec3f {
+    let shaded = (*integral).shaded;
+    let stretch = (*integral).stretch;
+    let from_share = (*integral).share;
     // How fast the ray crosses the shadows, as they lie on the clouds' base.
-    let light = world.lights[0].direction;
+    let light = key_light().direction;
     let sideways = min(length(sight.ray.direction.xy - light.xy * (sight.ray.rise / max(light.z, 0.05))), 1.0);
     var radiance = vec3f(0.0);
     var ambience = vec2f(0.0);
     var middle = vec2f(0.0, 1e-30);
     var count = 0u;
-    while (*walk).share < to_share && count <= SHADED_STRETCHES + 2u {
-        let start = (*walk).share;
+    while (*integral).share < to_share && count <= SHADED_STRETCHES + 2u {
+        let start = (*integral).share;
         let next_edge = shaded.x + stretch * max(floor((start - shaded.x) / stretch + 1.001), 0.0);
         let end = select(min(min(next_edge, shaded.y), to_share), to_share, start >= shaded.y - 1e-3 * stretch);
         let reached = inscatter_to(sight, end);
-        let direct = reached.key_direct - (*walk).inscatter.key_direct;
-        let rest = reached.rest - (*walk).inscatter.rest;
+        let direct = reached.key_direct - (*integral).inscatter.key_direct;
+        let rest = reached.rest - (*integral).inscatter.rest;
         let ends_m = vec2f(path_distance_m(sight.path, start), path_distance_m(sight.path, end));
         let halfway_m = path_distance_m(sight.path, 0.5 * (start + end));
         let here = cloud_ambience(point_at(sight.ray, halfway_m).xy, height_at(sight.ray, halfway_m), sight.ray.rise);
@@ -95,14 +102,21 @@ fn walk_air(sight: Sight, walk: ptr<function, AirWalk>, to_share: f32, noise: f3
         if 0.5 * (start + end) > shaded.x && 0.5 * (start + end) < shaded.y {
             // A stretch that adds little to the light so far needs few.
             let matters = saturate(5.0 * direct.g / max(reached.key_direct.g + reached.rest.g, 1e-30));
-            let taps = clamp(ceil(matters * (ends_m.y - ends_m.x) * (0.3 + 0.7 * sideways) / TAP_SPACING_M), 1.0, MOST_TAPS);
+            let taps =
+                clamp(ceil(matters * (ends_m.y - ends_m.x) * (0.3 + 0.7 * sideways) / TAP_SPACING_M), 1.0, MOST_TAPS);
             let spacing_m = (ends_m.y - ends_m.x) / taps;
             var passed = vec2f(0.0);
             var tap = 0.0;
             while tap < taps {
                 // Enough jitter to break up bands, and too little to show as grain.
                 let t_m = ends_m.x + (tap + 0.2 + 0.6 * noise) * spacing_m;
-                passed += cloud_shadow(point_at(sight.ray, t_m).xy, height_at(sight.ray, t_m), 0.55 * spacing_m * sideways, NO_LAYER, false);
+                passed += cloud_shadow(
+                    point_at(sight.ray, t_m).xy,
+                    height_at(sight.ray, t_m),
+                    0.55 * spacing_m * sideways,
+                    NO_LAYER,
+                    false,
+                );
                 tap += 1.0;
             }
             // The beam's halo is too wide to give the air's full forward scattering.
@@ -117,14 +131,17 @@ fn walk_air(sight: Sight, walk: ptr<function, AirWalk>, to_share: f32, noise: f3
         }
         if HAS_TOWN {
             let heights_m = vec2f(height_at(sight.ray, ends_m.x), height_at(sight.ray, ends_m.y));
-            let under_base = edge_coverage(cloud_layer(0u).base_m - 0.5 * (heights_m.x + heights_m.y), abs(heights_m.y - heights_m.x));
+            let under_base = edge_coverage(
+                cloud_layer(0u).base_m - 0.5 * (heights_m.x + heights_m.y), abs(heights_m.y - heights_m.x),
+            );
             // `rest` holds the town's light, but is dimmed as if that came from above.
-            let town_lux = town_lux_at(height_at(sight.ray, halfway_m)) * (1.0 - open) + town_returned_lux(0.0) * under_base;
+            let town_lux =
+                town_lux_at(height_at(sight.ray, halfway_m)) * (1.0 - open) + town_returned_lux(0.0) * under_base;
             radiance += to_rgb(times(scattered_between(sight, start, end), town_lux)) / TAU;
         }
         radiance += direct * visible + rest * open;
-        (*walk).share = end;
-        (*walk).inscatter = reached;
+        (*integral).share = end;
+        (*integral).inscatter = reached;
         count++;
     }
 
@@ -135,6 +152,7 @@ fn walk_air(sight: Sight, walk: ptr<function, AirWalk>, to_share: f32, noise: f3
     // Broken cloud sends a low beam on sideways, most of all forward, and the air passes that on.
     let lean = 0.42 * sqrt(cloud_gaps[0].open) * (1.0 - abs(light.z));
     ambience.x *= max(4.0 * PI * henyey_greenstein(dot(sight.ray.direction, light), lean), 1.0 + 0.8 * lean);
-    let ambient = key_lux_on_clouds(up) * (ambience.x / middle.y) + skylight_lux(height_m, up, FROM_ABOVE_ROW) * (ambience.y / middle.y);
+    let ambient = key_lux_on_clouds(up) * (ambience.x / middle.y)
+        + skylight_lux(height_m, up, FROM_ABOVE_ROW) * (ambience.y / middle.y);
     return radiance + to_rgb(times(scattered_between(sight, from_share, to_share), ambient));
 }

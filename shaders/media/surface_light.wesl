@@ -1,28 +1,28 @@
-// The light that reaches the ground or the water, past terrain and through air, cloud and fog.
+// The light that reaches a point on the ground or in the air, past terrain and through air, cloud and fog.
 
-import package::atmosphere::beam::{sharp_beam, soft_beam};
+import package::atmosphere::beam::{direct_transmittance, scaled_transmittance};
 import package::atmosphere::daylight::{beam_at, skylight_lux};
 import package::atmosphere::diffuse::FROM_ABOVE_ROW;
 import package::atmosphere::fog::{fog_beam, fog_illuminance};
 import package::base::ray::{Ray, footprint_at, height_at, point_at};
 import package::base::spectrum::{Spectrum, times};
-import package::base::world::{HAS_FOG, HAS_SECOND_LIGHT, true_up, world};
+import package::base::world::{HAS_FOG, KEY_LIGHT, LIGHT_COUNT, Light, MOST_LIGHTS, true_up, world};
 import package::clouds::layer::{CLOUD_LAYERS, NO_LAYER, cloud_layer};
 import package::clouds::shadows::{cloud_gaps, cloud_shadow, key_lux_on_clouds, lowest_gap_at, town_returned_lux};
-import package::terrain::cover::land;
 import package::terrain::grid::HAS_TERRAIN;
+import package::terrain::land::land;
 import package::terrain::shadows::{ground_shadow, sky_openness};
 
-struct Sunbeam {
-    // Normal to the beam: with the light scattered only forward, and strictly.
-    soft_lux: Spectrum,
-    sharp_lux: Spectrum,
+struct DirectLight {
+    // Normal to the beam.
+    direct_lux: Spectrum,
+    // With the light that has only been scattered forward.
+    scaled_lux: Spectrum,
     sine: f32,
 }
 
 struct SurfaceLight {
-    key: Sunbeam,
-    second: Sunbeam,
+    direct: array<DirectLight, MOST_LIGHTS>,
     // On level ground.
     diffuse_lux: Spectrum,
     up: vec3f,
@@ -30,39 +30,39 @@ struct SurfaceLight {
     clear_share: f32,
 }
 
+fn dimmed(light: DirectLight, direct_share: f32, scaled_share: f32) -> DirectLight {
+    return DirectLight(light.direct_lux * direct_share, light.scaled_lux * scaled_share, light.sine);
+}
+
 fn level_lux(light: SurfaceLight) -> Spectrum {
-    return light.key.soft_lux * light.key.sine + light.second.soft_lux * light.second.sine + light.diffuse_lux;
+    var lux = light.diffuse_lux;
+    for (var index = 0u; index < LIGHT_COUNT; index++) {
+        lux += light.direct[index].scaled_lux * light.direct[index].sine;
+    }
+    return lux;
 }
 
-// `visible` is what cloud passes, sharply and softly. Fog turns some of the beam into diffuse light.
-fn sunbeam_at(index: u32, point_m: vec3f, height_m: f32, footprint_m: f32, visible: vec2f, diffuse_lux: ptr<function, Spectrum>) -> Sunbeam {
-    let light = world.lights[index];
-    let up = true_up(point_m);
+// `visible` is what cloud passes: directly, and delta-scaled.
+fn direct_light_at(light: Light, up: vec3f, height_m: f32, visible: vec2f) -> DirectLight {
     let beam = beam_at(light, height_m, up);
-    let sine = max(dot(up, light.direction), 0.0);
-    let soft_lux = times(light.lux, soft_beam(beam)) * visible.y;
-    var passed = fog_beam(height_m, sine);
-    if HAS_FOG {
-        *diffuse_lux += soft_lux * fog_illuminance(height_m, sine).x;
-    }
-    if HAS_TERRAIN {
-        passed *= ground_shadow(index, point_m.xy, height_m, footprint_m);
-    }
-    return Sunbeam(soft_lux * passed.y, times(light.lux, sharp_beam(beam)) * (visible.x * passed.x), sine);
+    return DirectLight(
+        times(light.lux, direct_transmittance(beam)) * visible.x,
+        times(light.lux, scaled_transmittance(beam)) * visible.y,
+        max(dot(up, light.direction), 0.0),
+    );
 }
 
-fn surface_light_at(ray: Ray, t_m: f32) -> SurfaceLight {
-    let point_m = point_at(ray, t_m);
-    let height_m = select(0.0, max(height_at(ray, t_m), 0.0), HAS_TERRAIN);
+// As if there were no terrain. Clouds' shadows are coarser off the surface.
+fn light_at(point_m: vec3f, height_m: f32, footprint_m: f32, is_on_surface: bool) -> SurfaceLight {
     var light: SurfaceLight;
     light.up = true_up(point_m);
     light.clear_share = 1.0;
     var diffuse_lux = skylight_lux(height_m, light.up, FROM_ABOVE_ROW);
     var key_visible = vec2f(1.0);
-    var second_visible = vec2f(1.0);
+    var others_visible = vec2f(1.0);
     if CLOUD_LAYERS > 0u {
         var gap = lowest_gap_at(point_m.xy, height_m);
-        for (var index = 0u; index < CLOUD_LAYERS && HAS_TERRAIN; index++) {
+        for (var index = 0u; index < CLOUD_LAYERS && (HAS_TERRAIN || !is_on_surface); index++) {
             // A mountain may stand in a layer, or above it.
             let reached = saturate((height_m - cloud_layer(index).base_m) / cloud_layer(index).thickness_m);
             gap.down = mix(gap.down, cloud_gaps[index + 1u].down, reached);
@@ -70,21 +70,39 @@ fn surface_light_at(ray: Ray, t_m: f32) -> SurfaceLight {
         }
         diffuse_lux = diffuse_lux * gap.down.y + key_lux_on_clouds(light.up) * gap.down.x + town_returned_lux(height_m);
         light.clear_share = gap.open;
-        second_visible = vec2f(gap.open);
-        key_visible = mix(second_visible, cloud_shadow(point_m.xy, height_m, footprint_at(ray, t_m), NO_LAYER, true), world.key_weight);
+        others_visible = vec2f(gap.open);
+        let shadow = cloud_shadow(point_m.xy, height_m, footprint_m, NO_LAYER, is_on_surface);
+        key_visible = mix(others_visible, shadow, world.key_weight);
     }
     if HAS_FOG {
         diffuse_lux = diffuse_lux * fog_illuminance(height_m, 1.0).y;
     }
-    light.key = sunbeam_at(0u, point_m, height_m, footprint_at(ray, t_m), key_visible, &diffuse_lux);
-    if HAS_SECOND_LIGHT {
-        light.second = sunbeam_at(1u, point_m, height_m, footprint_at(ray, t_m), second_visible, &diffuse_lux);
+    for (var index = 0u; index < LIGHT_COUNT; index++) {
+        let visible = select(others_visible, key_visible, index == KEY_LIGHT);
+        let direct = direct_light_at(world.lights[index], light.up, height_m, visible);
+        if HAS_FOG {
+            // It turns some of the beam into diffuse light.
+            diffuse_lux += direct.scaled_lux * fog_illuminance(height_m, direct.sine).x;
+        }
+        let fog = fog_beam(height_m, direct.sine);
+        light.direct[index] = dimmed(direct, fog.direct, fog.scaled);
     }
     light.diffuse_lux = diffuse_lux;
+    return light;
+}
+
+fn surface_light_at(ray: Ray, t_m: f32) -> SurfaceLight {
+    let point_m = point_at(ray, t_m);
+    let height_m = select(0.0, max(height_at(ray, t_m), 0.0), HAS_TERRAIN);
+    var light = light_at(point_m, height_m, footprint_at(ray, t_m), true);
     if HAS_TERRAIN {
+        for (var index = 0u; index < LIGHT_COUNT; index++) {
+            let unshaded = ground_shadow(index, point_m.xy, height_m, footprint_at(ray, t_m));
+            light.direct[index] = dimmed(light.direct[index], unshaded, unshaded);
+        }
         // The land that hides the sky sends back some of the light that falls on it.
         let hidden = 1.0 - sky_openness(point_m.xy);
-        light.diffuse_lux += (times(land.albedo, level_lux(light)) - diffuse_lux) * hidden;
+        light.diffuse_lux += (times(land.albedo, level_lux(light)) - light.diffuse_lux) * hidden;
     }
     return light;
 }

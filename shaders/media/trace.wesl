@@ -1,19 +1,20 @@
-// Air, fog and cloud along a ray, in the order that it meets them.
+// The air and all the media along a ray, in the order that it meets them.
 
+import package::atmosphere::air::air;
 import package::atmosphere::daylight::{skylight_lux, town_lux_at};
 import package::atmosphere::diffuse::{FROM_ABOVE_ROW, FROM_BELOW_ROW};
-import package::atmosphere::medium::air;
 import package::atmosphere::path::{path_distance_m, path_share};
 import package::base::math::PI;
 import package::base::ray::{footprint_at, height_at, point_at};
 import package::base::spectrum::{at_least_zero, luminance_of, times, to_rgb};
-import package::base::world::{true_up, world};
+import package::base::world::{key_light, true_up};
 import package::celestial::deep_sky::{HAS_DEEP_SKY, deep_sky_along};
 import package::clouds::layer::{CLOUD_LAYERS, cloud_layer, cloud_moment, layer_index};
 import package::clouds::march::{CloudPiece, IS_FOR_ROUGH_WATER, NO_CLOUD_M, OPAQUE_DEPTH, find_cloud_m, march_piece};
 import package::clouds::piece_light::piece_light;
 import package::clouds::shadows::{cloud_gaps, cloud_shadow, key_lux_at, key_lux_on_clouds, lowest_gap_at, open_horizon};
-import package::media::air_under_cloud::{start_air_walk, walk_air};
+import package::media::air_under_cloud::{integrate_air, start_air_integral};
+import package::media::thin::march_thin_media;
 import package::sky::table::{Sight, inscatter_to, transmittance_to};
 import package::terrain::grid::HAS_TERRAIN;
 import package::terrain::shadows::{DIFFUSE_LOST_IN_SHADOW, air_shadow, shaded_air_m};
@@ -23,13 +24,13 @@ const MOST_PIECES = 24u;
 const FAINTEST_DEPTH = 4e-3;
 // Pieces within this share of each other's distance have the same air in front of them.
 // The share grows as the cloud in front hides them.
-const LEAST_WALK = 0.025;
+const LEAST_AIR_STEP = 0.025;
 
-struct Seen {
+struct Transfer {
     radiance: vec3f,
-    // What the clouds let through: strictly, as a disc or a star needs it, and a little blurred.
-    through: f32,
-    veiled: f32,
+    // What the media let through: strictly, as a disc or a star needs it; and with the light that is a little blurred.
+    transmittance: f32,
+    diffuse_transmittance: f32,
 }
 
 fn town_reaching(index: u32) -> f32 {
@@ -60,7 +61,7 @@ fn piece_colour(index: u32, sight: Sight, piece: CloudPiece, light: vec3f, share
     let from_above = beam_on_clouds * above.down.x + skylight * above.down.y;
 
     // From below come the ground or lower clouds, and the glow of the air between.
-    let clear_lux = own_beam * max(dot(up, world.lights[0].direction), 0.0) + skylight;
+    let clear_lux = own_beam * max(dot(up, key_light().direction), 0.0) + skylight;
     let glow = at_least_zero(skylight_lux(height_m, up, FROM_BELOW_ROW) - times(air.ground_albedo, clear_lux) * 0.85);
     var reflected = beam_on_clouds * below.up.x + skylight * below.up.y;
     if index == 0u {
@@ -74,33 +75,35 @@ fn piece_colour(index: u32, sight: Sight, piece: CloudPiece, light: vec3f, share
 }
 
 // The light that cloudless air adds, where terrain may shade it.
-fn air_among_hills(sight: Sight, noise: f32) -> vec3f {
+fn cloudless_air(sight: Sight, noise: f32) -> vec3f {
     const STRETCHES = 4u;
-    let shaded_m = shaded_air_m(sight.ray);
-    let shaded = min(vec2f(path_share(sight.path, shaded_m.x), path_share(sight.path, shaded_m.y)), vec2f(sight.end));
     let whole = inscatter_to(sight, sight.end);
     var radiance = whole.key_direct + whole.rest;
+    if !HAS_TERRAIN {
+        return radiance;
+    }
+    let shaded_m = shaded_air_m(sight.ray);
+    let shaded = min(vec2f(path_share(sight.path, shaded_m.x), path_share(sight.path, shaded_m.y)), vec2f(sight.end));
     var before = inscatter_to(sight, shaded.x);
     for (var index = 0u; index < STRETCHES && shaded.y > shaded.x; index++) {
         let ends = mix(shaded.xx, shaded.yy, vec2f(f32(index), f32(index + 1u)) / f32(STRETCHES));
         let reached = inscatter_to(sight, ends.y);
         let ends_m = vec2f(path_distance_m(sight.path, ends.x), path_distance_m(sight.path, ends.y));
-        radiance -= (reached.key_direct - before.key_direct + DIFFUSE_LOST_IN_SHADOW * (reached.rest - before.rest)) * (1.0 - air_shadow(sight.ray, ends_m, noise));
+        let shadable = reached.key_direct - before.key_direct + DIFFUSE_LOST_IN_SHADOW * (reached.rest - before.rest);
+        radiance -= shadable * (1.0 - air_shadow(sight.ray, ends_m, noise));
         before = reached;
     }
     return radiance;
 }
 
-fn trace_air_and_cloud(sight: Sight, noise: f32) -> Seen {
-    if CLOUD_LAYERS == 0u && HAS_TERRAIN {
-        return Seen(air_among_hills(sight, noise), 1.0, 1.0);
-    }
+fn march_media(sight: Sight, noise: f32) -> Transfer {
     if CLOUD_LAYERS == 0u {
-        let whole = inscatter_to(sight, 1.0);
-        return Seen(whole.key_direct + whole.rest, 1.0, 1.0);
+        let segment = march_thin_media(sight, vec2f(0.0, sight.end), cloudless_air(sight, noise), noise);
+        return Transfer(segment.radiance, segment.transmittance, segment.transmittance);
     }
-    var seen = Seen(vec3f(0.0), 1.0, 1.0);
-    var walk = start_air_walk(sight);
+    cloud_moment = noise;
+    var seen = Transfer(vec3f(0.0), 1.0, 1.0);
+    var integral = start_air_integral(sight);
     // For each layer: how far it has been marched, and whether a cloud is known to start there.
     var next_m = select(vec4f(NO_CLOUD_M), vec4f(sight.path.start_m), vec4u(0u, 1u, 2u, 3u) < vec4u(CLOUD_LAYERS));
     var to_search = (1u << CLOUD_LAYERS) - 1u;
@@ -121,34 +124,40 @@ fn trace_air_and_cloud(sight: Sight, noise: f32) -> Seen {
         let is_last = next_m[index] == NO_CLOUD_M || count == select(MOST_PIECES, MOST_PIECES / 3u, IS_FOR_ROUGH_WATER);
         var piece: CloudPiece;
         if !is_last {
-            piece = march_piece(index, sight, next_m[index], -log(seen.through));
+            piece = march_piece(index, sight, next_m[index], -log(seen.transmittance));
         }
-        let share = select(max(path_share(sight.path, piece.t_m), walk.share), sight.end, is_last);
-        if is_last || (piece.depth > FAINTEST_DEPTH && share > walk.share * (1.0 + LEAST_WALK / max(seen.veiled, 1e-3))) {
-            seen.radiance += seen.veiled * walk_air(sight, &walk, share, noise);
+        let share = select(max(path_share(sight.path, piece.t_m), integral.share), sight.end, is_last);
+        if is_last || (
+            piece.depth > FAINTEST_DEPTH
+                && share > integral.share * (1.0 + LEAST_AIR_STEP / max(seen.diffuse_transmittance, 1e-3))
+        ) {
+            let shares = vec2f(integral.share, share);
+            let segment = march_thin_media(sight, shares, integrate_air(sight, &integral, share, noise), noise);
+            seen.radiance += seen.diffuse_transmittance * segment.radiance;
+            seen.transmittance *= segment.transmittance;
+            seen.diffuse_transmittance *= segment.transmittance;
         }
         if piece.depth > FAINTEST_DEPTH {
-            let light = piece_light(index, sight.ray, piece, -log(seen.through));
-            seen.radiance += seen.veiled * piece_colour(index, sight, piece, light.rgb, share);
-            seen.veiled *= light.a;
+            let light = piece_light(index, sight.ray, piece, -log(seen.transmittance));
+            seen.radiance += seen.diffuse_transmittance * piece_colour(index, sight, piece, light.rgb, share);
+            seen.diffuse_transmittance *= light.a;
         }
-        seen.through *= exp(-piece.depth);
+        seen.transmittance *= exp(-piece.depth);
         next_m[index] = piece.end_m;
         to_search = 1u << index;
         count++;
         is_done = is_last || piece.is_opaque;
     }
     // The sun fades out before the march gives up, and so shows no edge there.
-    seen.through = saturate(1.0 - (1.0 - seen.through) / (1.0 - 1.05 * exp(-OPAQUE_DEPTH)));
+    seen.transmittance = saturate(1.0 - (1.0 - seen.transmittance) / (1.0 - 1.05 * exp(-OPAQUE_DEPTH)));
     return seen;
 }
 
 // All the light along a ray but that of surfaces, discs and stars.
-fn trace_media(sight: Sight, noise: f32) -> Seen {
-    cloud_moment = noise;
-    var seen = trace_air_and_cloud(sight, noise);
+fn trace_media(sight: Sight, noise: f32) -> Transfer {
+    var seen = march_media(sight, noise);
     if HAS_DEEP_SKY && sight.reaches_space {
-        seen.radiance += deep_sky_along(sight.ray, transmittance_to(sight, 1.0)) * seen.through;
+        seen.radiance += deep_sky_along(sight.ray, transmittance_to(sight, 1.0)) * seen.transmittance;
     }
     return seen;
 }

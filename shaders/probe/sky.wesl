@@ -4,13 +4,13 @@
 import package::base::math::{HALF_PI, TAU, square, unit_circle};
 import package::base::random::pixel_noise;
 import package::base::ray::{NO_HIT_M, ray_from};
-import package::base::sampling::{cell_share, pass_number};
+import package::base::sampling::cell_share;
 import package::base::spectrum::into_gamut;
-import package::base::world::world;
+import package::base::world::{CAMERA_VIEWPOINT, WATER_VIEWPOINT, world};
 import package::clouds::march::IS_FOR_ROUGH_WATER;
 import package::media::trace::trace_media;
 import package::sky::table::{ended_at, sight_along};
-import package::surface::land::land_seen;
+import package::surface::shade::shade_dry;
 import package::terrain::grid::HAS_TERRAIN;
 import package::terrain::march::march_terrain_m;
 
@@ -18,20 +18,20 @@ var probe_out: texture_storage_2d_array<rgba32float, write>;
 
 @compute @workgroup_size(8, 4)
 fn main(@builtin(global_invocation_id) id: vec3u) {
-    let is_from_water = pass_number == 1u;
+    let viewpoint = world.viewpoints[select(CAMERA_VIEWPOINT, WATER_VIEWPOINT, IS_FOR_ROUGH_WATER)];
     let size = textureDimensions(probe_out);
     let altitude = unit_circle(HALF_PI * square(cell_share(id.y, size.y)));
     let direction = vec3f(altitude.x * unit_circle(TAU * cell_share(id.x, size.x)), altitude.y);
-    let ray = ray_from(world.viewpoints[pass_number].height_m, direction, world.radius_m, TAU / f32(size.x));
+    let ray = ray_from(viewpoint.height_m, direction, world.radius_m, TAU / f32(size.x));
     // Water finds the land that it reflects for itself.
     var land_m = NO_HIT_M;
     if HAS_TERRAIN && !IS_FOR_ROUGH_WATER {
         land_m = march_terrain_m(ray, 0.0, NO_HIT_M);
     }
-    let sight = ended_at(sight_along(ray, is_from_water, false), land_m);
+    let sight = ended_at(sight_along(ray, IS_FOR_ROUGH_WATER, false), land_m);
     var seen = trace_media(sight, pixel_noise(id.xy));
     if land_m < NO_HIT_M {
-        seen.radiance += land_seen(sight, land_m) * seen.veiled;
+        seen.radiance += shade_dry(sight, land_m) * seen.diffuse_transmittance;
     }
-    textureStore(probe_out, id.xy, 0, vec4f(into_gamut(seen.radiance), seen.through));
+    textureStore(probe_out, id.xy, 0, vec4f(into_gamut(seen.radiance), seen.transmittance));
 }

@@ -4,19 +4,24 @@
 // to the horizon from both sides; into it the distance. Sharp phase functions are left out, and
 // applied per ray.
 
+import package::atmosphere::air::{air, particle_phases, scaled_depth};
 import package::atmosphere::fog::fog_extinction_at;
-import package::atmosphere::medium::{air, particle_phases, soft_depth};
 import package::atmosphere::path::{LONGEST_SCALE_M, Path, air_path, path_share};
 import package::base::math::{HALF_PI, along_axis, arcsine, heading_of, square};
 import package::base::ray::{NO_HIT_M, Ray};
 import package::base::sampling::{cell_share, node_coordinate, node_share, wrapped};
 import package::base::spectrum::{LUMINANCE, Spectrum, decay, grey};
-import package::base::world::{HAS_FOG, HAS_SECOND_LIGHT, HAS_WATER_VIEWPOINT, IS_ECLIPSED, Light, Viewpoint, world};
+import package::base::world::{
+    HAS_FOG, HAS_WATER_VIEWPOINT, IS_ECLIPSED, KEY_LIGHT, LIGHT_COUNT, Light, MOST_LIGHTS, Viewpoint, WATER_VIEWPOINT,
+    camera_viewpoint, world,
+};
 import package::terrain::grid::{HAS_TERRAIN, terrain};
 
 const SKY_AZIMUTHS = 48u;
 const SKY_ROWS = 176u;
 const ROWS_ABOVE_HORIZON = 120u;
+// In fog, steps follow changes over this share of its height.
+const FOG_DETAIL_SHARE = 0.3;
 
 // With neither cloud nor terrain, no path is shaded or cut short. The table then holds only whole
 // paths, and the direct block is folded into the diffuse one.
@@ -33,14 +38,17 @@ const DIFFUSE_BLOCK = 2u;
 const COLUMNS_BLOCK = 3u;
 const SKY_BLOCKS = 4u;
 
-// A ray with its place in the table.
+// For each light: the phase functions of aerosol and of droplets.
+alias Phases = array<vec2f, MOST_LIGHTS>;
+
+// A line of sight: a ray with its place in the table.
 struct Sight {
     ray: Ray,
     path: Path,
     row: f32,
     // For each light.
-    azimuths: vec2f,
-    phases: mat2x2f,
+    columns: array<f32, MOST_LIGHTS>,
+    phases: Phases,
     // The share of its path at which it meets something.
     end: f32,
     reaches_space: bool,
@@ -49,16 +57,18 @@ struct Sight {
 // Light that the air adds along a part of a ray, were nothing in shadow.
 struct Inscatter {
     key_direct: vec3f,
-    // Diffuse light, and all of the second light's.
+    // Diffuse light, and all of the other lights'.
     rest: vec3f,
 }
 
 fn sky_path(ray: Ray, meets_ground: bool) -> Path {
     // Among hills, most rays end long before their densest air.
-    let is_short = HAS_TERRAIN && world.viewpoints[0].height_m < terrain.top_m;
+    let is_short = HAS_TERRAIN && camera_viewpoint().height_m < terrain.top_m;
     if HAS_FOG {
         let free_path_m = 1.0 / (fog_extinction_at(ray.height_m) + 1.0 / LONGEST_SCALE_M);
-        return air_path(ray, meets_ground, min(air.detail_height_m, 0.3 * world.fog_top_m), free_path_m, is_short);
+        return air_path(
+            ray, meets_ground, min(air.detail_height_m, FOG_DETAIL_SHARE * world.fog_top_m), free_path_m, is_short,
+        );
     }
     return air_path(ray, meets_ground, air.detail_height_m, LONGEST_SCALE_M, is_short);
 }
@@ -98,24 +108,28 @@ fn sky_column(heading: vec2f, light: Light) -> f32 {
     return clamp(share * f32(SKY_AZIMUTHS), 0.5, f32(SKY_AZIMUTHS) - 0.5);
 }
 
-// The phase functions of aerosol and droplets, for each light.
-fn phases_toward(direction: vec3f) -> mat2x2f {
-    var phases = mat2x2f(particle_phases(distance(direction, world.lights[0].direction)), vec2f(0.0));
-    if HAS_SECOND_LIGHT {
-        phases[1] = particle_phases(distance(direction, world.lights[1].direction));
+fn phases_toward(direction: vec3f) -> Phases {
+    var phases: Phases;
+    for (var index = 0u; index < LIGHT_COUNT; index++) {
+        phases[index] = particle_phases(distance(direction, world.lights[index].direction));
     }
     return phases;
 }
 
 fn sight_along(ray: Ray, is_from_water: bool, meets_ground: bool) -> Sight {
-    var row = sky_row(world.viewpoints[0], ray.rise, meets_ground);
+    var row = sky_row(camera_viewpoint(), ray.rise, meets_ground);
     if is_from_water && HAS_WATER_VIEWPOINT {
-        row = f32(SKY_ROWS) + sky_row(world.viewpoints[1], ray.rise, meets_ground);
+        row = f32(SKY_ROWS) + sky_row(world.viewpoints[WATER_VIEWPOINT], ray.rise, meets_ground);
     }
+    let width = f32(SKY_AZIMUTHS * select(LIGHT_COUNT, 2u, IS_ECLIPSED));
+    let height = f32(SKY_ROWS * select(1u, 2u, HAS_WATER_VIEWPOINT));
     let heading = heading_of(ray.direction.xy);
-    let columns = vec2f(sky_column(heading, world.lights[0]), f32(SKY_AZIMUTHS) + sky_column(heading, world.lights[1]));
-    let size = vec2f(f32(SKY_AZIMUTHS), f32(SKY_ROWS)) * select(vec2f(1.0), vec2f(2.0), vec2(HAS_SECOND_LIGHT || IS_ECLIPSED, HAS_WATER_VIEWPOINT));
-    return Sight(ray, sky_path(ray, meets_ground), (row + 0.5) / size.y, columns / size.x, phases_toward(ray.direction), 1.0, !meets_ground);
+    var columns: array<f32, MOST_LIGHTS>;
+    for (var index = 0u; index < LIGHT_COUNT; index++) {
+        columns[index] = (f32(index * SKY_AZIMUTHS) + sky_column(heading, world.lights[index])) / width;
+    }
+    let path = sky_path(ray, meets_ground);
+    return Sight(ray, path, (row + 0.5) / height, columns, phases_toward(ray.direction), 1.0, !meets_ground);
 }
 
 fn ended_at(sight: Sight, t_m: f32) -> Sight {
@@ -149,21 +163,25 @@ fn inscatter_of_light(place: vec3f, phases: vec2f) -> Inscatter {
 
 // From the ray's origin to a share of its path.
 fn inscatter_to(sight: Sight, share: f32) -> Inscatter {
-    var total = inscatter_of_light(vec3f(sight.azimuths.x, sight.row, share), sight.phases[0]);
-    if HAS_SECOND_LIGHT {
-        let other = inscatter_of_light(vec3f(sight.azimuths.y, sight.row, share), sight.phases[1]);
-        total.rest += other.key_direct + other.rest;
+    var total: Inscatter;
+    for (var index = 0u; index < LIGHT_COUNT; index++) {
+        let own = inscatter_of_light(vec3f(sight.columns[index], sight.row, share), sight.phases[index]);
+        if index == KEY_LIGHT {
+            total = own;
+        } else {
+            total.rest += own.key_direct + own.rest;
+        }
     }
     return total;
 }
 
-// Likewise.
+// Likewise: the columns of air, ozone and aerosol, and the fog's optical depth.
 fn columns_to(sight: Sight, share: f32) -> vec4f {
-    return sky_block_at(COLUMNS_BLOCK, vec3f(sight.azimuths.x, sight.row, share));
+    return sky_block_at(COLUMNS_BLOCK, vec3f(sight.columns[KEY_LIGHT], sight.row, share));
 }
 
 fn columns_depth(columns: vec4f) -> Spectrum {
-    return soft_depth(columns.xyz) + grey(columns.w);
+    return scaled_depth(columns.xyz) + grey(columns.w);
 }
 
 fn transmittance_to(sight: Sight, share: f32) -> Spectrum {

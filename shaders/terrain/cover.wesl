@@ -1,27 +1,16 @@
-// What covers the land: its colour, and the slopes too small for any grid.
+// What covers the land: its colour, and the slopes too small for any grid. All its numbers are set by eye.
+//
+// Each kind of cover lies where a sum of noises and of terms for slope and height is positive. Those are all in
+// standard deviations.
 
 import package::base::math::{heading_of, off_axis};
-import package::base::noise::{Fractal, fractal_at, mottle};
+import package::base::noise::{Fractal, mottle};
 import package::base::ray::Ray;
-import package::base::spectrum::{Spectrum, at_least_zero, at_most_one, times};
+import package::base::spectrum::{Spectrum, at_most_one, times};
 import package::terrain::grid::HAS_TERRAIN;
+import package::terrain::land::{Grain, IS_LAND_NATURAL, IS_LAND_TEXTURED, albedo_from, grain_at, land, where_positive};
 import package::terrain::scrub::scrub_at;
 import package::terrain::standing::standing_noise;
-
-struct Land {
-    albedo: Spectrum,
-    // The spectra of an albedo's red, green and blue.
-    primaries: array<Spectrum, 3>,
-    // From the origin to the camera.
-    camera_m: vec2f,
-    snow_line_m: f32,
-    seed: u32,
-}
-
-var<uniform> land: Land;
-
-override IS_LAND_TEXTURED: bool;
-override IS_LAND_NATURAL: bool;
 
 // The mean of what follows, on level ground.
 const NATURAL_ALBEDO = 0.1;
@@ -34,107 +23,200 @@ const SAND = vec3f(0.30, 0.26, 0.19);
 const SNOW = vec3f(0.82, 0.84, 0.87);
 // Trees end this far below the snow.
 const TREELESS_M = 900.0;
-// Soil slides off slopes steeper than the first, and snow off the second.
-const BARE_SLOPES = vec2f(0.95, 1.35);
+
+// Slope per unit of each noise's own: the regions', the clumps' and the tufts'.
+const BUMPS = vec3f(0.004, 0.012, 0.007);
 
 struct Cover {
     albedo: Spectrum,
     slope: vec2f,
 }
 
-// Noise at three ranges of scale.
-struct Grain {
-    regions: Fractal,
-    clumps: Fractal,
-    tufts: Fractal,
+// A point of natural land.
+struct Site {
+    grain: Grain,
+    // On a heightmap: noise that stands up from the ground.
+    trees: Fractal,
+    crags: Fractal,
+    // Noise of all scales, which frays every boundary; and the variance that the footprint takes out of it.
+    ragged: f32,
+    lost_variance: f32,
+    under_snow_m: f32,
+    slope: vec2f,
+    // From 0 to 1 toward the water's edge.
+    bank: f32,
 }
 
-const REGION_M = 700.0;
-const CLUMP_M = 14.0;
-const TUFT_M = 0.45;
-// Width and height.
-const TREE_M = vec2f(7.0, 13.0);
-const CRAG_M = vec2f(90.0, 130.0);
-
-fn grain_at(point_m: vec2f, footprint_m: f32) -> Grain {
-    let place_m = point_m + land.camera_m;
-    return Grain(
-        fractal_at(place_m / REGION_M, footprint_m / REGION_M, 5u, 0.72, land.seed),
-        fractal_at(place_m / CLUMP_M, footprint_m / CLUMP_M, 4u, 0.8, land.seed + 8u),
-        fractal_at(place_m / TUFT_M, footprint_m / TUFT_M, 5u, 0.98, land.seed + 16u),
-    );
-}
-
-// The share of a footprint in which a field with some variance left out of it is positive.
-fn where_positive(value: f32, lost_variance: f32, softness: f32) -> f32 {
-    return smoothstep(-2.0, 2.0, value * inverseSqrt(lost_variance + softness * softness));
-}
-
-fn albedo_from(rgb: vec3f) -> Spectrum {
-    return at_least_zero(land.primaries[0] * rgb.r + land.primaries[1] * rgb.g + land.primaries[2] * rgb.b);
-}
-
-fn natural_cover(grain: Grain, view: Ray, slope: vec2f, bank: f32) -> Cover {
-    let regions = grain.regions;
-    let clumps = grain.clumps;
-    let tufts = grain.tufts;
-    let steepness = length(slope);
-    // Of `ragged`, which frays every boundary.
-    let lost = 0.72 * regions.lost_variance + 0.28 * clumps.lost_variance;
-    let ragged = 0.85 * regions.value + 0.45 * clumps.value + 0.28 * tufts.value;
-    var under_snow_m = 2.0 * TREELESS_M;
+fn site_at(grain: Grain, view: Ray, slope: vec2f, bank: f32) -> Site {
+    const RAGGED_WEIGHTS = vec3f(0.85, 0.45, 0.28);
+    const CLUMPS_VARIANCE = 0.28;
+    // Width and height.
+    const TREE_M = vec2f(7.0, 13.0);
+    const CRAG_M = vec2f(90.0, 130.0);
+    let ragged = dot(RAGGED_WEIGHTS, vec3f(grain.regions.value, grain.clumps.value, grain.tufts.value));
+    let lost_variance = mix(grain.regions.lost_variance, grain.clumps.lost_variance, CLUMPS_VARIANCE);
+    var site = Site(grain, Fractal(), Fractal(), ragged, lost_variance, 2.0 * TREELESS_M, slope, bank);
     if HAS_TERRAIN {
-        under_snow_m = land.snow_line_m - view.height_m;
+        site.under_snow_m = land.snow_line_m - view.height_m;
+        site.trees = standing_noise(view, view.origin_m.xy + land.camera_m, TREE_M, 3u, land.seed + 41u);
+        site.crags = standing_noise(view, view.origin_m.xy + land.camera_m, CRAG_M, 5u, land.seed + 44u);
     }
+    return site;
+}
 
-    let withered = 0.8 * regions.other + 0.7 * clumps.other + 0.5 * tufts.other - 0.1 + 0.9 * saturate(1.0 - under_snow_m / TREELESS_M);
-    var rgb = mix(GRASS, DRY_GRASS, where_positive(withered, 0.5 * (lost + tufts.lost_variance), 0.8));
-    let bare = 0.6 * clumps.net + 0.7 * tufts.value - 1.7 + 4.0 * bank;
-    rgb = mix(rgb, mix(SOIL, SAND, sqrt(bank)), where_positive(bare, 0.4 * (clumps.lost_variance + tufts.lost_variance), 0.25));
-    rgb *= mottle(tufts.value, tufts, 0.33 * (1.0 - 0.85 * bank)) * mottle(clumps.value, clumps, 0.14 * (1.0 - 0.5 * bank));
-    var bumps = 0.007 * tufts.slope * (1.0 - 0.7 * bank) + 0.012 * clumps.slope;
+fn withered_share(site: Site) -> f32 {
+    const WEIGHTS = vec3f(0.8, 0.7, 0.5);
+    // Below the trees' limit, and at the snow.
+    const BIASES = vec2f(-0.1, 0.8);
+    const SOFTNESS = 0.8;
+    let grain = site.grain;
+    let noise = dot(WEIGHTS, vec3f(grain.regions.other, grain.clumps.other, grain.tufts.other));
+    let bias = mix(BIASES.x, BIASES.y, saturate(1.0 - site.under_snow_m / TREELESS_M));
+    return where_positive(noise + bias, 0.5 * (site.lost_variance + grain.tufts.lost_variance), SOFTNESS);
+}
+
+fn bare_share(site: Site) -> f32 {
+    const WEIGHTS = vec2f(0.6, 0.7);
+    const VARIANCE = 0.4;
+    // Inland, and at the water's edge.
+    const BIASES = vec2f(-1.7, 2.3);
+    const SOFTNESS = 0.25;
+    let grain = site.grain;
+    let bareness = dot(WEIGHTS, vec2f(grain.clumps.net, grain.tufts.value)) + mix(BIASES.x, BIASES.y, site.bank);
+    return where_positive(bareness, VARIANCE * (grain.clumps.lost_variance + grain.tufts.lost_variance), SOFTNESS);
+}
+
+fn grass_colour(site: Site) -> vec3f {
+    // Inland, and at the water's edge.
+    const TUFT_CONTRASTS = vec2f(0.33, 0.0495);
+    const CLUMP_CONTRASTS = vec2f(0.14, 0.07);
+    let grass = mix(GRASS, DRY_GRASS, withered_share(site));
+    let tufts = mottle(site.grain.tufts.value, site.grain.tufts, mix(TUFT_CONTRASTS.x, TUFT_CONTRASTS.y, site.bank));
+    let clumps =
+        mottle(site.grain.clumps.value, site.grain.clumps, mix(CLUMP_CONTRASTS.x, CLUMP_CONTRASTS.y, site.bank));
+    return mix(grass, mix(SOIL, SAND, sqrt(site.bank)), bare_share(site)) * (tufts * clumps);
+}
+
+fn forest_share(site: Site) -> f32 {
+    const TREE_LINE_WIDTH_M = 130.0;
+    // Level ground is mostly meadow, and slopes are wooded.
+    const LEVEL_BIAS = 0.2;
+    const PER_SLOPE = 6.0;
+    const BANK_BIAS = -6.0;
+    const WEIGHTS = vec3f(0.8, 0.35, 0.5);
+    const SOFTNESS = 0.12;
+    let bias = min((site.under_snow_m - TREELESS_M) / TREE_LINE_WIDTH_M, LEVEL_BIAS + PER_SLOPE * length(site.slope));
+    let noise = dot(WEIGHTS, vec3f(site.grain.regions.other, site.grain.clumps.value, site.trees.value));
+    return where_positive(bias + noise + BANK_BIAS * site.bank, site.lost_variance, SOFTNESS);
+}
+
+fn forest_colour(site: Site) -> vec3f {
+    // A crown is lit from above, and hides the shade beneath the next: weights of its height and its upward slope.
+    const CROWN_SHADING = vec2f(0.8, -0.11);
+    const CROWN_CONTRAST = 0.6;
+    const REGION_CONTRAST = 0.15;
+    const STAND_CONTRAST = 0.2;
+    const YELLOWING = vec3f(0.16, 0.04, 0.0);
+    let crowns = mottle(dot(CROWN_SHADING, vec2f(site.trees.value, site.trees.slope.y)), site.trees, CROWN_CONTRAST);
+    let regions = mottle(site.grain.regions.value, site.grain.regions, REGION_CONTRAST);
+    let stands = mottle(site.crags.other, site.crags, STAND_CONTRAST);
+    return FOREST * (crowns * regions * stands) * (1.0 + YELLOWING * site.trees.other);
+}
+
+fn rock_share(site: Site, forest: f32) -> f32 {
+    // Soil slides off steeper slopes than this. Near the snow there is none.
+    const BARE_SLOPE = 0.95;
+    const SLOPE_WIDTH = 0.14;
+    const BARREN_M = 0.7 * TREELESS_M;
+    const NOISE_WEIGHT = 0.7;
+    const HIDDEN_BY_TREES = 0.8;
+    const SOFTNESS = 0.2;
+    let bias = (length(site.slope) - BARE_SLOPE * saturate(site.under_snow_m / BARREN_M)) / SLOPE_WIDTH;
+    let noise = NOISE_WEIGHT * (site.ragged + site.crags.value) - HIDDEN_BY_TREES * forest * site.trees.value;
+    return where_positive(bias + noise, site.lost_variance, SOFTNESS);
+}
+
+fn rock_colour(site: Site) -> vec3f {
+    const VEIN_CONTRAST = 0.2;
+    const CRACK_CONTRAST = 0.17;
+    const GRIT_CONTRAST = 0.15;
+    const RUST = vec3f(0.03, 0.0, -0.05);
+    let grain = site.grain;
+    let stain = mottle(grain.regions.net, grain.regions, VEIN_CONTRAST)
+        * mottle(-site.crags.net, site.crags, CRACK_CONTRAST)
+        * mottle(-grain.tufts.net, grain.tufts, GRIT_CONTRAST);
+    return ROCK * stain * (1.0 + RUST * grain.regions.other);
+}
+
+fn rock_bumps(site: Site) -> vec2f {
+    // As BUMPS, for the regions and the clumps.
+    const ROUGHNESS = vec2f(0.016, 0.006);
+    // Across the slope, and along it.
+    const LEDGES_AND_RIBS = vec2f(0.03, 0.022);
+    let ledges = off_axis(LEDGES_AND_RIBS * site.crags.slope.yx, heading_of(site.slope));
+    return mat2x2f(site.grain.regions.slope, site.grain.clumps.slope) * ROUGHNESS
+        + min(length(site.slope), 1.0) * ledges;
+}
+
+fn snow_share(site: Site, bumps: vec2f) -> f32 {
+    const SNOW_LINE_WIDTH_M = 110.0;
+    // It slides off steeper slopes than this.
+    const BARE_SLOPE = 1.35;
+    const SLOPE_WIDTH = 0.12;
+    const NOISE_WEIGHT = 0.8;
+    const SOFTNESS = 0.1;
+    let bias = min(-site.under_snow_m / SNOW_LINE_WIDTH_M, (BARE_SLOPE - length(site.slope + bumps)) / SLOPE_WIDTH);
+    return where_positive(bias + NOISE_WEIGHT * site.ragged, site.lost_variance, SOFTNESS);
+}
+
+fn natural_cover(site: Site, view: Ray) -> Cover {
+    // Sand, forest and snow each hide this share of the small bumps.
+    const SMOOTHING = 0.7;
+    const LEAVES = 0.65 * FOREST + 0.35 * GRASS;
+    let grain = site.grain;
+    let hills = BUMPS.x * grain.regions.slope;
+    var bumps = BUMPS.y * grain.clumps.slope + BUMPS.z * grain.tufts.slope * (1.0 - SMOOTHING * site.bank);
+    var rgb = grass_colour(site);
     if !HAS_TERRAIN {
         let scrub = scrub_at(view);
-        rgb = mix(rgb * scrub.light, mix(FOREST, GRASS, 0.35) * scrub.brightness, scrub.cover);
-        return Cover(albedo_from(rgb), mix(bumps + 0.004 * regions.slope, scrub.slope, scrub.cover));
+        rgb = mix(rgb * scrub.light, LEAVES * scrub.brightness, scrub.cover);
+        return Cover(albedo_from(rgb), mix(bumps + hills, scrub.slope, scrub.cover));
     }
+    let forest = forest_share(site);
+    let rock = rock_share(site, forest);
+    rgb = mix(mix(rgb, forest_colour(site), forest), rock_colour(site), rock);
+    bumps = bumps * (1.0 - SMOOTHING * forest) + hills + rock * rock_bumps(site);
+    let snow = snow_share(site, bumps);
+    return Cover(albedo_from(mix(rgb, SNOW, snow)), bumps * (1.0 - SMOOTHING * snow));
+}
 
-    let trees = standing_noise(view, view.origin_m.xy + land.camera_m, TREE_M, 3u, land.seed + 41u);
-    let crags = standing_noise(view, view.origin_m.xy + land.camera_m, CRAG_M, 5u, land.seed + 44u);
-    let woodland = min((under_snow_m - TREELESS_M) / 130.0, 0.2 + 6.0 * steepness) + 0.8 * regions.other + 0.35 * clumps.value + 0.5 * trees.value - 6.0 * bank;
-    let forest = where_positive(woodland, lost, 0.12);
-    // A crown is lit from above, and hides the shade beneath the next.
-    let crowns = mottle(0.8 * trees.value - 0.11 * trees.slope.y, trees, 0.6) * mottle(regions.value, regions, 0.15) * mottle(crags.other, crags, 0.2);
-    rgb = mix(rgb, FOREST * crowns * (1.0 + vec3f(0.16, 0.04, 0.0) * trees.other), forest);
-    bumps *= 1.0 - 0.7 * forest;
-
-    let barren = saturate(1.0 - under_snow_m / (0.7 * TREELESS_M));
-    let rock = where_positive((steepness - BARE_SLOPES.x * (1.0 - barren)) / 0.14 + 0.7 * (ragged + crags.value) - 0.8 * forest * trees.value, lost, 0.2);
-    let stain = mottle(regions.net, regions, 0.2) * mottle(-crags.net, crags, 0.17) * mottle(-tufts.net, tufts, 0.15);
-    rgb = mix(rgb, ROCK * stain * (1.0 + vec3f(0.03, 0.0, -0.05) * regions.other), rock);
-    bumps += (0.004 + 0.016 * rock) * regions.slope + 0.006 * rock * clumps.slope;
-    // Ledges and ribs: across the slope, and along it.
-    bumps += rock * min(steepness, 1.0) * off_axis(vec2f(0.03, 0.022) * crags.slope.yx, heading_of(slope));
-
-    let snow = where_positive(min(-under_snow_m / 110.0, (BARE_SLOPES.y - length(slope + bumps)) / 0.12) + 0.8 * ragged, lost, 0.1);
-    return Cover(albedo_from(mix(rgb, SNOW, snow)), bumps * (1.0 - 0.7 * snow));
+fn mottled_cover(grain: Grain) -> Cover {
+    // Of the regions, the clumps and the tufts.
+    const CONTRASTS = vec3f(0.14, 0.12, 0.22);
+    const GRITTY_BUMPS = vec3f(BUMPS.xy, 0.0084);
+    let shade = mottle(grain.regions.other, grain.regions, CONTRASTS.x)
+        * mottle(grain.clumps.other, grain.clumps, CONTRASTS.y)
+        * mottle(-grain.tufts.net, grain.tufts, CONTRASTS.z);
+    let slopes = mat3x2f(grain.regions.slope, grain.clumps.slope, grain.tufts.slope);
+    return Cover(at_most_one(land.albedo * shade), slopes * GRITTY_BUMPS);
 }
 
 // `view` is the ray as it arrives. `bank` rises from 0 to 1 toward the water's edge.
 fn cover_at(view: Ray, slope: vec2f, footprint_m: f32, bank: f32) -> Cover {
+    // Over this part of the bank the ground turns wet, and darker by this share.
+    const WET_BANK = vec2f(0.75, 0.92);
+    const WET_DARKENING = 0.4;
     if !IS_LAND_TEXTURED {
         return Cover(land.albedo, slope);
     }
     let grain = grain_at(view.origin_m.xy, footprint_m);
     var cover: Cover;
     if IS_LAND_NATURAL {
-        cover = natural_cover(grain, view, slope, bank);
+        cover = natural_cover(site_at(grain, view, slope, bank), view);
         // Only a keyframe gives natural land another albedo.
         cover.albedo = at_most_one(times(cover.albedo, land.albedo) * (1.0 / NATURAL_ALBEDO));
     } else {
-        let shade = mottle(grain.regions.other, grain.regions, 0.14) * mottle(grain.clumps.other, grain.clumps, 0.12) * mottle(-grain.tufts.net, grain.tufts, 0.22);
-        cover = Cover(at_most_one(land.albedo * shade), 0.004 * grain.regions.slope + 0.012 * (grain.clumps.slope + 0.7 * grain.tufts.slope));
+        cover = mottled_cover(grain);
     }
-    // Wet ground is darker.
-    return Cover(cover.albedo * (1.0 - 0.4 * smoothstep(0.75, 0.92, bank)), cover.slope + slope);
+    return Cover(cover.albedo * (1.0 - WET_DARKENING * smoothstep(WET_BANK.x, WET_BANK.y, bank)), cover.slope + slope);
 }

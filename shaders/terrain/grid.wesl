@@ -18,13 +18,16 @@ struct Terrain {
     cell_m: f32,
     outer_m: f32,
     skirt_cells: f32,
+    // Of the pyramid's first level. Both are powers of two, and its last level has a side of 1.
+    peak_blocks: vec2u,
 }
 
 var<uniform> terrain: Terrain;
 // Above the floor.
 var terrain_heights: texture_2d<f32>;
-// At level n, for blocks of 2 << n cells: the greatest height within one block's width of each.
-var terrain_peaks: texture_2d<f32>;
+// The map of the sky's openness, and after it the levels of the pyramid of peaks.
+var<storage> terrain_maps: array<f32>;
+const OPENNESS_SIDE = 384u;
 
 override HAS_TERRAIN: bool;
 
@@ -48,7 +51,8 @@ fn grid_place(point_m: vec2f) -> GridPlace {
 
 // Samplers blend in steps of 1/256, which would make terraces, so this blends by hand.
 fn grid_height_m(place: GridPlace) -> f32 {
-    let nodes = textureGather(0, terrain_heights, clamped, vec2f(place.cell + 1) / vec2f(textureDimensions(terrain_heights)));
+    let nodes =
+        textureGather(0, terrain_heights, clamped, vec2f(place.cell + 1) / vec2f(textureDimensions(terrain_heights)));
     let rows = mix(nodes.wx, nodes.zy, place.within.x);
     let height_m = mix(rows.x, rows.y, place.within.y);
     return min(height_m, mix(height_m, terrain.outer_m, smoothstep(0.0, terrain.skirt_cells, place.beyond)));
@@ -56,6 +60,15 @@ fn grid_height_m(place: GridPlace) -> f32 {
 
 fn terrain_height_m(point_m: vec2f) -> f32 {
     return grid_height_m(grid_place(point_m));
+}
+
+// For the block of 2 << level cells that holds a cell: the greatest height within one block's width of it.
+fn terrain_peak_m(cell: vec2i, level: u32) -> f32 {
+    let size = terrain.peak_blocks >> vec2u(level);
+    // Each level has a quarter of the blocks of the one before.
+    let first = (terrain.peak_blocks.x * terrain.peak_blocks.y - size.x * size.y) / 3u * 4u;
+    let block = vec2u(cell) >> vec2u(level + 1u);
+    return terrain_maps[OPENNESS_SIDE * OPENNESS_SIDE + first + block.y * size.x + block.x];
 }
 
 // The rise per metre east and north, over at least a cell.

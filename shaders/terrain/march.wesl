@@ -2,9 +2,18 @@
 
 import package::base::math::{along_axis, heading_of, safe_sqrt, square};
 import package::base::ray::{NO_HIT_M, Ray, crossings_m, footprint_at, height_at, point_at};
-import package::terrain::grid::{grid_height_m, grid_place, terrain, terrain_height_m, terrain_peaks};
+import package::terrain::grid::{grid_height_m, grid_place, terrain, terrain_height_m, terrain_peak_m};
 
 const MOST_TERRAIN_STEPS = 600u;
+const FIRST_LEVEL = 2;
+// Among the peaks, a step is this many cells or this many footprints.
+const CREEP_CELLS = 0.7;
+const CREEP_FOOTPRINTS = 1.5;
+// Steps lengthen as they run out, by this share of the distance for the square of their count.
+const CREEP_GROWTH = 1e-7;
+// A fan that rises goes no lower than this share of the way to the horizon.
+const FAN_FLOOR = 0.9;
+const REFINEMENTS = 4u;
 
 // The part of a ray that passes over the terrain's circle.
 fn over_terrain_m(ray: Ray) -> vec2f {
@@ -27,11 +36,11 @@ fn find_skyline(ray: Ray, from_m: f32, to_m: f32, give: f32, aim: f32) -> Skylin
     let speed = max(length(ray.direction.xy), 1e-6);
     let range_m = over_terrain_m(ray);
     let end_m = min(range_m.y, to_m);
-    let top_level = i32(textureNumLevels(terrain_peaks)) - 1;
+    let top_level = i32(firstTrailingBit(terrain.peak_blocks.x | terrain.peak_blocks.y));
     let highest_m = crossings_m(ray, terrain.top_m);
     var t_m = max(max(from_m, range_m.x), highest_m.x);
-    var lift = -min(give, 0.9 * max(ray.rise, 0.0));
-    var level = 2;
+    var lift = -min(give, FAN_FLOOR * max(ray.rise, 0.0));
+    var level = min(FIRST_LEVEL, top_level);
     // Distance and height over the land: of the last point, and of two between which the ray went in.
     var last = vec2f(t_m, 0.0);
     var above = last;
@@ -52,26 +61,29 @@ fn find_skyline(ray: Ray, from_m: f32, to_m: f32, give: f32, aim: f32) -> Skylin
         }
         last = vec2f(t_m, max(clear_m, 0.0));
 
-        let over_peaks_m = height_m - textureLoad(terrain_peaks, place.cell >> vec2u(u32(level + 1)), level).x;
+        let over_peaks_m = height_m - terrain_peak_m(place.cell, u32(level));
         let across_block_m = f32(2 << u32(level)) * terrain.cell_m / speed;
         let leap_m = min(across_block_m, over_peaks_m / max(descent, 1e-9));
         level = clamp(level + select(-1, 1, leap_m == across_block_m), 0, top_level);
-        // Steps lengthen as they run out.
-        let creep_m = max(0.7 * terrain.cell_m / speed, max(1.5 * footprint_at(ray, t_m), t_m * square(f32(count)) * 1e-7));
+        let least_m = max(CREEP_FOOTPRINTS * footprint_at(ray, t_m), t_m * square(f32(count)) * CREEP_GROWTH);
+        let creep_m = max(CREEP_CELLS * terrain.cell_m / speed, least_m);
         count++;
-        is_done = lift > give || t_m >= end_m || count == MOST_TERRAIN_STEPS || (height_m > terrain.top_m && descent < 0.0);
+        is_done =
+            lift > give || t_m >= end_m || count == MOST_TERRAIN_STEPS || (height_m > terrain.top_m && descent < 0.0);
         t_m = min(t_m + max(leap_m, creep_m), end_m);
     }
 
     // False position.
     let offset = min(lift, aim);
-    for (var turn = 0u; turn < 4u && below.x < NO_HIT_M; turn++) {
+    for (var turn = 0u; turn < REFINEMENTS && below.x < NO_HIT_M; turn++) {
         let middle_m = mix(above.x, below.x, clamp(above.y / (above.y - below.y), 0.02, 0.98));
-        let middle = vec2f(middle_m, height_at(ray, middle_m) + offset * middle_m - terrain_height_m(point_at(ray, middle_m).xy));
+        let ground_m = terrain_height_m(point_at(ray, middle_m).xy);
+        let middle = vec2f(middle_m, height_at(ray, middle_m) + offset * middle_m - ground_m);
         above = select(above, middle, middle.y >= 0.0);
         below = select(below, middle, middle.y < 0.0);
     }
-    return Skyline(select(mix(above.x, below.x, above.y / (above.y - below.y)), NO_HIT_M, below.x == NO_HIT_M), lift);
+    let hit_m = mix(above.x, below.x, above.y / (above.y - below.y));
+    return Skyline(select(hit_m, NO_HIT_M, below.x == NO_HIT_M), lift);
 }
 
 // NO_HIT_M if the ray meets no terrain between `from_m` and `to_m`.

@@ -1,17 +1,24 @@
 // Low bushes on flat ground. They are only painted on it, but as if they stood up, with their shadows.
+// All their numbers are set by eye.
 
 import package::base::math::{heading_of, off_axis};
 import package::base::noise::{fractal_at, mottle};
 import package::base::random::{hash_cell, scramble, unit_float};
 import package::base::ray::Ray;
-import package::base::world::world;
-import package::terrain::cover::land;
+import package::base::world::key_light;
+import package::terrain::land::land;
 
 // A square this wide may hold one.
 const BUSH_CELL_M = 5.0;
 const WIDEST_BUSH_M = 1.5;
 // Height over radius.
 const BUSH_SQUASH = 0.72;
+const SMALLEST_BUSH_SHARE = 0.3;
+// In its radii: the height of its centre, and how far its leaves reach.
+const BUSH_LIFT = 0.2;
+const BUSH_REACH = 1.3;
+// The camera's usual place is kept clear, to this many squares.
+const CLEARING_CELLS = 2.5;
 const STAND_M = 70.0;
 
 struct Bush {
@@ -25,7 +32,11 @@ struct Bush {
 
 // The chance that a square holds a bush, at a node of the stands' lattice; and its mean over them all.
 fn stand_density(node: vec2f) -> f32 {
-    return 0.012 + 0.7 * smoothstep(0.72, 1.0, unit_float(hash_cell(vec3u(bitcast<vec2u>(vec2i(node)), 1u), land.seed)));
+    const OPEN_DENSITY = 0.012;
+    const THICKET_DENSITY = 0.7;
+    const OPEN_SHARE = 0.72;
+    let drawn = unit_float(hash_cell(vec3u(bitcast<vec2u>(vec2i(node)), 1u), land.seed));
+    return OPEN_DENSITY + THICKET_DENSITY * smoothstep(OPEN_SHARE, 1.0, drawn);
 }
 const MEAN_STAND_DENSITY = 0.11;
 
@@ -37,14 +48,32 @@ fn density_between_stands(place: vec2f) -> f32 {
     return mix(between.x, between.y, fract(place.y));
 }
 
+// How much of a footprint a bush fills. `place` and `blur` are in its radii.
+fn bush_cover(place: vec2f, blur: f32, bits: u32, is_ragged: bool) -> f32 {
+    const RIM = 0.95;
+    const RAGGEDNESS = 0.13;
+    const TWIGS_PER_RADIUS = 2.2;
+    const TWIG_FALLOFF = 0.7;
+    var rim = RIM;
+    if is_ragged {
+        rim += RAGGEDNESS * fractal_at(TWIGS_PER_RADIUS * place, TWIGS_PER_RADIUS * blur, 4u, TWIG_FALLOFF, bits).value;
+    }
+    return smoothstep(-blur, blur, rim - length(place));
+}
+
 // The outermost bush on a line that leaves the ground in a direction.
 fn bush_toward(point_m: vec2f, direction: vec3f, width_m: f32, most_cells: u32, is_ragged: bool) -> Bush {
+    // In radii: a bush whose centre is further behind the start than this is passed over.
+    const FARTHEST_BEHIND = 0.7;
+    const LEAST_BLUR = 0.01;
+    // In the widest radii: no line meets a bush higher than this.
+    const HIGHEST = 1.5;
     let start = (point_m + land.camera_m) / BUSH_CELL_M;
     let line = normalize(direction * vec3f(1.0, 1.0, 1.0 / BUSH_SQUASH));
     let heading = heading_of(line.xy);
     let left = vec3f(-heading.y, heading.x, 0.0);
     let per_cell = 1.0 / max(abs(heading), vec2f(1e-6));
-    let reach = 1.5 * WIDEST_BUSH_M * length(line.xy) / (max(line.z, 1e-4) * BUSH_CELL_M);
+    let reach = HIGHEST * WIDEST_BUSH_M * length(line.xy) / (max(line.z, 1e-4) * BUSH_CELL_M);
     var cell = floor(start);
     var exits = abs(step(vec2f(0.0), heading) - fract(start)) * per_cell;
     var entry = 0.0;
@@ -53,21 +82,15 @@ fn bush_toward(point_m: vec2f, direction: vec3f, width_m: f32, most_cells: u32, 
     while count < most_cells && entry <= reach {
         let bits = hash_cell(vec3u(bitcast<vec2u>(vec2i(cell)), 0u), land.seed);
         let drawn = unpack4x8unorm(bits);
-        let radius_m = WIDEST_BUSH_M * (0.3 + 0.7 * drawn.z * drawn.z);
-        let centre = cell + 0.5 + (drawn.xy - 0.5) * (1.0 - 2.6 * radius_m / BUSH_CELL_M);
-        let to_centre = vec3f((centre - start) * (BUSH_CELL_M / radius_m), 0.2);
+        let radius_m = WIDEST_BUSH_M * mix(SMALLEST_BUSH_SHARE, 1.0, drawn.z * drawn.z);
+        let centre = cell + 0.5 + (drawn.xy - 0.5) * (1.0 - 2.0 * BUSH_REACH * radius_m / BUSH_CELL_M);
+        let to_centre = vec3f((centre - start) * (BUSH_CELL_M / radius_m), BUSH_LIFT);
         let place = -vec2f(dot(to_centre, left), dot(to_centre, cross(line, left)));
-        let is_near = dot(place, place) < 1.7 && dot(to_centre, line) > -0.7;
+        let is_near = dot(place, place) < BUSH_REACH * BUSH_REACH && dot(to_centre, line) > -FARTHEST_BEHIND;
         // Each square joins one of the four stands around it by lot, which blends them.
         let stand = floor(cell * (BUSH_CELL_M / STAND_M) + drawn.yx);
-        // The camera's usual place is kept clear.
-        if is_near && length(cell) > 2.5 && drawn.w < stand_density(stand) {
-            let blur = width_m / radius_m + 0.01;
-            var rim = 0.95;
-            if is_ragged {
-                rim += 0.13 * fractal_at(2.2 * place, 2.2 * blur, 4u, 0.7, bits).value;
-            }
-            let cover = smoothstep(-blur, blur, rim - length(place));
+        if is_near && length(cell) > CLEARING_CELLS && drawn.w < stand_density(stand) {
+            let cover = bush_cover(place, width_m / radius_m + LEAST_BLUR, bits, is_ragged);
             if cover > 0.5 * found.cover {
                 found = Bush(max(cover, found.cover), place, radius_m, bits);
             }
@@ -90,18 +113,62 @@ struct Scrub {
     light: f32,
 }
 
+// The most squares that a ray and a shadow are followed through.
+const SEEN_CELLS = 20u;
+const SHADING_CELLS = 3u;
+
+fn leaf_brightness(bush: Bush, width_m: f32) -> f32 {
+    const SPRAYS_PER_RADIUS = 3.0;
+    const SPRAY_FALLOFF = 0.9;
+    const SPRAY_CONTRAST = 0.6;
+    // A bush is lighter toward its top, from a little below its middle.
+    const AT_MIDDLE = 0.75;
+    const PER_RADIUS_UP = 0.5;
+    const DARKEST_BELOW = -0.4;
+    const BUSH_TONES = vec2f(0.7, 1.5);
+    let footprint = select(1.0, SPRAYS_PER_RADIUS * width_m / bush.radius_m, bush.cover > 0.0);
+    let leaves = fractal_at(SPRAYS_PER_RADIUS * bush.place, footprint, 5u, SPRAY_FALLOFF, bush.bits);
+    let tone = mix(BUSH_TONES.x, BUSH_TONES.y, unit_float(scramble(bush.bits)));
+    let by_height = AT_MIDDLE + PER_RADIUS_UP * max(bush.place.y, DARKEST_BELOW);
+    return mottle(leaves.value, leaves, SPRAY_CONTRAST) * by_height * tone;
+}
+
+// A bush is shaded as a dome that leans toward the eye.
+fn bush_slope(bush: Bush, view: Ray) -> vec2f {
+    const LEAN = 0.8;
+    const SIDEWAYS = 1.2;
+    let slope = vec2f(LEAN * length(view.direction.xy) - bush.place.y, SIDEWAYS * bush.place.x);
+    return -off_axis(slope, heading_of(-view.direction.xy));
+}
+
+// From afar, the share of rays that meet a bush on their way down.
+fn far_scrub_cover(view: Ray) -> f32 {
+    // A bush's area over that of its square, from above and from the side; and the most that it hides of a square.
+    const TOP_AREA = 0.08;
+    const SIDE_AREA = 0.03;
+    const MOST_AREA = 0.25;
+    let nearby = density_between_stands((view.origin_m.xy + land.camera_m) / STAND_M);
+    let density = mix(nearby, MEAN_STAND_DENSITY, smoothstep(0.25, 1.0, view.width_m / STAND_M));
+    let area = min(TOP_AREA + SIDE_AREA / max(-view.direction.z, 1e-4), MOST_AREA * f32(SEEN_CELLS));
+    return 1.0 - exp(-density * area);
+}
+
 // `view` is the ray as it meets the ground.
 fn scrub_at(view: Ray) -> Scrub {
-    const SEEN_CELLS = 20u;
-    let resolved = 1.0 - smoothstep(0.5, 1.5, view.width_m);
-    let bush = bush_toward(view.origin_m.xy, -view.direction, view.width_m, select(0u, SEEN_CELLS, resolved > 0.0), true);
-    let shade = bush_toward(view.origin_m.xy, world.lights[0].direction, view.width_m + 0.15, select(0u, 3u, resolved > 0.0), false).cover;
-    let leaves = fractal_at(3.0 * bush.place, select(1.0, 3.0 * view.width_m / bush.radius_m, bush.cover > 0.0), 5u, 0.9, bush.bits);
-    let brightness = mottle(leaves.value, leaves, 0.6) * (0.75 + 0.5 * max(bush.place.y, -0.4)) * (0.7 + 0.8 * unit_float(scramble(bush.bits)));
-    let slope = -off_axis(vec2f(0.8 * length(view.direction.xy) - bush.place.y, 1.2 * bush.place.x), heading_of(-view.direction.xy));
-
-    // From afar, the share of rays that meet a bush on their way down.
-    let density = mix(density_between_stands((view.origin_m.xy + land.camera_m) / STAND_M), MEAN_STAND_DENSITY, smoothstep(0.25, 1.0, view.width_m / STAND_M));
-    let far_cover = 1.0 - exp(-density * min(0.08 + 0.03 / max(-view.direction.z, 1e-4), 0.25 * f32(SEEN_CELLS)));
-    return Scrub(mix(far_cover, bush.cover, resolved), mix(0.8, brightness, resolved), slope * resolved, 1.0 - 0.6 * shade * resolved);
+    // Between these footprints, single bushes give way to their mean.
+    const RESOLVED_M = vec2f(0.5, 1.5);
+    const MEAN_BRIGHTNESS = 0.8;
+    const SHADOW_BLUR_M = 0.15;
+    const SHADOW_DEPTH = 0.6;
+    let resolved = 1.0 - smoothstep(RESOLVED_M.x, RESOLVED_M.y, view.width_m);
+    let point_m = view.origin_m.xy;
+    let bush = bush_toward(point_m, -view.direction, view.width_m, SEEN_CELLS * u32(resolved > 0.0), true);
+    let shading_cells = SHADING_CELLS * u32(resolved > 0.0);
+    let shading = bush_toward(point_m, key_light().direction, view.width_m + SHADOW_BLUR_M, shading_cells, false);
+    return Scrub(
+        mix(far_scrub_cover(view), bush.cover, resolved),
+        mix(MEAN_BRIGHTNESS, leaf_brightness(bush, view.width_m), resolved),
+        bush_slope(bush, view) * resolved,
+        1.0 - SHADOW_DEPTH * shading.cover * resolved,
+    );
 }

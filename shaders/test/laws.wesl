@@ -1,8 +1,9 @@
 // Evaluates small functions of the shipped shaders for unit tests: `pass_number` picks which.
 
-import package::atmosphere::medium::{blunt_phase, particle_phases, rayleigh_phase};
+import package::atmosphere::air::{particle_phases, truncated_phase};
 import package::base::gaussian::{normal_quantile, normal_share};
 import package::base::math::safe_sqrt;
+import package::base::phase::rayleigh_phase;
 import package::base::sampling::pass_number;
 import package::display::night_vision::night_vision;
 import package::display::oklab::to_oklab;
@@ -21,7 +22,9 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
             output = vec4f(fresnel(input.x), refracted_cosine(input.x), 0.0, 0.0);
         }
         case 1u: {
-            output = vec4f(rayleigh_phase(input.x), blunt_phase(input.x), particle_phases(safe_sqrt(2.0 - 2.0 * input.x)));
+            output = vec4f(
+                rayleigh_phase(input.x), truncated_phase(input.x), particle_phases(safe_sqrt(2.0 - 2.0 * input.x)),
+            );
         }
         case 3u: {
             output = vec4f(white_water(input.x, input.y), normal_share(input.z), normal_quantile(input.w), 0.0);

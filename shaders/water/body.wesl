@@ -1,13 +1,14 @@
-// The light that comes up out of the water: from the bed, and from the water itself.
+// The light that comes up out of the water: from the bed, and from the water itself. Patterns, blurs and the glow of
+// crests are set by eye.
 
-import package::atmosphere::medium::henyey_greenstein;
 import package::base::math::{PI, heading_of, off_axis, square};
-import package::base::noise::{fractal_at, mottle};
+import package::base::noise::mottle;
+import package::base::phase::henyey_greenstein;
 import package::base::spectrum::{Spectrum, at_most_one, decay, grey, mean_decay, over, times};
-import package::base::world::world;
-import package::terrain::cover::{albedo_from, land, where_positive};
+import package::base::world::key_light;
+import package::terrain::land::{GrainScale, albedo_from, land_noise, where_positive};
 import package::water::caustics::{HAS_CAUSTICS, caustics_at};
-import package::water::march_waves::swelling_of;
+import package::water::march_waves::wave_heights_of;
 import package::water::optics::{WATER_INDEX, fresnel, refracted_cosine};
 import package::water::patches::{HAS_OUTLINES, water_patches};
 import package::water::point::{WaterPoint, on_water};
@@ -22,6 +23,14 @@ const DIFFUSE_SINE = 0.5;
 const INTERNAL_REFLECTANCE = 0.475;
 // What the bubbles under fresh foam add to the backscatter.
 const BUBBLES_PER_M = 0.05;
+// No view crosses the water at less than this sine. A sloping bed shortens or lengthens it by at most these divisors.
+const LEAST_VIEW_SINE = 0.2;
+const SLOPING_BED = vec2f(0.7, 2.0);
+// Unresolved slopes blur the bed by this share of their angle. This share of scattering turns light enough to blur it.
+const SLOPE_BLUR = 0.3;
+const BLURRING_SHARE = 0.4;
+// The water's own light, per unit of backscatter along the view.
+const BACKSCATTER_YIELD = 0.7;
 
 // The water under a point, along the bent ray of view.
 struct Column {
@@ -49,28 +58,35 @@ fn between(under: Spectrum, top: Spectrum, share: f32) -> Spectrum {
 
 // Sand, with darker patches of weed and stone. Its mean is 1.
 fn bed_pattern(point_m: vec2f, blur_m: f32, depth_m: f32) -> f32 {
-    const PATCH_M = 23.0;
-    const PEBBLE_M = 0.5;
-    let place_m = point_m + land.camera_m;
-    let patches = fractal_at(place_m / PATCH_M, blur_m / PATCH_M, 6u, 0.72, land.seed + 24u);
-    let pebbles = fractal_at(place_m / PEBBLE_M, blur_m / PEBBLE_M, 4u, 0.95, land.seed + 32u);
-    // Little grows where the waves scour.
-    let weed = smoothstep(0.2, 1.2, depth_m) * (where_positive(patches.value - 1.0, patches.lost_variance, 0.15) - 0.16);
-    return (1.0 - 0.85 * weed) * mottle(patches.other, patches, 0.1) * mottle(-pebbles.net, pebbles, 0.14);
+    const PATCHES = GrainScale(23.0, 6u, 0.72);
+    const PEBBLES = GrainScale(0.5, 4u, 0.95);
+    const PATCH_CONTRAST = 0.1;
+    const PEBBLE_CONTRAST = 0.14;
+    // Weed grows where the noise is a deviation above its mean, but little where the waves scour.
+    const WEED_COVER = 0.16;
+    const WEED_SOFTNESS = 0.15;
+    const WEED_DARKENING = 0.85;
+    const SCOURED_M = vec2f(0.2, 1.2);
+    let patches = land_noise(point_m, blur_m, PATCHES, 24u);
+    let pebbles = land_noise(point_m, blur_m, PEBBLES, 32u);
+    let weed = where_positive(patches.value - 1.0, patches.lost_variance, WEED_SOFTNESS) - WEED_COVER;
+    return (1.0 - WEED_DARKENING * smoothstep(SCOURED_M.x, SCOURED_M.y, depth_m) * weed)
+        * mottle(patches.other, patches, PATCH_CONTRAST)
+        * mottle(-pebbles.net, pebbles, PEBBLE_CONTRAST);
 }
 
 fn column_under(water: WaterPoint) -> Column {
-    let wet = water.wet;
-    let top = &water_patches[wet.top];
-    let under = &water_patches[wet.under];
+    let blend = water.blend;
+    let top = &water_patches[blend.top];
+    let under = &water_patches[blend.under];
     let normal = normalize(vec3f(-water.seen.slope, 1.0));
     var column = Column(
         (*top).absorption_per_m, (*top).backscatter_per_m, (*top).bed_albedo,
-        wet.depth_m, 1.0 / refracted_cosine(dot(normal, water.to_eye)), 1.0, (*top).is_per_colour == 1u,
+        blend.depth_m, 1.0 / refracted_cosine(dot(normal, water.to_eye)), 1.0, (*top).is_per_colour == 1u,
     );
     if HAS_OUTLINES {
         // Colours and spectra cannot be blended.
-        let share = select(step(0.5, wet.top_share), wet.top_share, (*top).is_per_colour == (*under).is_per_colour);
+        let share = select(step(0.5, blend.top_share), blend.top_share, (*top).is_per_colour == (*under).is_per_colour);
         column.is_per_colour = select((*under).is_per_colour, (*top).is_per_colour, share > 0.0) == 1u;
         column.absorption_per_m = between((*under).absorption_per_m, column.absorption_per_m, share);
         column.backscatter_per_m = between((*under).backscatter_per_m, column.backscatter_per_m, share);
@@ -82,23 +98,27 @@ fn column_under(water: WaterPoint) -> Column {
     }
 
     let bent = refract(-water.to_eye, normal, 1.0 / WATER_INDEX);
-    let run = bent.xy / max(-bent.z, 0.2);
+    let run = bent.xy / max(-bent.z, LEAST_VIEW_SINE);
     column.view_slant = length(vec3f(run, 1.0));
-    column.depth_m /= clamp(1.0 - dot(wet.deepening, off_axis(run, water.axes.heading)), 0.7, 2.0);
+    column.depth_m /= clamp(
+        1.0 - dot(blend.deepening, off_axis(run, water.axes.heading)), SLOPING_BED.x, SLOPING_BED.y,
+    );
     let view_m = column.depth_m * column.view_slant;
-    // Unresolved slopes blur the bed, and so does light that the water turns aside.
-    let blur_m = water.footprint_m + 0.3 * view_m * water.seen.deviation;
-    let scattering_per_m = mix((*under).scattering_per_m, (*top).scattering_per_m, wet.top_share);
-    let contrast = exp(-0.4 * scattering_per_m * view_m);
-    let natural = mix(f32((*under).bank_m > 0.0), f32((*top).bank_m > 0.0), wet.top_share);
+    let blur_m = water.footprint_m + SLOPE_BLUR * view_m * water.seen.deviation;
+    let scattering_per_m = mix((*under).scattering_per_m, (*top).scattering_per_m, blend.top_share);
+    let contrast = exp(-BLURRING_SHARE * scattering_per_m * view_m);
+    let natural = mix(f32((*under).bank_m > 0.0), f32((*top).bank_m > 0.0), blend.top_share);
     let bed_m = water.point_m.xy + off_axis(run, water.axes.heading) * column.depth_m;
-    column.bed_albedo = at_most_one(column.bed_albedo * mix(1.0, bed_pattern(bed_m, blur_m, column.depth_m), natural * sqrt(contrast)));
+    let pattern = mix(1.0, bed_pattern(bed_m, blur_m, column.depth_m), natural * sqrt(contrast));
+    column.bed_albedo = at_most_one(column.bed_albedo * pattern);
     if HAS_CAUSTICS {
-        let light = world.lights[0];
-        let beam = refract(-on_water(light.direction, water.up, water.axes.heading), vec3f(0.0, 0.0, 1.0), 1.0 / WATER_INDEX);
+        let light = key_light();
+        let to_light = on_water(light.direction, water.up, water.axes.heading);
+        let beam = refract(-to_light, vec3f(0.0, 0.0, 1.0), 1.0 / WATER_INDEX);
         let path_m = column.depth_m / -beam.z;
         let entry_m = water.axes.place_m + run * column.depth_m - beam.xy * path_m;
-        column.focus = mix(1.0, caustics_at(wet, entry_m, path_m, blur_m + path_m * light.radius_rad), contrast * exp(-0.4 * scattering_per_m * path_m));
+        let caustics = caustics_at(blend, entry_m, path_m, blur_m + path_m * light.radius_rad);
+        column.focus = mix(1.0, caustics, contrast * exp(-BLURRING_SHARE * scattering_per_m * path_m));
     }
     return column;
 }
@@ -108,7 +128,8 @@ fn column_under(water: WaterPoint) -> Column {
 fn upwelling_per_lux(column: Column, sine: f32, focus: f32) -> Spectrum {
     let loss_per_m = column.absorption_per_m + column.backscatter_per_m;
     let depth = loss_per_m * (column.depth_m * (1.0 / refracted_cosine(sine) + column.view_slant));
-    let from_water = times(column.backscatter_per_m, mean_decay(depth)) * (0.7 * column.depth_m * column.view_slant);
+    let from_water =
+        times(column.backscatter_per_m, mean_decay(depth)) * (BACKSCATTER_YIELD * column.depth_m * column.view_slant);
     let from_bed = times(column.bed_albedo, decay(depth));
     // Light that the surface turns back crosses the water slantwise, and meets the bed again.
     let returned = times(column.bed_albedo, decay(loss_per_m * (4.0 * column.depth_m))) * INTERNAL_REFLECTANCE;
@@ -118,15 +139,23 @@ fn upwelling_per_lux(column: Column, sine: f32, focus: f32) -> Spectrum {
 
 // Light that enters the back of a crest and is scattered on through its face, per lux of beam.
 fn crest_glow(column: Column, water: WaterPoint, to_light: vec3f) -> Spectrum {
-    // The path through a wave, in crest heights.
+    // The path through a wave is so many crest heights, of which this is the most that counts. It thins toward the top.
     const THICKNESS = 1.6;
-    let crest_m = swelling_of(water.wet).crest_m;
-    let height = saturate(0.25 + 0.6 * water.facets.height_m / crest_m + 0.12 * water.facets.crests.y);
-    let path_m = THICKNESS * min(crest_m, 2.5) * (1.5 - height);
-    let facing = saturate(-4.0 * dot(water.facets.slope, heading_of(water.to_eye.xy)));
-    let scattering_per_m = water_patches[water.wet.top].scattering_per_m + water.foam.bubbles;
-    let phase = henyey_greenstein(dot(-water.to_eye, to_light), 0.45);
-    // Most of what is scattered turns too little to climb to the eye.
-    let turned = 0.3 * (1.0 - exp(-scattering_per_m * path_m));
-    return spectrum_in(column, decay(column.absorption_per_m * (2.0 * path_m))) * (turned * phase * height * height * facing / square(WATER_INDEX));
+    const TALLEST_M = 2.5;
+    const THICKNESS_AT_FOOT = 1.5;
+    // How high a point is on its wave: at the mean level, for each crest height, and for each deviation of the chop.
+    const HEIGHT_TERMS = vec3f(0.25, 0.6, 0.12);
+    const FULLY_FACING_SLOPE = 0.25;
+    const ASYMMETRY = 0.45;
+    // The rest of what is scattered turns too little to climb to the eye.
+    const TURNED_SHARE = 0.3;
+    let crest_m = wave_heights_of(water.blend).crest_m;
+    let height = saturate(dot(HEIGHT_TERMS, vec3f(1.0, water.facets.height_m / crest_m, water.facets.crests.y)));
+    let path_m = THICKNESS * min(crest_m, TALLEST_M) * (THICKNESS_AT_FOOT - height);
+    let facing = saturate(-dot(water.facets.slope, heading_of(water.to_eye.xy)) / FULLY_FACING_SLOPE);
+    let scattering_per_m = water_patches[water.blend.top].scattering_per_m + water.foam.bubbles;
+    let phase = henyey_greenstein(dot(-water.to_eye, to_light), ASYMMETRY);
+    let turned = TURNED_SHARE * (1.0 - exp(-scattering_per_m * path_m));
+    let unabsorbed = spectrum_in(column, decay(column.absorption_per_m * (2.0 * path_m)));
+    return unabsorbed * (turned * phase * height * height * facing / square(WATER_INDEX));
 }

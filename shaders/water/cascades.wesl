@@ -1,12 +1,12 @@
 // The wind's waves: square tiles of ever shorter ones, on axes along and across the wind.
 
+import package::base::constants::{CASCADES, GRAVITY_M_S2};
 import package::base::math::{HALF_PI, TAU, along_axis, square, unit_circle};
 import package::base::world::IS_SMEARED;
 import package::water::outline::Stream;
-import package::water::patches::{HAS_OUTLINES, HAS_RIVERS, Wet, water_patches};
+import package::water::patches::{HAS_OUTLINES, HAS_RIVERS, PatchBlend, water_patches};
 
 const WAVE_TEXELS = 256u;
-const CASCADES = 5u;
 // The tiles are bent out of their lattice by a warp that repeats after this many.
 const WARP_TILES = 64u;
 // A river's water moves in lanes of 0 to this many times the slowest speed.
@@ -54,48 +54,64 @@ fn left_by_shutter(frequency_rad_s: f32) -> f32 {
 
 // Likewise for a cascade's longer waves.
 fn cascade_steadiness(cascade: u32) -> f32 {
-    return left_by_shutter(sqrt(9.81 * TAU * 12.0 / sea.cascades[cascade].size_m));
+    const WAVES_PER_TILE = 12.0;
+    return left_by_shutter(sqrt(GRAVITY_M_S2 * TAU * WAVES_PER_TILE / sea.cascades[cascade].size_m));
 }
 
-fn is_river(wet: Wet) -> bool {
-    return HAS_RIVERS && wet.speed_share > 0.0;
+fn is_river(blend: PatchBlend) -> bool {
+    return HAS_RIVERS && blend.speed_share > 0.0;
 }
 
 // The axes that the tiles lie on: the wind's, or a river's own.
-fn wave_axes(wet: Wet, point_m: vec2f) -> Stream {
-    if is_river(wet) {
-        return wet.stream;
+fn wave_axes(blend: PatchBlend, point_m: vec2f) -> Stream {
+    if is_river(blend) {
+        return blend.stream;
     }
     return Stream(along_axis(point_m, sea.downwind), sea.downwind);
 }
 
 // Each lane of a river slides along whole, so nothing stretches or restarts. A point lies between two.
-// Returns one of them, and its weight; the squares of the weights add up to 1.
-fn lane_of(wet: Wet, which: u32) -> vec2f {
-    if !is_river(wet) {
-        return vec2f(0.0, 1.0);
+struct Lane {
+    number: f32,
+    // The squares of the two weights add up to 1.
+    weight: f32,
+}
+
+fn lane_of(blend: PatchBlend, which: u32) -> Lane {
+    // The part of the way between two lanes over which one gives way to the other.
+    const CROSSFADE = vec2f(0.1, 0.9);
+    if !is_river(blend) {
+        return Lane(0.0, 1.0);
     }
-    let lane = min(wet.speed_share * f32(LANES), f32(LANES) - 1e-3);
-    return vec2f(floor(lane) + f32(which), unit_circle(HALF_PI * smoothstep(0.1, 0.9, fract(lane)))[which]);
+    let lane = min(blend.speed_share * f32(LANES), f32(LANES) - 1e-3);
+    let weights = unit_circle(HALF_PI * smoothstep(CROSSFADE.x, CROSSFADE.y, fract(lane)));
+    return Lane(floor(lane) + f32(which), weights[which]);
 }
 
-fn lane_count(wet: Wet) -> u32 {
-    return 1u + u32(is_river(wet));
+fn lane_count(blend: PatchBlend) -> u32 {
+    return 1u + u32(is_river(blend));
 }
 
-fn train_gain(wet: Wet, cascade: u32) -> f32 {
+fn train_gain(blend: PatchBlend, cascade: u32) -> f32 {
     if !HAS_OUTLINES {
         return water_patches[0].trains[cascade].gain;
     }
-    return mix(water_patches[wet.under].trains[cascade].gain, water_patches[wet.top].trains[cascade].gain, wet.top_share);
+    let under = water_patches[blend.under].trains[cascade].gain;
+    return mix(under, water_patches[blend.top].trains[cascade].gain, blend.top_share);
 }
 
-fn cascade_place(wet: Wet, place_m: vec2f, cascade: u32, lane: f32) -> vec2f {
-    const WARP_RAD = TAU / f32(WARP_TILES);
-    let train = water_patches[select(0u, wet.top, HAS_OUTLINES)].trains[cascade];
-    let place = place_m / sea.cascades[cascade].size_m + (train.origin + lane * vec2f(-train.lane_drift, 0.37));
+fn cascade_place(blend: PatchBlend, place_m: vec2f, cascade: u32, lane: f32) -> vec2f {
+    // Two sines on each axis: their wavenumbers in radians per tile, and their heights in tiles.
+    const FINE_WARP = TAU / f32(WARP_TILES) * vec2f(11.0, 13.0);
+    const COARSE_WARP = TAU / f32(WARP_TILES) * vec2f(4.0, 5.0);
+    const WARP_HEIGHTS = vec2f(0.16, 0.3);
+    // Each lane has other waves.
+    const TILES_PER_LANE = 0.37;
+    let train = water_patches[select(0u, blend.top, HAS_OUTLINES)].trains[cascade];
+    let place =
+        place_m / sea.cascades[cascade].size_m + (train.origin + lane * vec2f(-train.lane_drift, TILES_PER_LANE));
     // A shear, which changes no wave's speed along the wind.
-    return place + 0.16 * sin(place.yx * (WARP_RAD * vec2f(11.0, 13.0))) + 0.3 * sin(place.yx * (WARP_RAD * vec2f(4.0, 5.0)));
+    return place + WARP_HEIGHTS.x * sin(place.yx * FINE_WARP) + WARP_HEIGHTS.y * sin(place.yx * COARSE_WARP);
 }
 
 fn cascade_level(footprint_m: f32, cascade: u32) -> f32 {

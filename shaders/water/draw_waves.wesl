@@ -1,8 +1,9 @@
 // Gives each wave of each cascade its expected height and a random phase.
 
+import package::base::constants::CASCADES;
 import package::base::math::{TAU, safe_sqrt, unit_circle};
 import package::base::random::{hash_cell, unit_float};
-import package::water::cascades::{CASCADES, sea};
+import package::water::cascades::sea;
 import package::water::spectrum::{Wave, wave_index, wavenumber_rad_m};
 
 // Nodes across a cascade's band, even in the logarithm of the wavenumber.
@@ -31,7 +32,10 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let curvature = mix(water_spectra.curvatures[first], water_spectra.curvatures[first + 1u], fract(node));
     let cosine = dot(wavenumber, water_spectra.downwind) / k;
     // Few waves run upwind.
-    let by_heading = (1.0 + curvature.y * (2.0 * cosine * cosine - 1.0)) * (1.0 + 0.9 * tanh(3.0 * cosine)) / TAU;
+    const DOWNWIND_BIAS = 0.9;
+    const BIAS_SHARPNESS = 3.0;
+    let by_sense = 1.0 + DOWNWIND_BIAS * tanh(BIAS_SHARPNESS * cosine);
+    let by_heading = (1.0 + curvature.y * (2.0 * cosine * cosine - 1.0)) * by_sense / TAU;
     // The margin settles the waves that lie just on the edge of a band.
     let is_in_band = k > 0.9999 * band.x && k < 0.9999 * band.y;
     let height_m = safe_sqrt(0.5 * curvature.x * by_heading) * TAU / (sea.cascades[id.z].size_m * k * k);

@@ -1,6 +1,6 @@
 // Light at a water surface.
 
-import package::base::gaussian::normal_at;
+import package::base::gaussian::{normal_density, normal_tail};
 import package::base::math::safe_sqrt;
 
 const WATER_INDEX = 1.335;
@@ -18,15 +18,13 @@ fn fresnel(cosine: f32) -> f32 {
     return 0.5 * (across * across + along * along);
 }
 
-// For Gaussian slopes and x >= 0, the mean of max(x + slope, 0) in standard deviations; then the
-// share of facets with x + slope > 0, and the Gaussian's density at x.
-fn facing_moments(x: f32) -> vec3f {
-    let normal = normal_at(x);
-    return vec3f(x * normal.x + normal.y, normal);
+// For Gaussian slopes and x >= 0: the mean of max(x + slope, 0), all in standard deviations.
+fn mean_facing(x: f32) -> f32 {
+    return x * (1.0 - normal_tail(x)) + normal_density(x);
 }
 
 // Smith's lambda: the area of facets hidden from a direction, over that of the flat surface.
 fn hidden_area(sine: f32, slope_deviation: f32) -> f32 {
-    let x = max(sine, 1e-4) / max(slope_deviation * safe_sqrt(1.0 - sine * sine), 1e-6);
-    return max(facing_moments(min(x, 8.0)).x / min(x, 8.0) - 1.0, 0.0);
+    let x = min(max(sine, 1e-4) / max(slope_deviation * safe_sqrt(1.0 - sine * sine), 1e-6), 8.0);
+    return max(mean_facing(x) / x - 1.0, 0.0);
 }

@@ -2,15 +2,6 @@
 
 import package::base::math::{along_axis, heading_of};
 
-// A box in a tree that is stored depth first. A leaf holds a patch or an edge.
-struct Branch {
-    lowest_m: vec3f,
-    // The next branch that is not within this one.
-    skip: u32,
-    highest_m: vec3f,
-    item: u32,
-}
-
 // A side of a polygon, or a stretch of a river.
 struct Edge {
     start_m: vec2f,
@@ -21,13 +12,24 @@ struct Edge {
     along_m: vec2f,
 }
 
+// A node of a bounding volume hierarchy that is stored depth first.
+struct BvhNode {
+    lowest_m: vec3f,
+    // The next node that is not within this one.
+    skip: u32,
+    highest_m: vec3f,
+    // A leaf has the number of its patch or its edge.
+    item: u32,
+    edge: Edge,
+}
+
 const NO_ITEM = 0xffffffffu;
 
 // The tree of patches, then each outline's tree of edges.
-var<storage> water_tree: array<Branch>;
-var<storage> water_edges: array<Edge>;
+var<storage> water_tree: array<BvhNode>;
 
 struct NearestEdge {
+    // Of its node.
     index: u32,
     // From the point to it.
     offset_m: vec2f,
@@ -41,22 +43,24 @@ fn nearest_edge(root: u32, point_m: vec2f, reach_m: f32, is_closed: bool) -> Nea
     var bound_m = reach_m;
     let end = water_tree[root].skip;
     for (var index = root; index < end;) {
-        let branch = water_tree[index];
-        let low_m = branch.lowest_m.xy - point_m;
-        let high_m = branch.highest_m.xy - point_m;
+        let own = index;
+        let node = &water_tree[index];
+        let low_m = (*node).lowest_m.xy - point_m;
+        let high_m = (*node).highest_m.xy - point_m;
         bound_m = min(bound_m, 1.001 * length(max(-low_m, high_m)));
         let lies_due_east = is_closed && low_m.y <= 0.0 && high_m.y > 0.0 && high_m.x > 0.0;
         let matters = lies_due_east || length(max(max(low_m, -high_m), vec2f(0.0))) <= bound_m;
-        index = select(branch.skip, index + 1u, matters);
-        if matters && branch.item != NO_ITEM {
-            let a = water_edges[branch.item].start_m - point_m;
-            let b = water_edges[branch.item].end_m - point_m;
+        index = select((*node).skip, index + 1u, matters);
+        if matters && (*node).item != NO_ITEM {
+            let a = (*node).edge.start_m - point_m;
+            let b = (*node).edge.end_m - point_m;
             let offset_m = mix(a, b, saturate(dot(a, a - b) / max(dot(a - b, a - b), 1e-12)));
             if length(offset_m) < length(nearest.offset_m) {
-                nearest = NearestEdge(branch.item, offset_m, nearest.is_enclosed);
+                nearest = NearestEdge(own, offset_m, nearest.is_enclosed);
                 bound_m = min(bound_m, length(offset_m));
             }
-            nearest.is_enclosed = nearest.is_enclosed != (is_closed && (a.y > 0.0) != (b.y > 0.0) && (a.x * b.y > a.y * b.x) == (b.y > a.y));
+            let crosses_due_east = (a.y > 0.0) != (b.y > 0.0) && (a.x * b.y > a.y * b.x) == (b.y > a.y);
+            nearest.is_enclosed = nearest.is_enclosed != (is_closed && crosses_due_east);
         }
     }
     return nearest;

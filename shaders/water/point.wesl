@@ -7,10 +7,10 @@ import package::water::facets::{Facets, SeenFacets, deviation_toward, facets_at,
 import package::water::foam::{Foam, foam_at};
 import package::water::optics::fresnel;
 import package::water::outline::Stream;
-import package::water::patches::Wet;
+import package::water::patches::PatchBlend;
 
 struct WaterPoint {
-    wet: Wet,
+    blend: PatchBlend,
     point_m: vec3f,
     up: vec3f,
     axes: Stream,
@@ -35,27 +35,36 @@ fn above_water(level: vec3f, up: vec3f) -> vec3f {
     return normalize(normalize(heading - up * dot(heading, up) + 1e-12) * length(heading) + up * level.z);
 }
 
-fn water_point(ray: Ray, t_m: f32, wet: Wet) -> WaterPoint {
+fn water_point(ray: Ray, t_m: f32, blend: PatchBlend) -> WaterPoint {
+    const LEAST_SEEN_AREA = 0.002;
     let point_m = point_at(ray, t_m);
     let up = up_at(ray, t_m);
-    let axes = wave_axes(wet, point_m.xy);
+    let axes = wave_axes(blend, point_m.xy);
     var to_eye = on_water(-ray.direction, up, axes.heading);
     to_eye.z = max(to_eye.z, 1e-4);
     let width_m = footprint_at(ray, t_m);
-    var facets = facets_at(wet, point_m.xy, width_m, to_eye);
-    facets.variance += square(ray.spread_rad) / 48.0;
+    var facets = facets_at(blend, point_m.xy, width_m, to_eye);
+    // The variance of an even spread of rays, as one of slopes, which turn a ray twice as far.
+    facets.variance += square(0.5 * ray.spread_rad) / 12.0;
     let seen = seen_facets(facets, to_eye);
-    let footprint_m = width_m * inverseSqrt(min(seen.area, 1.0) + 0.002);
-    return WaterPoint(wet, point_m, up, axes, footprint_m, to_eye, facets, seen, foam_at(wet, point_m.xy, facets, footprint_m));
+    let footprint_m = width_m * inverseSqrt(min(seen.area, 1.0) + LEAST_SEEN_AREA);
+    let foam = foam_at(blend, point_m.xy, facets, footprint_m);
+    return WaterPoint(blend, point_m, up, axes, footprint_m, to_eye, facets, seen, foam);
 }
 
-// One facet's reflected direction, east, north and up from the water, and its reflectance.
+struct FacetReflection {
+    // East, north and up from the water.
+    direction: vec3f,
+    reflectance: f32,
+}
+
 // A ray sent downward bounces off the next wave.
-fn reflection(water: WaterPoint, slope: vec2f) -> vec4f {
+fn reflection(water: WaterPoint, slope: vec2f) -> FacetReflection {
     let normal = normalize(vec3f(-slope, 1.0));
     let mirrored = reflect(-water.to_eye, normal);
     let second_bounce = select(1.0, fresnel(-mirrored.z), mirrored.z < 0.0);
-    return vec4f(off_axis(mirrored.xy, water.axes.heading), abs(mirrored.z), fresnel(dot(normal, water.to_eye)) * second_bounce);
+    let direction = vec3f(off_axis(mirrored.xy, water.axes.heading), abs(mirrored.z));
+    return FacetReflection(direction, fresnel(dot(normal, water.to_eye)) * second_bounce);
 }
 
 fn sideways_deviation(water: WaterPoint) -> f32 {

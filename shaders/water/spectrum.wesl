@@ -14,5 +14,6 @@ fn wave_index(cell: vec2u, layer: u32) -> u32 {
 }
 
 fn wavenumber_rad_m(cell: vec2u, cascade: u32) -> vec2f {
-    return (vec2f((cell + WAVE_TEXELS / 2u) % WAVE_TEXELS) - f32(WAVE_TEXELS / 2u)) * (TAU / sea.cascades[cascade].size_m);
+    return (vec2f((cell + WAVE_TEXELS / 2u) % WAVE_TEXELS) - f32(WAVE_TEXELS / 2u))
+        * (TAU / sea.cascades[cascade].size_m);
 }

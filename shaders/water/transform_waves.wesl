@@ -2,11 +2,12 @@
 // transform: first across the wind, then along it.
 // The layers after the cascades hold the breaking waves of the last few seconds.
 
+import package::base::constants::{CASCADES, MOST_WAVES};
 import package::base::fourier::{Sixteen, inverse_fourier, rotated};
 import package::base::math::{PI, TAU, heading_of, off_axis, unit_circle};
 import package::base::random::unit_float;
 import package::water::breakers::{BREAKING_CASCADE, remembered_clock, water_rows};
-import package::water::cascades::{CASCADES, WAVE_TEXELS, cascade_steadiness, sea};
+import package::water::cascades::{WAVE_TEXELS, cascade_steadiness, sea};
 import package::water::spectrum::{Wave, wave_index, wavenumber_rad_m};
 
 var<storage> water_spectrum: array<Wave>;
@@ -16,12 +17,16 @@ override IS_ALONG_WIND: bool;
 
 // Water bunches up under a crest. At 1 a wave is Gerstner's; the rest stands for what longer waves add.
 const CHOPPINESS = 2.4;
+// It is never squeezed to less than this share.
+const LEAST_STRETCH = 0.4;
+// The wider troughs would lower the mean level by about this much, for each unit of choppiness, height and slope.
+const TROUGH_LOWERING = 0.55;
+// A wave breaks where it is both high and steep, just ahead of its crest: the weight of its slope over its height.
+const BREAKING_LEAD = 0.6;
 
 // A line is a square of this side. A thread transforms one of its columns, and then one of its rows.
 const RADIX = 16u;
 const LINES_PER_GROUP = 2u;
-// No cascade has this many waves to a tile, so the middle half of each line starts empty.
-const MOST_WAVES = 64u;
 
 // Two complex numbers each: slope along + i slope across, and height + i shift along.
 var<workgroup> lines: array<array<vec4f, WAVE_TEXELS>, LINES_PER_GROUP>;
@@ -37,7 +42,8 @@ fn spectrum_now(cell: vec2u, layer: u32) -> vec4f {
     let k = wavenumber_rad_m(cell, cascade);
     let heading = heading_of(k);
     var sum = vec4f(0.0);
-    let pair = array(water_spectrum[wave_index(cell, cascade)], water_spectrum[wave_index(WAVE_TEXELS - cell, cascade)]);
+    let pair =
+        array(water_spectrum[wave_index(cell, cascade)], water_spectrum[wave_index(WAVE_TEXELS - cell, cascade)]);
     var slot = 0u;
     while slot < select(1u, 4u, layer >= CASCADES) {
         let clock = select(sea.clock, remembered_clock(4u * (layer - CASCADES) + slot), layer >= CASCADES);
@@ -46,8 +52,7 @@ fn spectrum_now(cell: vec2u, layer: u32) -> vec4f {
         if layer < CASCADES {
             sum = vec4f(off_axis(height, vec2f(-k.y, k.x)), height * (1.0 - heading.x));
         } else {
-            // A wave breaks where it is both high and steep, just ahead of its crest.
-            let breaking = off_axis(height, normalize(vec2f(1.0, -0.6 * heading.x))) * sqrt(length(k));
+            let breaking = off_axis(height, normalize(vec2f(1.0, -BREAKING_LEAD * heading.x))) * sqrt(length(k));
             let paired = select(breaking, vec2f(-breaking.y, breaking.x), slot % 2u == 1u);
             sum += select(vec4f(paired, 0.0, 0.0), vec4f(0.0, 0.0, paired), slot >= 2u);
         }
@@ -70,15 +75,14 @@ fn sharpened(index: u32, cascade: u32) -> vec4f {
         source = f32(index) - along_line(source).w * texels_per_m;
     }
     let wave = along_line(source);
-    let stretch = max(1.0 + (along_line(source + 0.5).w - along_line(source - 0.5).w) * texels_per_m, 0.4);
+    let stretch = max(1.0 + (along_line(source + 0.5).w - along_line(source - 0.5).w) * texels_per_m, LEAST_STRETCH);
     let slope = vec2f(wave.x / stretch, wave.y);
-    // The wider troughs would lower the mean level by about this much.
-    let lift_m = 0.55 * CHOPPINESS * scale.height_deviation_m * sqrt(scale.slope_variance);
+    let lift_m = TROUGH_LOWERING * CHOPPINESS * scale.height_deviation_m * sqrt(scale.slope_variance);
     // What the shutter averages out stays in the square, as roughness.
     return vec4f(vec3f(slope, wave.z + lift_m) * cascade_steadiness(cascade), dot(slope, slope));
 }
 
-// The place in a line of each of the 2 * MOST_WAVES wavenumbers that are not empty.
+// The middle half of each line starts empty. This is the place of each wavenumber that is not.
 fn filled_index(count: u32) -> u32 {
     return count + select(0u, WAVE_TEXELS - 2u * MOST_WAVES, count >= MOST_WAVES);
 }
@@ -100,7 +104,8 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     }
     values = inverse_fourier(values);
     for (var row = 0u; row < RADIX; row++) {
-        lines[own_line][RADIX * row + thread] = rotated(values[row], unit_circle(TAU * (f32(row * thread) / f32(WAVE_TEXELS) - f32(2u * row * thread > WAVE_TEXELS))));
+        let twiddle_turns = f32(row * thread) / f32(WAVE_TEXELS) - f32(2u * row * thread > WAVE_TEXELS);
+        lines[own_line][RADIX * row + thread] = rotated(values[row], unit_circle(TAU * twiddle_turns));
     }
     workgroupBarrier();
     for (var column = 0u; column < RADIX; column++) {

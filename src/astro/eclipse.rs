@@ -84,7 +84,7 @@ impl EarthShadow {
 
 impl Heavens {
     /// Present while any air within `reach_m` of the site lies in the moon's penumbra.
-    pub fn solar_eclipse(&self, reach_m: f64) -> Option<SolarEclipse> {
+    pub(crate) fn solar_eclipse(&self, reach_m: f64) -> Option<SolarEclipse> {
         let sun_rad = self.sun.angular_radius_rad();
         let eclipse = SolarEclipse {
             offset: (self.moon.direction - self.sun.direction) / sun_rad,

@@ -16,11 +16,11 @@ pub struct PlanetKind {
     pub(super) orbit: Orbit,
     radius_km: f64,
     /// Its polar radius over its equatorial one.
-    pub roundness: f64,
+    pub(crate) roundness: f64,
     /// Right ascension and declination.
     pole_deg: [f64; 2],
     /// B-V.
-    pub colour_index: f64,
+    pub(crate) colour_index: f64,
     /// V at 1 AU from the sun and the eye, from the phase angle in degrees and the sine of the rings' tilt
     /// (Mallama and Hilton 2018).
     magnitude: fn(f64, f64) -> f64,
@@ -112,18 +112,18 @@ pub struct Planet {
     /// Its place and size.
     pub body: Body,
     /// Its direction on ICRS axes without aberration, as a catalogue would give a star's.
-    pub astrometric: DVec3,
+    pub(crate) astrometric: DVec3,
     /// From it toward the sun.
-    pub to_sun: DVec3,
+    pub(crate) to_sun: DVec3,
     /// Its north pole.
-    pub pole: DVec3,
+    pub(crate) pole: DVec3,
     /// Johnson V.
     pub magnitude: f64,
 }
 
 impl Heavens {
     /// A planet, where it was when its light left it.
-    pub fn planet(&self, kind: &'static PlanetKind) -> Planet {
+    pub(crate) fn planet(&self, kind: &'static PlanetKind) -> Planet {
         let before = |days: f64| kind.orbit.position_m(self.tt_days - days);
         let from_sun_m = before(before(0.0).distance(self.from_sun_m) / LIGHT_SPEED_M_S / DAY_S);
         let (astrometric, distance_m) = (from_sun_m - self.from_sun_m).normalize_and_length();

@@ -17,11 +17,11 @@ const WGS84: i32 = 1;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Site {
     /// Degrees north.
-    pub latitude_deg: f64,
+    pub(crate) latitude_deg: f64,
     /// Degrees east.
-    pub longitude_deg: f64,
+    pub(crate) longitude_deg: f64,
     /// Height above sea level.
-    pub elevation_m: f64,
+    pub(crate) elevation_m: f64,
 }
 
 /// A body as seen from a site.
@@ -36,7 +36,7 @@ pub struct Body {
 
 impl Body {
     /// A sun placed by hand, at 1 AU.
-    pub fn sun_toward(direction: DVec3) -> Self {
+    pub(crate) fn sun_toward(direction: DVec3) -> Self {
         Self { direction, distance_m: AU_M, radius_m: SUN_RADIUS_M }
     }
 
@@ -59,22 +59,22 @@ pub struct Heavens {
     /// The moon.
     pub moon: Body,
     /// From the moon toward the sun.
-    pub moon_to_sun: DVec3,
+    pub(crate) moon_to_sun: DVec3,
     /// Whether the moon is between new and full.
-    pub moon_waxing: bool,
+    pub(crate) moon_waxing: bool,
     /// Where the moon is in the Earth's shadow.
-    pub earth_shadow: EarthShadow,
+    pub(crate) earth_shadow: EarthShadow,
     /// From the axes of star catalogues to east, north and up.
-    pub local_from_icrs: DMat3,
+    pub(crate) local_from_icrs: DMat3,
     /// The site's velocity over that of light, on ICRS axes.
-    pub aberration: DVec3,
+    pub(crate) aberration: DVec3,
     pub(super) from_sun_m: DVec3,
     pub(super) tt_days: f64,
 }
 
 impl Heavens {
     /// The sky from `site` at `epoch`.
-    pub fn at(epoch: Epoch, site: &Site) -> Self {
+    pub(crate) fn at(epoch: Epoch, site: &Site) -> Self {
         Self::from_geocentric(&Geocentric::at(epoch.tt_days), epoch, site)
     }
 
@@ -108,33 +108,33 @@ impl Heavens {
     }
 
     /// The time over which stars have moved.
-    pub fn years_from_j2000(&self) -> f64 {
+    pub(crate) fn years_from_j2000(&self) -> f64 {
         self.tt_days / 365.25
     }
 
     /// Where something in a catalogue's direction is seen, without refraction.
-    pub fn seen(&self, icrs: DVec3) -> DVec3 {
+    pub(crate) fn seen(&self, icrs: DVec3) -> DVec3 {
         self.local_from_icrs * (icrs + self.aberration).normalize()
     }
 
     /// The ecliptic's north pole.
-    pub fn ecliptic_pole(&self) -> DVec3 {
+    pub(crate) fn ecliptic_pole(&self) -> DVec3 {
         self.local_from_icrs * ECLIPTIC_POLE
     }
 
     /// Its columns are the moon's prime meridian, 90 degrees east and north pole.
-    pub fn moon_axes(&self) -> DMat3 {
+    pub(crate) fn moon_axes(&self) -> DMat3 {
         self.local_from_icrs * moon::axes(self.tt_days)
     }
 
     /// The longitude and the latitude of the point in the middle of the moon's disc.
-    pub fn libration_deg(&self) -> [f64; 2] {
+    pub(crate) fn libration_deg(&self) -> [f64; 2] {
         let middle = self.moon_axes().transpose() * -self.moon.direction;
         [middle.y.atan2(middle.x), altitude_rad(middle)].map(f64::to_degrees)
     }
 
     /// The angle at the moon between the sun and the site: 0 when full.
-    pub fn moon_phase_angle_rad(&self) -> f64 {
+    pub(crate) fn moon_phase_angle_rad(&self) -> f64 {
         self.moon_to_sun.angle_between(-self.moon.direction)
     }
 

@@ -9,10 +9,10 @@ use std::path::PathBuf;
 
 use rayon::prelude::*;
 
-pub use join::{join_into_sheet, join_into_video};
+pub(crate) use join::{join_into_sheet, join_into_video};
 pub use pipeline::{Stages, render_frames};
-pub use range::{Chunk, FrameRange};
-pub use series::Series;
+pub(crate) use range::{Chunk, FrameRange};
+pub(crate) use series::Series;
 
 use crate::gpu::GpuError;
 use crate::output::WriteError;
@@ -36,7 +36,7 @@ pub enum BatchError {
 }
 
 /// Makes something of each frame, `at_once` of them side by side, and yields the results in order.
-pub fn in_order<Made: Send>(
+pub(crate) fn in_order<Made: Send>(
     frames: &[u32],
     at_once: usize,
     make: impl Fn(u32) -> Made + Sync,

@@ -1,6 +1,6 @@
 //! The arguments of every command that renders.
 
-use elements_sky::gpu::{AdapterChoice, Gpu, GpuError};
+use crate::gpu::{AdapterChoice, Gpu, GpuError};
 
 #[derive(clap::Args)]
 pub struct AdapterArgs {

@@ -3,8 +3,8 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use elements_sky::compare::{DEFAULT_THRESHOLD, Difference, Sameness};
-use elements_sky::output::{Format, check_places};
+use crate::compare::{DEFAULT_THRESHOLD, Difference, Sameness};
+use crate::output::{Format, check_places};
 use serde_json::json;
 
 use super::Failure;

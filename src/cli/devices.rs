@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use super::Failure;
 
 pub fn run() -> Result<(), Failure> {
-    for (number, adapter) in (0..).zip(elements_sky::gpu::adapters()?) {
+    for (number, adapter) in (0..).zip(crate::gpu::adapters()?) {
         let info = adapter.get_info();
         writeln!(
             io::stdout(),

@@ -3,9 +3,9 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use elements_sky::batch::{FrameRange, Series, join_into_sheet, join_into_video};
-use elements_sky::output::{Extent, Ffmpeg, FilePattern, Format, check_places};
-use elements_sky::scene::{FPS_RANGE, MAX_FRAMES};
+use crate::batch::{FrameRange, Series, join_into_sheet, join_into_video};
+use crate::output::{Extent, Ffmpeg, FilePattern, Format, check_places};
+use crate::scene::{FPS_RANGE, MAX_FRAMES};
 
 use super::Failure;
 use super::progress::Progress;

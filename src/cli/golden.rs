@@ -4,12 +4,12 @@ use std::collections::HashSet;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use elements_sky::batch::render_frames;
-use elements_sky::compare::{Case, CompareError, Difference, Outcome, Report, Sameness};
-use elements_sky::frame::Timeline;
-use elements_sky::output::{FilePattern, Format, Stamp, Writer, check_places, copy_file, resolved};
-use elements_sky::render::Renderer;
-use elements_sky::scene::Script;
+use crate::batch::render_frames;
+use crate::compare::{Case, CompareError, Difference, Outcome, Report, Sameness};
+use crate::frame::Timeline;
+use crate::output::{FilePattern, Format, Stamp, Writer, check_places, copy_file, resolved};
+use crate::render::Renderer;
+use crate::scene::Script;
 use walkdir::WalkDir;
 
 use super::Failure;

@@ -2,8 +2,8 @@
 
 use std::io::{self, BufWriter, Write};
 
-use elements_sky::batch::in_order;
-use elements_sky::output::{Almanacs, describe};
+use crate::batch::in_order;
+use crate::output::{Almanacs, describe};
 use serde_json::Value;
 
 use super::Failure;

@@ -29,12 +29,12 @@ mod signals;
 use std::io::{self, ErrorKind, Write};
 use std::process::ExitCode;
 
+use crate::batch::BatchError;
+use crate::compare::CompareError;
+use crate::gpu::GpuError;
+use crate::output::WriteError;
+use crate::scene::SceneError;
 use clap::{CommandFactory, Parser, Subcommand};
-use elements_sky::batch::BatchError;
-use elements_sky::compare::CompareError;
-use elements_sky::gpu::GpuError;
-use elements_sky::output::WriteError;
-use elements_sky::scene::SceneError;
 
 /// Renders sky and water for any date and place, in physical units.
 #[derive(Parser)]
@@ -132,6 +132,7 @@ fn hush_lost_devices() {
     }));
 }
 
+/// Runs the command that the process was given, and returns its exit status.
 pub fn run() -> ExitCode {
     hush_lost_devices();
     signals::stop_cleanly();
@@ -142,8 +143,8 @@ pub fn run() -> ExitCode {
         Command::Compare(args) => compare::run(&args),
         Command::Golden(args) => golden::run(&args),
         Command::Init { preset } => print(preset.text()),
-        Command::Schema { markdown: true } => print(elements_sky::scene::key_reference()),
-        Command::Schema { markdown: false } => print(format!("{:#}\n", elements_sky::scene::schema())),
+        Command::Schema { markdown: true } => print(crate::scene::key_reference()),
+        Command::Schema { markdown: false } => print(format!("{:#}\n", crate::scene::schema())),
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "elements", &mut script);

@@ -4,12 +4,12 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use elements_sky::batch::{BatchError, Chunk, Stages, join_into_video, render_frames};
-use elements_sky::frame::Timeline;
-use elements_sky::gpu::Timings;
-use elements_sky::output::{Extent, Ffmpeg, FilePattern, Format, Video, Writer, check_places};
-use elements_sky::render::Renderer;
-use elements_sky::scene::Scene;
+use crate::batch::{BatchError, Chunk, Stages, join_into_video, render_frames};
+use crate::frame::Timeline;
+use crate::gpu::Timings;
+use crate::output::{Extent, Ffmpeg, FilePattern, Format, Video, Writer, check_places};
+use crate::render::Renderer;
+use crate::scene::Scene;
 
 use super::Failure;
 use super::adapter_args::AdapterArgs;

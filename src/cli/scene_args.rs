@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use elements_sky::batch::FrameRange;
-use elements_sky::frame::Timeline;
-use elements_sky::scene::{Script, Setting};
+use crate::batch::FrameRange;
+use crate::frame::Timeline;
+use crate::scene::{Script, Setting};
 
 use super::Failure;
 

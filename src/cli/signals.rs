@@ -38,7 +38,7 @@ pub fn stop_cleanly() {
         while caught.load(Ordering::Relaxed) == 0 {
             std::thread::sleep(WATCH_EVERY);
         }
-        elements_sky::output::abandon_unfinished();
+        crate::output::abandon_unfinished();
         // Dying of the signal tells a shell or a scheduler what happened.
         _ = signal_hook::low_level::emulate_default_handler(caught.load(Ordering::Relaxed) as i32);
     });

@@ -44,13 +44,13 @@ pub struct Exposed {
     /// What the meter reads of the frame.
     pub luminance_cd_m2: f64,
     /// The luminance that the eye, or the camera's white balance, has adapted to.
-    pub adaptation_cd_m2: f64,
+    pub(crate) adaptation_cd_m2: f64,
     /// From 0 to 1, as the moon or a planet fills the frame by night.
-    pub subject_weight: f64,
+    pub(crate) subject_weight: f64,
     /// From 0 to 1, as cloud or fog closes over the camera.
-    pub overcast: f64,
+    pub(crate) overcast: f64,
     /// The share of the light that began as the sun's.
-    pub sun_share: f64,
+    pub(crate) sun_share: f64,
 }
 
 /// Takes each frame's reading when it is first needed.
@@ -167,7 +167,7 @@ fn read(shot: &Shot) -> Exposed {
 }
 
 impl Meter {
-    pub fn new(scene: &Scene) -> Self {
+    pub(crate) fn new(scene: &Scene) -> Self {
         let film = scene.sequence.as_ref().filter(|sequence| !sequence.is_table());
         let [lag, ramp] = [exposure::lag_window, exposure::ramp_window]
             .map(|window| film.map_or(vec![(0, 1.0)], |sequence| window(sequence.fps)));
@@ -186,7 +186,7 @@ impl Meter {
         })
     }
 
-    pub fn expose(&self, shot: &Shot) -> Exposed {
+    pub(crate) fn expose(&self, shot: &Shot) -> Exposed {
         let over = |window: &Window, value: fn(Exposed) -> f64| -> f64 {
             window.iter().map(|&(ahead, weight)| weight * value(self.reading(shot, ahead))).sum()
         };

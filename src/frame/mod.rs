@@ -11,6 +11,7 @@ mod shutter;
 mod subject;
 mod view;
 mod waves;
+mod world;
 mod zones;
 
 use std::sync::Arc;
@@ -18,22 +19,25 @@ use std::sync::Arc;
 use chrono::{DateTime, Utc};
 use rayon::prelude::*;
 
-pub use self::sensor::Blemishes;
-pub use development::Development;
-pub use lens::Lens;
-pub use lights::{Light, Lighting};
 pub use meter::Exposed;
-pub use sea_state::{PatchWaves, SeaState};
-pub use view::{PixelBox, View};
-pub use waves::{CASCADE_SIZES_M, CASCADES, Variances, WAVE_PERIOD_S, WaveSpectrum};
+pub use view::View;
 
-use crate::astro::planets::{PLANETS, Planet};
-use crate::astro::{self, Body, Epoch, Heavens, Site};
+pub use crate::astro::{Body, Heavens};
+pub(crate) use development::Development;
+pub(crate) use lens::Lens;
+pub(crate) use lights::{Light, Lighting};
+pub(crate) use sea_state::{PatchWaves, SeaState};
+pub(crate) use view::PixelBox;
+pub(crate) use waves::{CASCADE_SIZES_M, CASCADES, WAVE_PERIOD_S, WaveSpectrum};
+pub(crate) use world::World;
+
+use crate::astro::planets::PLANETS;
+pub use crate::astro::planets::{Planet, PlanetKind};
+use crate::astro::{self, Epoch, Site};
+use crate::constants::BEND_NODES;
 use crate::light::refraction::AltitudeMap;
 use crate::scene::{Clock, Scene, SceneError, Script, Sequence};
 use meter::Meter;
-
-const ALTITUDE_NODES: usize = 256;
 
 /// The world at one instant within a frame, which stands for a span of time from then on.
 #[derive(Clone, Debug)]
@@ -41,7 +45,7 @@ pub struct TimeSample {
     /// The instant.
     pub utc: DateTime<Utc>,
     /// By which clouds and waves move.
-    pub clock: Clock,
+    pub(crate) clock: Clock,
     /// The bodies and the frame of the stars.
     pub heavens: Heavens,
     /// None if the scene leaves them out.
@@ -49,20 +53,13 @@ pub struct TimeSample {
     /// The camera.
     pub view: View,
     /// Refraction at the camera's height.
-    pub altitudes: Arc<AltitudeMap>,
+    pub(crate) altitudes: Arc<AltitudeMap>,
     /// The sun and the moon as lights.
-    pub lighting: Lighting,
+    pub(crate) lighting: Lighting,
     /// Its share of the time that the shutter is open.
     pub span_s: f64,
     /// The sky and the camera at the end of that.
-    pub end: (Heavens, View),
-}
-
-impl TimeSample {
-    /// Whether there is water, and it is dark enough for stars or planets to show in it.
-    pub fn mirrors_stars(&self, scene: &Scene) -> bool {
-        !scene.water.is_empty() && (scene.sky.stars || scene.sky.planets) && self.lighting.is_dark(2.0)
-    }
+    pub(crate) end: (Heavens, View),
 }
 
 /// One picture's worth of the scene.
@@ -77,12 +74,14 @@ pub struct Frame {
     /// How the displayed picture is exposed.
     pub exposure: Exposed,
     /// And how it is shown.
-    pub development: Development,
+    pub(crate) development: Development,
+    /// What the passes need of its scene.
+    pub(crate) world: Arc<World>,
 }
 
 impl Frame {
     /// One of a cubemap's six squares, as a frame of its own.
-    pub fn cube_face(&self, face: usize) -> Self {
+    pub(crate) fn cube_face(&self, face: usize) -> Self {
         let mut frame = self.clone();
         frame.development.blemishes.iter_mut().for_each(|blemishes| blemishes.seed ^= face as u32);
         for sample in &mut frame.samples {
@@ -125,7 +124,7 @@ fn refracting(scene: &Scene) -> (f64, f64, bool) {
 }
 
 fn altitudes(scene: &Scene) -> Arc<AltitudeMap> {
-    Arc::new(AltitudeMap::new(&scene.air, refracting(scene).0, ALTITUDE_NODES))
+    Arc::new(AltitudeMap::new(&scene.air, refracting(scene).0, BEND_NODES as usize))
 }
 
 impl Shot<'_> {
@@ -225,11 +224,12 @@ impl Timeline {
         };
         let (samples, exposure): (Vec<_>, _) = ((0..count).map(sample).collect(), self.meter.expose(&shot));
         let development = Development::new(scene, shot.number, &samples[0], &exposure);
-        Frame { number: shot.number, samples, exposure, development, scene: shot.scene }
+        let world = Arc::new(World::new(scene));
+        Frame { number: shot.number, samples, exposure, development, world, scene: shot.scene }
     }
 
     /// A luminance that no pixel of any frame exceeds in any colour.
-    pub fn peak_cd_m2(&self) -> f64 {
+    pub(crate) fn peak_cd_m2(&self) -> f64 {
         let numbers = (1..=self.script.first().frame_count()).into_par_iter();
         numbers.map(|number| self.shot(number).peak_cd_m2()).reduce(|| 0.0, f64::max)
     }

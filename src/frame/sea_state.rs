@@ -13,7 +13,7 @@ const FASTEST_EDDIES_M_S: f64 = 3.5;
 /// With a river in the scene, waves are drawn for at least this wind, so that those cascades have some.
 const EDDY_WIND_M_S: f64 = 5.0;
 /// The cascades whose waves keep the height that their spectrum gives them.
-const LONG_CASCADES: usize = 2;
+const LONG_CASCADES: usize = crate::constants::LONG_CASCADES as usize;
 /// The cascades hold at most this share of the slope variance. The rest is in finer ripples.
 const MOST_RESOLVED: f64 = 0.93;
 

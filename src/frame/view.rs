@@ -26,14 +26,14 @@ const CUBE_FACES: [[DVec3; 2]; 6] = [
 #[derive(Clone, Copy, Debug)]
 pub struct PixelBox {
     /// Its top left corner.
-    pub from: DVec2,
+    pub(crate) from: DVec2,
     /// Its bottom right corner.
-    pub to: DVec2,
+    pub(crate) to: DVec2,
 }
 
 impl PixelBox {
     /// The first pixel that it touches, and the one past the last.
-    pub fn pixels(&self) -> (IVec2, IVec2) {
+    pub(crate) fn pixels(&self) -> (IVec2, IVec2) {
         (self.from.floor().as_ivec2(), self.to.ceil().as_ivec2())
     }
 }
@@ -52,7 +52,7 @@ pub struct View {
     /// Pixels per radian at the image's middle; for parallel rays, as seen from the camera's height.
     pub focal_length_px: f64,
     /// Its scale is in pixels per metre for parallel rays.
-    pub lens: Lens,
+    pub(crate) lens: Lens,
 }
 
 /// `aim_deg` is an azimuth and an altitude.
@@ -110,7 +110,7 @@ impl View {
     }
 
     /// The square of a cubemap that a direction lands in, counted from 0 at the top.
-    pub fn cube_face_toward(&self, direction: DVec3) -> usize {
+    pub(crate) fn cube_face_toward(&self, direction: DVec3) -> usize {
         let nearness = |face: usize| (self.axes * CUBE_FACES[face][0]).dot(direction);
         (1..6).fold(0, |best, face| if nearness(face) > nearness(best) { face } else { best })
     }
@@ -136,12 +136,12 @@ impl View {
     }
 
     /// Whether the left and right edges meet.
-    pub fn wraps(&self) -> bool {
+    pub(crate) fn wraps(&self) -> bool {
         self.projection == Projection::Equirect
     }
 
     /// Where a direction lands, in the image or beyond its edges. None if it is behind the camera.
-    pub fn project(&self, direction: DVec3) -> Option<DVec2> {
+    pub(crate) fn project(&self, direction: DVec3) -> Option<DVec2> {
         let local = self.axes.transpose() * direction;
         let sideways = DVec2::new(local.x, -local.z);
         match self.projection {
@@ -165,7 +165,7 @@ impl View {
     }
 
     /// Where a direction lands if that is in the image, with pixel centres at whole numbers.
-    pub fn pixel_of(&self, direction: DVec3) -> Option<DVec2> {
+    pub(crate) fn pixel_of(&self, direction: DVec3) -> Option<DVec2> {
         let is_inside = |point: &DVec2| {
             self.lens.is_within_rim(*point)
                 && point.cmpge(DVec2::ZERO).all()
@@ -175,7 +175,7 @@ impl View {
     }
 
     /// A rectangle around a small closed curve of directions, cut to the image. None if it misses.
-    pub fn bound(&self, rim: &[DVec3]) -> Option<PixelBox> {
+    pub(crate) fn bound(&self, rim: &[DVec3]) -> Option<PixelBox> {
         let size = self.size.as_dvec2();
         let mut points: Vec<DVec2> =
             rim.iter().chain(&rim[..1]).map(|&direction| self.project(direction)).collect::<Option<_>>()?;
@@ -198,7 +198,7 @@ impl View {
     }
 
     /// Above this row, every pixel looks wholly above an altitude of 0 or more.
-    pub fn first_row_below(&self, altitude_rad: f64) -> u32 {
+    pub(crate) fn first_row_below(&self, altitude_rad: f64) -> u32 {
         let [right, forward, up] = [0, 1, 2].map(|axis| self.axes.col(axis).z);
         let half = self.size.as_dvec2() / 2.0;
         let looks_down = |row: &u32| match self.projection {
@@ -219,7 +219,7 @@ impl View {
     }
 
     /// The solid angle of the smallest pixel.
-    pub fn smallest_pixel_sr(&self) -> f64 {
+    pub(crate) fn smallest_pixel_sr(&self) -> f64 {
         let size = self.size.as_dvec2();
         // A pincushion spreads the light thinner: by half is far beyond any real lens.
         let spread = if self.lens.distorts() { 2.0 } else { 1.0 };

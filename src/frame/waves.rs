@@ -2,17 +2,17 @@
 
 use std::f64::consts::TAU;
 
-use crate::light::water::GRAVITY_M_S2;
+use crate::constants::{self, GRAVITY_M_S2};
 
 /// How many tiles of waves there are.
-pub const CASCADES: usize = 5;
+pub const CASCADES: usize = constants::CASCADES as usize;
 /// The side of each square tile of waves. No two share a simple ratio, so their sum does not repeat.
 pub const CASCADE_SIZES_M: [f64; CASCADES] = [757.0, 127.0, 21.3, 3.57, 0.599];
 /// Frequencies are rounded so that the waves repeat after this long, and phases stay exact.
 pub const WAVE_PERIOD_S: f64 = 65_536.0;
 /// A tile holds waves from this many to a side up to where the next tile starts.
 const FEWEST_WAVES: f64 = 7.0;
-const MOST_WAVES: f64 = 64.0;
+const MOST_WAVES: f64 = constants::MOST_WAVES as f64;
 /// Lighter airs raise no waves of their own. What is left of earlier ones has this wind's shape.
 const LIGHTEST_M_S: f64 = 1.5;
 /// The slowest waves, where surface tension takes over from gravity.

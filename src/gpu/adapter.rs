@@ -134,12 +134,12 @@ impl Gpu {
     }
 
     /// The adapter's name and driver.
-    pub fn info(&self) -> &AdapterInfo {
+    pub(crate) fn info(&self) -> &AdapterInfo {
         &self.info
     }
 
     /// Whether the adapter runs on the CPU.
-    pub fn is_software(&self) -> bool {
+    pub(crate) fn is_software(&self) -> bool {
         self.info.device_type == DeviceType::Cpu
     }
 

@@ -18,12 +18,13 @@ mod visible;
 
 use wgsl_parse::syntax;
 
-pub use adapter::{AdapterChoice, Gpu, GpuError, adapters};
-pub use readback::{Mapped, Readback};
-pub use timings::Timings;
+pub use adapter::{AdapterChoice, Gpu, GpuError};
 
+pub(crate) use adapter::adapters;
 pub(crate) use cache::DiskCache;
 pub(crate) use kernels::{Inputs, Kernel, Program};
+pub(crate) use readback::{Mapped, Readback};
 pub(crate) use recorder::Recorder;
 pub(crate) use resources::{Buffer, Sampler, Texture, Unused};
 pub(crate) use shape::Shape;
+pub(crate) use timings::Timings;

@@ -27,6 +27,12 @@ pub fn assert_translates_for_metal_and_direct3d(program: &Program, values: &[u32
     assert!(translated.entry_point_names[0].is_ok(), "{}", program.name);
 }
 
+/// Each kernel leaves room for so many more, so that a feature can be added without first making room.
+const SPARE_TEXTURES: u32 = 4;
+const SPARE_BUFFERS: u32 = 2;
+/// lavapipe corrupts its heap when a shader branches on one more.
+const MOST_UNIFORM_BUFFERS: u32 = 3;
+
 /// Before anything is cut, so that it holds for every variant.
 pub fn assert_fits_the_default_limits(program: &Program) {
     let (limits, module) = (wgpu::Limits::default(), naga::front::wgsl::parse_str(program.source).unwrap());
@@ -42,10 +48,12 @@ pub fn assert_fits_the_default_limits(program: &Program) {
             _ => {}
         }
     }
+    let uniforms = module.global_variables.iter().filter(|(_, global)| global.space == AddressSpace::Uniform);
     for (what, count, most) in [
-        ("sampled textures", sampled, limits.max_sampled_textures_per_shader_stage),
+        ("sampled textures", sampled, limits.max_sampled_textures_per_shader_stage - SPARE_TEXTURES),
         ("storage textures", written, limits.max_storage_textures_per_shader_stage),
-        ("storage buffers", buffers, limits.max_storage_buffers_per_shader_stage),
+        ("storage buffers", buffers, limits.max_storage_buffers_per_shader_stage - SPARE_BUFFERS),
+        ("uniform buffers", uniforms.count() as u32, MOST_UNIFORM_BUFFERS),
         ("uniform bytes", uniform_bytes, limits.max_uniform_buffer_binding_size as u32),
         ("workgroup bytes", shared_bytes, limits.max_compute_workgroup_storage_size),
         ("threads", program.workgroup.iter().product(), limits.max_compute_invocations_per_workgroup),

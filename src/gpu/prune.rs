@@ -5,9 +5,11 @@ use std::collections::{HashMap, HashSet};
 
 use super::blocks::inner_blocks;
 use super::syntax::{
-    BinaryOperator, CompoundStatement, Expression, GlobalDeclaration, IfClause, IfStatement,
+    BinaryOperator, CompoundStatement, Expression, ForStatement, GlobalDeclaration, IfClause, IfStatement,
     LiteralExpression, Statement, StatementNode, TranslationUnit, UnaryOperator,
 };
+
+const MOST_UNROLLED: u32 = 2;
 
 /// By name.
 pub(super) type Switches = HashMap<&'static str, u32>;
@@ -52,7 +54,35 @@ fn taken(choice: &IfStatement, is_true: bool) -> Statement {
     }
 }
 
-fn settle_branches(block: &mut Vec<StatementNode>, switches: &Switches) {
+/// Whether a block has a `break` or a `continue` that would leave it.
+fn jumps_out(block: &mut [StatementNode]) -> bool {
+    block.iter_mut().map(StatementNode::node_mut).any(|statement| match statement {
+        Statement::Break(_) | Statement::Continue(_) => true,
+        Statement::For(_) | Statement::While(_) | Statement::Loop(_) => false,
+        other => inner_blocks(other).into_iter().any(|inner| jumps_out(inner)),
+    })
+}
+
+/// The turns of a `for` that counts from 0 to a small switch, one after another. Drivers unroll only short bodies,
+/// and lavapipe runs a loop's body once more than it needs to.
+fn unrolled(repeated: &mut ForStatement, switches: &Switches) -> Option<Statement> {
+    let Expression::Binary(test) = repeated.condition.as_ref()?.node() else { return None };
+    let (counter, count) = (test.left.to_string(), settled(&test.right, switches)?);
+    let is_written = |part: &Option<StatementNode>, text: String| {
+        part.as_ref().is_some_and(|part| part.to_string().trim() == text)
+    };
+    let is_plain = test.operator == BinaryOperator::LessThan
+        && is_written(&repeated.initializer, format!("var {counter} = 0u;"))
+        && is_written(&repeated.update, format!("{counter}++;"));
+    if !is_plain || count > MOST_UNROLLED || jumps_out(&mut repeated.body.statements) {
+        return None;
+    }
+    let turns: String =
+        (0..count).map(|turn| format!("{{ let {counter} = {turn}u; {} }}", repeated.body)).collect();
+    format!("{{ {turns} }}").parse().ok()
+}
+
+fn settle_branches(block: &mut [StatementNode], switches: &Switches) {
     for statement in block.iter_mut().map(StatementNode::node_mut) {
         while let Statement::If(choice) = &*statement
             && let Some(value) = settled(&choice.if_clause.expression, switches)
@@ -60,6 +90,11 @@ fn settle_branches(block: &mut Vec<StatementNode>, switches: &Switches) {
             *statement = taken(choice, value != 0);
         }
         inner_blocks(statement).into_iter().for_each(|inner| settle_branches(inner, switches));
+        if let Statement::For(repeated) = statement
+            && let Some(turns) = unrolled(repeated, switches)
+        {
+            *statement = turns;
+        }
     }
 }
 
@@ -136,5 +171,15 @@ mod tests {
         let pruned = prune(source, &switches());
         let kept = ["a", "b", "c", "d", "e"].map(|name| words(&pruned).any(|word| word == name));
         assert_eq!(kept, [false, true, true, true, false], "{pruned}");
+    }
+
+    #[test]
+    fn a_loop_over_a_small_switch_is_unrolled_unless_it_may_end_early() {
+        let calls = |body: &str| {
+            let source =
+                format!("fn f(i: u32){{}} fn main(){{ for (var i = 0u; i < COUNT; i++) {{ {body} }} }}");
+            words(&prune(&source, &switches())).filter(|&word| word == "f").count() - 1
+        };
+        assert_eq!(["f(i);", "while x { f(i); break; }", "f(i); if x { break; }"].map(calls), [2, 2, 1]);
     }
 }

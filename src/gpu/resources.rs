@@ -169,9 +169,15 @@ impl Texture {
     }
 
     pub fn new(gpu: &Gpu, shape: Shape, texels: &[impl bytemuck::Pod]) -> Self {
-        let texture = Self::zeroed(gpu, shape);
-        texture.write_level(gpu, 0, texels);
-        texture
+        let made = Self::zeroed(gpu, shape);
+        let (texture, _) = made.raw();
+        gpu.queue.write_texture(
+            texture.as_image_copy(),
+            bytemuck::cast_slice(texels),
+            shape.layout(),
+            texture.size(),
+        );
+        made
     }
 
     /// Itself, made anew only if it has another shape.
@@ -215,16 +221,5 @@ impl Texture {
     pub fn level(&self, level: u32) -> Self {
         let (texture, shape) = self.raw();
         Self::view(texture, shape.level(level), level)
-    }
-
-    /// The write comes before all that has been recorded but not submitted.
-    pub fn write_level(&self, gpu: &Gpu, mip_level: u32, texels: &[impl bytemuck::Pod]) {
-        let (texture, shape) = self.raw();
-        gpu.queue.write_texture(
-            wgpu::TexelCopyTextureInfo { mip_level, ..texture.as_image_copy() },
-            bytemuck::cast_slice(texels),
-            shape.level(mip_level).layout(),
-            texture.size().mip_level_size(mip_level, texture.dimension()),
-        );
     }
 }

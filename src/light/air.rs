@@ -4,12 +4,8 @@ use std::sync::LazyLock;
 
 use super::phase::Phase;
 use super::spectrum::{BANDS, Band, Spectrum};
+pub use crate::constants::{AIR_TOP_M, EARTH_RADIUS_M};
 use crate::table;
-
-/// The mean radius of the Earth.
-pub const EARTH_RADIUS_M: f64 = 6_371_000.0;
-/// Where the air ends, above the ground.
-pub const AIR_TOP_M: f64 = 120_000.0;
 
 const SEA_LEVEL_PER_CM3: f64 = 2.5458e19;
 const OZONE_UNIT_PER_CM3: f64 = 1e12;

@@ -108,6 +108,28 @@ fn limb_transmittance(air: &Air, lowest_m: f64) -> Spectrum {
     depth.map(|depth| (-depth).exp())
 }
 
+/// The moon's shadow in the air, by the root of the distance from its axis.
+pub struct ShadowTable {
+    /// Of the last row, in the sun's radii.
+    pub reach: f64,
+    /// What is left of the beam, and of diffuse light.
+    pub shares: Vec<DVec2>,
+}
+
+impl ShadowTable {
+    pub fn new(shadow: &SolarEclipse) -> Self {
+        const NODES: u32 = 512;
+        /// A little past the penumbra, for the blur of diffuse light.
+        const PAST_MOON: f64 = 1.2;
+        let reach = PAST_MOON + shadow.cover;
+        let aparts = (0..NODES).map(|node| reach * (f64::from(node) / f64::from(NODES - 1)).powi(2));
+        let beams: Vec<_> = aparts.map(|apart| (apart, uncovered_share(shadow.cover, apart))).collect();
+        let ambient =
+            |apart| ambient_share(shadow, apart, |near| table::interpolate(&beams, near, |&row| row));
+        Self { reach, shares: beams.iter().map(|&(apart, beam)| DVec2::new(beam, ambient(apart))).collect() }
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

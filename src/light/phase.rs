@@ -7,9 +7,7 @@ use crate::table;
 
 /// Samples in a tabulated phase function. Sample `i` lies at `sqrt(sin(angle / 2)) = i / 255`,
 /// which crowds them into the forward peak.
-pub const SAMPLES: usize = 256;
-/// The mean cosine of scattering by [`Particles::Droplets`], for two-stream estimates.
-pub const DROPLET_ASYMMETRY: f64 = 0.86;
+pub const SAMPLES: usize = crate::constants::PHASE_NODES as usize;
 /// Multiple scattering treats the peak within this angle as unscattered light.
 const PEAK_DEG: f64 = 12.0;
 
@@ -74,6 +72,7 @@ impl Phase {
     }
 
     /// The mean cosine of the scattering angle.
+    #[cfg(test)]
     pub fn asymmetry(&self) -> f64 {
         self.integrate(|cosine, value| cosine * value)
     }
@@ -122,8 +121,7 @@ mod tests {
     #[test]
     fn mean_cosines_are_the_known_ones() {
         assert!((Phase::HenyeyGreenstein(0.7).asymmetry() - 0.7).abs() < 1e-3);
-        assert!((Phase::Mie(Droplets).asymmetry() - 0.86).abs() < 0.01);
-        assert!((Phase::Mie(Droplets).asymmetry() - DROPLET_ASYMMETRY).abs() < 0.01);
+        assert!((Phase::Mie(Droplets).asymmetry() - crate::constants::DROPLET_ASYMMETRY).abs() < 0.01);
     }
 
     #[test]

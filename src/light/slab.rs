@@ -1,7 +1,7 @@
 //! Quick estimates of the daylight under level layers of air and cloud, for what is worked out with no device.
 //! Shares are of the sun's light on the level above the air.
 
-use super::phase::DROPLET_ASYMMETRY;
+use crate::constants::DROPLET_ASYMMETRY;
 
 /// Luminous optical depths of the standard air at sea level.
 const RAYLEIGH_DEPTH: f64 = 0.092;

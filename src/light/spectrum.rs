@@ -9,12 +9,13 @@ use std::sync::LazyLock;
 use glam::{DMat3, DVec3};
 use serde::Deserialize;
 
+use crate::constants::{BLUE_LUMINANCE, GREEN_LUMINANCE, RED_LUMINANCE};
 use crate::table;
 
 /// The wavelengths at which every spectrum is sampled. They crowd where ozone absorbs.
 pub const WAVELENGTHS_NM: [f64; 8] = [415.0, 460.0, 505.0, 550.0, 580.0, 610.0, 640.0, 685.0];
 /// The luminance of each linear Rec. 709 primary.
-pub const LUMINANCE: DVec3 = DVec3::new(0.212_639, 0.715_169, 0.072_192);
+pub const LUMINANCE: DVec3 = DVec3::new(RED_LUMINANCE, GREEN_LUMINANCE, BLUE_LUMINANCE);
 /// Of the black body nearest in colour to the sun, which is bluer than its 5778 K would make it.
 const SUN_TEMPERATURE_K: f64 = 6080.0;
 const XYZ_FROM_RGB: DMat3 = DMat3::from_cols_array(&[

@@ -5,10 +5,8 @@ use std::sync::LazyLock;
 use glam::DVec3;
 
 use super::spectrum::Spectrum;
+pub use crate::constants::GRAVITY_M_S2;
 use crate::table;
-
-/// At the Earth's surface.
-pub const GRAVITY_M_S2: f64 = 9.81;
 
 /// The share of the light scattered by particles in the sea that goes backward (Petzold 1972).
 const PARTICLE_BACKSCATTER: f64 = 0.018;

@@ -18,16 +18,18 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 
-pub use atomic::abandon_unfinished;
-pub use contact_sheet::ContactSheet;
+pub(crate) use atomic::abandon_unfinished;
+pub(crate) use contact_sheet::ContactSheet;
 pub(crate) use exr::INTEROP_KEY;
-pub use json::{Almanacs, describe};
-pub use pattern::{FilePattern, Format};
-pub use places::{check_places, resolved};
+pub(crate) use json::{Almanacs, describe};
+pub use pattern::FilePattern;
+pub(crate) use pattern::Format;
+pub(crate) use places::{check_places, resolved};
 pub(crate) use png::MOST_PIXELS;
-pub use png::Still;
-pub use stamp::Stamp;
-pub use video::{Extent, Ffmpeg, Video};
+pub(crate) use png::Still;
+pub(crate) use stamp::Stamp;
+pub use video::Video;
+pub(crate) use video::{Extent, Ffmpeg};
 
 use crate::frame::{Frame, Timeline};
 use crate::render::{Picture, Wanted};
@@ -74,14 +76,14 @@ impl<'a> Writer<'a> {
     }
 
     /// Makes the folders of a frame's files and tries them, so that a bad path fails before a render.
-    pub fn check(&self, frame: u32) -> Result<(), WriteError> {
+    pub(crate) fn check(&self, frame: u32) -> Result<(), WriteError> {
         self.files
             .iter()
             .try_for_each(|file| naming(&file.path(frame), |path| atomic::Draft::of(path).map(drop)))
     }
 
     /// Those of `frames` with a file that is missing, damaged or stale. Clears away what killed runs left of them.
-    pub fn unfinished(&self, frames: &[u32]) -> Vec<u32> {
+    pub(crate) fn unfinished(&self, frames: &[u32]) -> Vec<u32> {
         atomic::sweep(frames.iter().flat_map(|&frame| self.files.iter().map(move |file| file.path(frame))));
         let is_finished = |frame: u32| {
             let wanted = Stamp::new(&self.timeline.script, frame);
@@ -145,7 +147,7 @@ impl<'a> Writer<'a> {
 
 impl Video {
     /// Adds a rendered frame, as its PNG would show it.
-    pub fn push_picture(&mut self, frame: &Frame, picture: &Picture) -> Result<(), WriteError> {
+    pub(crate) fn push_picture(&mut self, frame: &Frame, picture: &Picture) -> Result<(), WriteError> {
         match picture.sample_bytes {
             1 => self.push(Overlays::draw(frame).over(picture)),
             _ => self.push(Still::of(frame, picture).rows()),
@@ -154,12 +156,12 @@ impl Video {
 }
 
 /// Writes a file whole or not at all, and makes its folder.
-pub fn write_file(path: &Path, bytes: &[u8]) -> Result<(), WriteError> {
+pub(crate) fn write_file(path: &Path, bytes: &[u8]) -> Result<(), WriteError> {
     naming(path, |path| atomic::write(path, |sink| io::Write::write_all(sink, bytes)))
 }
 
 /// Likewise with the bytes of another file.
-pub fn copy_file(from: &Path, to: &Path) -> Result<(), WriteError> {
+pub(crate) fn copy_file(from: &Path, to: &Path) -> Result<(), WriteError> {
     naming(to, |to| atomic::write(to, |sink| io::copy(&mut File::open(from)?, sink).map(drop)))
 }
 

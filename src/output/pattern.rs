@@ -18,7 +18,7 @@ pub enum Format {
 
 impl Format {
     /// By the extension, in any case.
-    pub fn of(path: &Path) -> Option<Self> {
+    pub(crate) fn of(path: &Path) -> Option<Self> {
         match path.extension()?.to_ascii_lowercase().to_str()? {
             "png" => Some(Self::Png),
             "exr" => Some(Self::Exr),
@@ -39,7 +39,7 @@ fn names_in(folder: &Path) -> impl Iterator<Item = String> + use<> {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct FilePattern {
     /// From the extension.
-    pub format: Format,
+    pub(crate) format: Format,
     /// Taken as it is, whatever characters it holds.
     folder: PathBuf,
     before: String,
@@ -82,12 +82,12 @@ impl FilePattern {
     }
 
     /// A PNG file named as given, whatever characters that holds.
-    pub fn plain_png(stem: &str) -> Self {
+    pub(crate) fn plain_png(stem: &str) -> Self {
         Self { format: Format::Png, folder: PathBuf::new(), before: format!("{stem}.png"), number: None }
     }
 
     /// The one series of numbered PNG files in a folder.
-    pub fn series_in(folder: &Path) -> Result<Self, String> {
+    pub(crate) fn series_in(folder: &Path) -> Result<Self, String> {
         let mut widths = BTreeMap::<(String, String), usize>::new();
         for name in names_in(folder).filter(|name| Format::of(name.as_ref()) == Some(Format::Png)) {
             let numbered = name.trim_end_matches(|letter: char| !letter.is_ascii_digit());
@@ -116,7 +116,7 @@ impl FilePattern {
     }
 
     /// The frames whose files are there, in rising order.
-    pub fn existing_frames(&self) -> Vec<u32> {
+    pub(crate) fn existing_frames(&self) -> Vec<u32> {
         let (folder, start) =
             self.before.split_at(self.before.rfind(std::path::is_separator).map_or(0, |at| at + 1));
         let numbers = |name: String| {
@@ -128,7 +128,7 @@ impl FilePattern {
     }
 
     /// Whether each frame has a file of its own.
-    pub fn is_numbered(&self) -> bool {
+    pub(crate) fn is_numbered(&self) -> bool {
         self.number.is_some()
     }
 

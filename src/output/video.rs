@@ -54,7 +54,7 @@ pub struct Ffmpeg(PathBuf);
 
 impl Ffmpeg {
     /// Looks on the PATH, and tries the encoder. `video` is named in the error.
-    pub fn find(video: &Path) -> Result<Self, WriteError> {
+    pub(crate) fn find(video: &Path) -> Result<Self, WriteError> {
         naming(video, |_| {
             let program = which::which("ffmpeg").map_err(|_| {
                 io::Error::other(
@@ -85,13 +85,19 @@ impl Ffmpeg {
     }
 
     /// Whether a new video would be a part of a sequence in place of one that is not known to be a part.
-    pub fn would_lose_frames(&self, path: &Path, extent: Extent) -> bool {
+    pub(crate) fn would_lose_frames(&self, path: &Path, extent: Extent) -> bool {
         let is_whole = |tags: String| !tags.lines().any(|tag| tag == PART_TAG);
         extent == Extent::Part && path.is_file() && self.describe(path, "ffmetadata").is_some_and(is_whole)
     }
 
     /// Starts a video, which appears only once it is finished.
-    pub fn start(&self, path: &Path, size: UVec2, fps: f64, extent: Extent) -> Result<Video, WriteError> {
+    pub(crate) fn start(
+        &self,
+        path: &Path,
+        size: UVec2,
+        fps: f64,
+        extent: Extent,
+    ) -> Result<Video, WriteError> {
         naming(path, |path| {
             atomic::sweep([path.to_owned()].into_iter());
             let (draft, log) = (Draft::of(path)?, tempfile::tempfile()?);
@@ -128,7 +134,10 @@ pub struct Video {
 
 impl Video {
     /// Adds the next frame: rows of 8-bit sRGB.
-    pub fn push(&mut self, mut rows: impl Iterator<Item = impl AsRef<[u8]>>) -> Result<(), WriteError> {
+    pub(crate) fn push(
+        &mut self,
+        mut rows: impl Iterator<Item = impl AsRef<[u8]>>,
+    ) -> Result<(), WriteError> {
         self.frames += 1;
         naming(&self.path.clone(), |_| {
             let pipe = self.pipe.as_mut().ok_or(io::ErrorKind::BrokenPipe)?;
@@ -158,7 +167,7 @@ impl Video {
     }
 
     /// Waits for ffmpeg, and gives the file its name.
-    pub fn finish(mut self) -> Result<(), WriteError> {
+    pub(crate) fn finish(mut self) -> Result<(), WriteError> {
         naming(&self.path.clone(), |_| {
             self.end()?;
             if self.draft.path().metadata()?.len() == 0 {

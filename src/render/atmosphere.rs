@@ -4,16 +4,18 @@ use glam::Vec2;
 use rayon::prelude::*;
 
 use super::changing_air::Anchors;
+use super::layout::pack;
 use super::shaders::atmosphere::{
-    AirOptics, BEAM_ALTITUDES, BEAM_HEIGHTS, Bindings, DIFFUSE_AZIMUTHS, DIFFUSE_HEIGHTS, DIFFUSE_LIGHTS,
-    DIFFUSE_ROWS, GATHER_ROWS, GatherOrderKernel, PROFILE_NODES, ScatterOrderKernel, TraceBeamsKernel,
+    AirOptics, Bindings, DIFFUSE_AZIMUTHS, DIFFUSE_HEIGHTS, DIFFUSE_LIGHTS, DIFFUSE_ROWS, GATHER_ROWS,
+    GatherOrderKernel, MakeTransmittanceKernel, PROFILE_NODES, ScatterOrderKernel, TRANSMITTANCE_ALTITUDES,
+    TRANSMITTANCE_HEIGHTS,
 };
-use super::world::pack;
+use crate::frame::World;
 use crate::gpu::{Buffer, DiskCache, Gpu, GpuError, Kernel, Recorder, Shape, Texture};
 use crate::light::air::{AIR_TOP_M, Air};
 use crate::light::phase::{Particles, Phase};
 use crate::light::refraction::{self, AltitudeMap};
-use crate::scene::{AirChanges, Scene};
+use crate::scene::AirChanges;
 
 const DROPLETS: Phase = Phase::Mie(Particles::Droplets);
 pub(super) const RAYS_PER_HEIGHT: usize = 160;
@@ -38,9 +40,9 @@ impl Atmosphere {
         &mut self,
         recorder: &mut Recorder,
         cache: &DiskCache,
-        scene: &Scene,
+        world: &World,
     ) -> Result<Bindings, GpuError> {
-        let (air, changes) = (&scene.air, scene.air_changes);
+        let (air, changes) = (&world.air, world.air_changes);
         let bindings = match self.present.take() {
             Some((present, bindings)) if present == (*air, changes) => bindings,
             _ => {
@@ -49,7 +51,7 @@ impl Atmosphere {
                 } else {
                     self.anchors.blend(recorder, cache, air, changes)?
                 };
-                Medium::new(air, &horizon_sines).bind(&recorder.gpu, textures)
+                Constituents::new(air, &horizon_sines).bind(&recorder.gpu, textures)
             }
         };
         self.present = Some(((*air, changes), bindings.clone()));
@@ -73,22 +75,22 @@ fn diffuse_shape(rows: u32) -> Shape {
 
 impl Tables {
     pub fn shapes() -> [Shape; 2] {
-        [Shape::flat(BEAM_ALTITUDES, BEAM_HEIGHTS), diffuse_shape(DIFFUSE_ROWS)]
+        [Shape::flat(TRANSMITTANCE_ALTITUDES, TRANSMITTANCE_HEIGHTS), diffuse_shape(DIFFUSE_ROWS)]
     }
 
     pub fn load(recorder: &mut Recorder, cache: &DiskCache, air: &Air) -> Result<Self, GpuError> {
         let horizon_sine = |height_m| refraction::true_horizon_rad(air, height_m).sin();
         let horizon_sines: Vec<f64> =
             node_heights_m(PROFILE_NODES).into_par_iter().map(horizon_sine).collect();
-        let medium = Medium::new(air, &horizon_sines);
-        let described = format!("{:?} {air:?} {}", medium.optics, order_count(air));
-        let inputs = [described.as_bytes(), bytemuck::cast_slice(&medium.nodes)].concat();
+        let constituents = Constituents::new(air, &horizon_sines);
+        let described = format!("{:?} {air:?} {}", constituents.optics, order_count(air));
+        let inputs = [described.as_bytes(), bytemuck::cast_slice(&constituents.nodes)].concat();
         let programs =
-            [TraceBeamsKernel::program(), GatherOrderKernel::program(), ScatterOrderKernel::program()];
+            [MakeTransmittanceKernel::program(), GatherOrderKernel::program(), ScatterOrderKernel::program()];
         let textures =
             cache.textures(recorder, Self::shapes(), (&programs, &inputs), |recorder, textures| {
-                let atmosphere = medium.bind(&recorder.gpu, textures.clone());
-                make_beam_table(recorder, air, &atmosphere);
+                let atmosphere = constituents.bind(&recorder.gpu, textures.clone());
+                make_transmittance_table(recorder, air, &atmosphere);
                 make_diffuse_table(recorder, air, &atmosphere);
             })?;
         Ok(Self { textures, horizon_sines })
@@ -96,13 +98,13 @@ impl Tables {
 }
 
 /// What the air holds, and how that scatters.
-struct Medium {
+struct Constituents {
     optics: AirOptics,
     /// Of the profile, and then of the phase functions.
     nodes: Vec<[f64; 4]>,
 }
 
-impl Medium {
+impl Constituents {
     fn new(air: &Air, horizon_sines: &[f64]) -> Self {
         let [rayleigh, ozone, aerosol] = air.extinctions_per_m().map(pack);
         let optics = AirOptics {
@@ -134,12 +136,17 @@ impl Medium {
         Self { optics, nodes: [profile, phases].concat() }
     }
 
-    fn bind(&self, gpu: &Gpu, [beam_table, diffuse_table]: [Texture; 2]) -> Bindings {
-        Bindings { air: self.optics, medium_table: row_texture(gpu, &self.nodes), beam_table, diffuse_table }
+    fn bind(&self, gpu: &Gpu, [transmittance_table, diffuse_table]: [Texture; 2]) -> Bindings {
+        Bindings {
+            air: self.optics,
+            air_table: row_texture(gpu, &self.nodes),
+            transmittance_table,
+            diffuse_table,
+        }
     }
 }
 
-/// The true altitudes of one row of the beam table.
+/// The true altitudes of one row of the transmittance table.
 pub(super) fn beam_altitudes_rad(air: &Air, height_m: f64, count: u32) -> impl Iterator<Item = f64> {
     let horizon_sine = refraction::true_horizon_rad(air, height_m).sin();
     (0..count).map(move |node| {
@@ -149,26 +156,27 @@ pub(super) fn beam_altitudes_rad(air: &Air, height_m: f64, count: u32) -> impl I
     })
 }
 
-fn make_beam_table(recorder: &mut Recorder, air: &Air, atmosphere: &Bindings) {
+fn make_transmittance_table(recorder: &mut Recorder, air: &Air, atmosphere: &Bindings) {
     let row = |height_m: f64| {
         let map = AltitudeMap::new(air, height_m, RAYS_PER_HEIGHT);
-        beam_altitudes_rad(air, height_m, BEAM_ALTITUDES).map(move |true_rad| {
+        beam_altitudes_rad(air, height_m, TRANSMITTANCE_ALTITUDES).map(move |true_rad| {
             Vec2::new(map.apparent_rad(true_rad) as f32, map.magnification(true_rad) as f32)
         })
     };
-    let starts: Vec<Vec2> = node_heights_m(BEAM_HEIGHTS).into_par_iter().flat_map_iter(row).collect();
+    let starts: Vec<Vec2> =
+        node_heights_m(TRANSMITTANCE_HEIGHTS).into_par_iter().flat_map_iter(row).collect();
     let curvatures: Vec<_> = node_heights_m(PROFILE_NODES)
         .into_iter()
         .map(|height_m| refraction::refractivity(air, height_m))
         .map(|(value, fall_per_m)| [fall_per_m / (1.0 + value); 4])
         .collect();
-    let kernel = TraceBeamsKernel {
+    let kernel = MakeTransmittanceKernel {
         atmosphere,
         beam_starts: &Buffer::new(&recorder.gpu, &starts),
         curvature_table: &row_texture(&recorder.gpu, &curvatures),
-        beam_table_out: &atmosphere.beam_table,
+        transmittance_table_out: &atmosphere.transmittance_table,
     };
-    recorder.run(atmosphere.beam_table.size(), kernel);
+    recorder.run(atmosphere.transmittance_table.size(), kernel);
 }
 
 /// Enough orders of scattering that the rest fall by a steady ratio.

@@ -75,16 +75,16 @@ impl Anchors {
         let textures = [0, 1].map(|table| self.blended[table].fit(&recorder.gpu, Tables::shapes()[table]));
         for (pass_number, table) in (0..).zip(&textures) {
             let kernel = BlendTablesKernel {
-                anchor_beam_0: &anchors[0][0],
-                anchor_beam_1: &anchors[1][0],
-                anchor_beam_2: &anchors[2][0],
-                anchor_beam_3: &anchors[3][0],
+                anchor_transmittance_0: &anchors[0][0],
+                anchor_transmittance_1: &anchors[1][0],
+                anchor_transmittance_2: &anchors[2][0],
+                anchor_transmittance_3: &anchors[3][0],
                 anchor_diffuse_0: &anchors[0][1],
                 anchor_diffuse_1: &anchors[1][1],
                 anchor_diffuse_2: &anchors[2][1],
                 anchor_diffuse_3: &anchors[3][1],
                 anchor_weights: Vec4::from(corners.map(|(_, weight)| weight as f32)),
-                blended_beam_out: &textures[0],
+                blended_transmittance_out: &textures[0],
                 blended_diffuse_out: &textures[1],
                 pass_number,
             };

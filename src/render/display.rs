@@ -51,7 +51,7 @@ impl Darkroom {
         let (night, flare) =
             (development.night, development.blemishes.map_or(1.0, |blemishes| blemishes.flare));
         // Glare would end at a cube's edges.
-        let has_glare = f64::from(frame.scene.camera.projection != Projection::Cubemap);
+        let has_glare = f64::from(frame.world.film.projection != Projection::Cubemap);
         let display = Display {
             white_balance: development.white_balance.as_mat3(),
             gain: development.grey_cd_m2.recip() as f32,
@@ -80,7 +80,7 @@ impl Darkroom {
             has_sensor: sensor.is_some(),
             sensor: sensor.unwrap_or_default(),
         };
-        Developing { display, down, up, sample_bytes: frame.scene.output.png_bytes }
+        Developing { display, down, up, sample_bytes: frame.world.film.sample_bytes }
     }
 
     /// Of the tile that is on the film.

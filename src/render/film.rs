@@ -8,8 +8,7 @@ use super::Instant;
 use super::shaders::expose::MediaKernel;
 use super::shaders::film::{Bindings, Tile};
 use super::shaders::reference;
-use super::surface::Shaded;
-use crate::gpu::{Buffer, Gpu, Recorder, Unused};
+use crate::gpu::{Buffer, Gpu, Recorder, Texture, Unused};
 
 /// Tiles start on multiples of this, so that no cell of stars or glare lies across two.
 const ROW_ALIGNMENT: u32 = 32;
@@ -61,12 +60,10 @@ pub(super) fn expose(
     recorder: &mut Recorder,
     instant: &Instant,
     film: &Bindings,
-    shaded: Option<Shaded>,
+    surface_layers: Option<Texture>,
     reference: &reference::Bindings,
 ) {
-    let Instant { base, atmosphere, terrain, sky, celestial, clouds, camera, surface, .. } = instant;
-    let (sees_surface, Shaded { light, cover, mirrored }) =
-        (shaded.is_some(), shaded.unwrap_or_else(Shaded::unused));
+    let Instant { base, atmosphere, terrain, sky, celestial, clouds, media, camera, surface, .. } = instant;
     let kernel = MediaKernel {
         base,
         atmosphere,
@@ -74,14 +71,13 @@ pub(super) fn expose(
         sky,
         celestial,
         clouds,
+        media,
         camera,
         film,
         surface,
         reference,
-        surface_light: &light,
-        surface_cover: &cover,
-        surface_mirrored: &mirrored,
-        sees_surface,
+        sees_surface: surface_layers.is_some(),
+        surface_layers: &surface_layers.unwrap_or_else(Texture::unused),
         is_for_rough_water: false,
         has_wide_pixels: camera.camera.aureole_samples > 1,
     };

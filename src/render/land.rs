@@ -4,15 +4,14 @@ use std::sync::Arc;
 
 use glam::{DVec2, DVec3, IVec2, UVec2};
 
+use super::layout::pack;
 use super::shaders::base;
-use super::shaders::terrain::{Bindings, CastShadeKernel, Land, SurveySkyKernel, Terrain};
-use super::world::pack;
-use crate::frame::TimeSample;
-use crate::gpu::{Gpu, Recorder, Shape, Texture, Unused};
+use super::shaders::terrain::{Bindings, CastShadeKernel, Land, OPENNESS_SIDE, SurveySkyKernel, Terrain};
+use crate::frame::{TimeSample, World};
+use crate::gpu::{Buffer, Gpu, Recorder, Shape, Texture, Unused};
 use crate::light::spectrum::Spectrum;
-use crate::scene::{self, Finish, Grid, Quality, Scene};
+use crate::scene::{Finish, Grid, Quality, Terrain as Heightmap};
 
-const OPENNESS_TEXELS: u32 = 384;
 /// Along a side of the map of shadows: with no beam, in a draft, and otherwise.
 const SHADE_TEXELS: [u32; 3] = [128, 512, 1536];
 /// From lower than this no beam reaches any peak, and a coarse map of shadows will do.
@@ -22,10 +21,10 @@ const SKIRT_PER_RELIEF: f64 = 6.0;
 
 /// A heightmap on the device.
 struct Heights {
-    source: Arc<scene::Terrain>,
+    source: Arc<Heightmap>,
     floor_m: f64,
     nodes: Texture,
-    peaks: Texture,
+    maps: Buffer<f32>,
     /// The camera's place and the height beyond the grid, for which the openness was surveyed.
     surveyed: Option<(DVec2, f32)>,
 }
@@ -34,15 +33,14 @@ struct Heights {
 #[derive(Default)]
 pub(super) struct Landscape {
     heights: Option<Heights>,
-    openness: Texture,
     shade: Texture,
 }
 
 impl Terrain {
-    fn new(scene: &Scene, terrain: &scene::Terrain, camera_m: DVec2) -> Self {
+    fn new(world: &World, terrain: &Heightmap, camera_m: DVec2) -> Self {
         let (placement, size) = (terrain.placement.about(camera_m), terrain.heights_m.size.as_dvec2());
-        let (top_m, cell_m) = (scene.above_floor_m(terrain.range_m[1]).max(0.0), terrain.placement.cell_m());
-        let skirt_cells = match scene.sea() {
+        let (top_m, cell_m) = ((terrain.range_m[1] - world.floor_m).max(0.0), terrain.placement.cell_m());
+        let skirt_cells = match world.sea() {
             Some(_) => 1.0,
             None => (SKIRT_PER_RELIEF * top_m / cell_m).min(size.min_element() / 2.0).max(1.0),
         };
@@ -64,8 +62,9 @@ impl Terrain {
             radius_m: corners_m.iter().map(|corner_m| corner_m.distance(centre_m)).fold(0.0, f64::max) as f32,
             top_m: (top_m + 0.01) as f32,
             cell_m: cell_m as f32,
-            outer_m: scene.sea().map_or(0.0, |sea| -sea.depth_m) as f32,
+            outer_m: world.sea().map_or(0.0, |sea| -sea.depth_m) as f32,
             skirt_cells: skirt_cells as f32,
+            peak_blocks: peak_blocks(terrain.heights_m.size),
         }
     }
 }
@@ -74,17 +73,17 @@ impl Landscape {
     pub fn prepare(
         &mut self,
         recorder: &mut Recorder,
-        scene: &Scene,
+        world: &World,
         sample: &TimeSample,
         base: &base::Bindings,
     ) -> Bindings {
-        let (ground, camera_m) = (&scene.ground, sample.view.position_m.truncate());
+        let (ground, camera_m) = (&world.land, sample.view.position_m.truncate());
         let land = Land {
             albedo: pack(ground.albedo),
             primaries: DVec3::AXES.map(|primary| pack(Spectrum::from_reflectance(primary))),
             camera_m: camera_m.as_vec2(),
-            snow_line_m: scene.above_floor_m(ground.snow_line_m) as f32,
-            seed: (scene.seed as u32).wrapping_mul(64),
+            snow_line_m: ground.snow_line_m as f32,
+            seed: (world.seed as u32).wrapping_mul(64),
         };
         let flat = Bindings {
             land,
@@ -95,25 +94,23 @@ impl Landscape {
         let Some(source) = &ground.terrain else { return flat };
 
         let gpu = &recorder.gpu;
-        self.heights.take_if(|held| !Arc::ptr_eq(&held.source, source) || held.floor_m != ground.floor_m);
-        let heights = self.heights.get_or_insert_with(|| Heights::new(gpu, source, ground.floor_m));
+        self.heights.take_if(|held| !Arc::ptr_eq(&held.source, source) || held.floor_m != world.floor_m);
+        let heights = self.heights.get_or_insert_with(|| Heights::new(gpu, source, world.floor_m));
         let is_unlit = sample.lighting.active.iter().all(|light| light.body.altitude_deg() < UNLIT_DEG);
         let side =
-            SHADE_TEXELS[if is_unlit { 0 } else { 1 + usize::from(scene.output.quality != Quality::Draft) }];
+            SHADE_TEXELS[if is_unlit { 0 } else { 1 + usize::from(world.film.quality != Quality::Draft) }];
         let lights = sample.lighting.active.len() as u32;
         let terrain = Bindings {
             has_terrain: true,
-            terrain: Terrain::new(scene, source, camera_m),
+            terrain: Terrain::new(world, source, camera_m),
             terrain_heights: heights.nodes.clone(),
-            terrain_peaks: heights.peaks.clone(),
-            terrain_openness: self.openness.fit(gpu, Shape::flat(OPENNESS_TEXELS, OPENNESS_TEXELS).scalar()),
+            terrain_maps: heights.maps.clone(),
             terrain_shade: self.shade.fit(gpu, Shape::flat(side, side).stacked(lights).pair()),
             ..flat
         };
         if heights.surveyed.replace((camera_m, terrain.terrain.outer_m)) != heights.surveyed {
-            let openness = &terrain.terrain_openness;
-            recorder
-                .run(openness.size(), SurveySkyKernel { terrain: &terrain, terrain_openness_out: openness });
+            let survey = SurveySkyKernel { terrain: &terrain, terrain_maps_out: &terrain.terrain_maps };
+            recorder.run([OPENNESS_SIDE, OPENNESS_SIDE, 1], survey);
         }
         recorder.run(
             [side, 1, lights],
@@ -124,39 +121,45 @@ impl Landscape {
 }
 
 impl Heights {
-    fn new(gpu: &Gpu, source: &Arc<scene::Terrain>, floor_m: f64) -> Self {
+    fn new(gpu: &Gpu, source: &Arc<Heightmap>, floor_m: f64) -> Self {
         let size = source.heights_m.size;
         let above_floor_m = Grid::from_fn(size, |node| source.heights_m.at(node) - floor_m as f32);
         let nodes = Texture::new(gpu, Shape::flat(size.x, size.y).scalar(), &above_floor_m.values);
+        let mut maps = vec![0.0; OPENNESS_SIDE.pow(2) as usize];
+        add_peak_pyramid(&mut maps, &above_floor_m);
         Self {
             source: source.clone(),
             floor_m,
             nodes,
-            peaks: peak_pyramid(gpu, &above_floor_m),
+            maps: Buffer::from_bytes(gpu, bytemuck::cast_slice(&maps)),
             surveyed: None,
         }
     }
 }
 
-fn peak_pyramid(gpu: &Gpu, heights_m: &Grid) -> Texture {
+/// The size of the pyramid's first level. A thin grid's is padded, so that it has enough levels to leap by.
+fn peak_blocks(nodes: UVec2) -> UVec2 {
+    const LONGEST_ASPECT: u32 = 16;
+    let blocks = (nodes / 2).map(u32::next_power_of_two);
+    blocks.max(UVec2::splat(blocks.max_element() / LONGEST_ASPECT))
+}
+
+fn add_peak_pyramid(maps: &mut Vec<f32>, heights_m: &Grid) {
     let highest = |values: &[f32]| values.iter().copied().fold(f32::MIN, f32::max);
     let halved = |grid: &Grid, size: UVec2| Grid::from_fn(size, |node| highest(&grid.block(node)));
     // A cell's height also depends on the nodes of its far sides.
     let cells_m = |node: IVec2| {
         highest(&[IVec2::ZERO, IVec2::X, IVec2::Y, IVec2::ONE].map(|step| heights_m.at(node + step)))
     };
-    let size = (heights_m.size / 2).map(u32::next_power_of_two);
-    let shape = Shape::flat(size.x, size.y).scalar().mipped(u32::MAX);
-    let peaks = Texture::zeroed(gpu, shape);
+    let size = peak_blocks(heights_m.size);
     let mut blocks_m = halved(&Grid::from_fn(heights_m.size, cells_m), size);
-    for level in 0..shape.levels {
+    for level in 0..=size.min_element().ilog2() {
         let widened = |grid: &Grid, axis: IVec2| {
             Grid::from_fn(grid.size, |node| {
                 highest(&[node - axis, node, node + axis].map(|near| grid.at(near)))
             })
         };
-        peaks.write_level(gpu, level, &widened(&widened(&blocks_m, IVec2::X), IVec2::Y).values);
-        blocks_m = halved(&blocks_m, shape.level(level + 1).size.truncate());
+        maps.extend(widened(&widened(&blocks_m, IVec2::X), IVec2::Y).values);
+        blocks_m = halved(&blocks_m, (size >> (level + 1)).max(UVec2::ONE));
     }
-    peaks
 }

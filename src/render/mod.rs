@@ -4,6 +4,7 @@
 //! memory on the device from one frame to the next.
 
 mod atmosphere;
+mod base;
 mod camera;
 mod celestial;
 mod changing_air;
@@ -11,6 +12,8 @@ mod clouds;
 mod display;
 mod film;
 mod land;
+mod layout;
+mod media;
 mod mips;
 mod picture;
 mod probe;
@@ -21,16 +24,15 @@ mod surface;
 #[cfg(test)]
 mod tests;
 mod water;
-mod world;
 
 use std::ops::Range;
 
 pub use picture::{PendingPicture, Picture, Wanted};
 pub use probe::{Lamp, Metered};
 
-use crate::frame::{Frame, TimeSample};
+use crate::frame::{Frame, TimeSample, World};
 use crate::gpu::{Buffer, DiskCache, Gpu, GpuError, Recorder, Timings};
-use crate::scene::{Projection, Quality, Scene};
+use crate::scene::{Projection, Quality};
 use shaders::film::Tile;
 
 /// A 1080p frame is one tile. Larger ones would risk a driver's limits on time and buffer size.
@@ -46,6 +48,7 @@ struct Instant {
     sky: shaders::sky::Bindings,
     celestial: shaders::celestial::Bindings,
     clouds: shaders::clouds::Bindings,
+    media: shaders::media::Bindings,
     water: shaders::water::Bindings,
     camera: shaders::camera::Bindings,
     surface: shaders::surface::Bindings,
@@ -88,17 +91,17 @@ impl Renderer {
     }
 
     /// The device that it renders on.
-    pub fn adapter_name(&self) -> String {
+    pub(crate) fn adapter_name(&self) -> String {
         self.recorder.gpu.info().name.clone()
     }
 
-    /// Times every later kernel, for [`Self::timings`].
-    pub fn start_timing(&mut self) {
+    /// Times every later kernel.
+    pub(crate) fn start_timing(&mut self) {
         self.recorder.start_timing();
     }
 
     /// Waits for the device, and returns the time spent so far.
-    pub fn timings(&mut self) -> Result<Timings, GpuError> {
+    pub(crate) fn timings(&mut self) -> Result<Timings, GpuError> {
         self.recorder.timings()
     }
 
@@ -107,20 +110,20 @@ impl Renderer {
         if frame.samples[0].view.projection == Projection::Cubemap {
             return self.render_cube(frame, wanted);
         }
-        let (scene, size) = (&*frame.scene, frame.samples[0].view.size);
-        let mut picture = PendingPicture::new(size, scene.output.png_bytes);
-        let mut instant = self.prepare(scene, &frame.samples[0])?;
+        let (world, size) = (&*frame.world, frame.samples[0].view.size);
+        let mut picture = PendingPicture::new(size, world.film.sample_bytes);
+        let mut instant = self.prepare(world, &frame.samples[0])?;
         if wanted.light {
             picture.light =
-                Some(self.passes.light_meter.measure(&mut self.recorder, scene, &frame.samples[0], &instant));
+                Some(self.passes.light_meter.measure(&mut self.recorder, world, &frame.samples[0], &instant));
         }
         if !wanted.radiance && !wanted.display {
             return Ok(picture);
         }
 
-        let has_layers = wanted.radiance && !scene.output.layers.is_empty();
+        let has_layers = wanted.radiance && world.film.has_layers;
         let developing = wanted.display.then(|| self.passes.darkroom.begin(&self.recorder.gpu, frame));
-        let shrink = if scene.output.quality == Quality::Reference { PIXELS_PER_PATH } else { 1 };
+        let shrink = if world.film.quality == Quality::Reference { PIXELS_PER_PATH } else { 1 };
         let bands = film::bands(size, self.tile_pixels / shrink);
         let is_one_tile = bands.len() == 1;
         for (place, rows) in bands.iter().enumerate() {
@@ -128,10 +131,10 @@ impl Renderer {
             for (index, sample) in frame.samples.iter().enumerate() {
                 if frame.samples.len() > 1 && (index > 0 || place > 0) {
                     self.recorder.submit();
-                    instant = self.prepare(scene, sample)?;
+                    instant = self.prepare(world, sample)?;
                 }
                 film.tile = Tile::for_sample(rows, instant.first_surface_row, index, frame.samples.len());
-                self.expose(scene, sample, &instant, &film)?;
+                self.expose(world, sample, &instant, &film)?;
             }
             if let Some(developing) = &developing {
                 developing.gather(&mut self.recorder, &instant.camera, &film);
@@ -163,15 +166,16 @@ impl Renderer {
     }
 
     /// The passes that run once for each time sample.
-    fn prepare(&mut self, scene: &Scene, sample: &TimeSample) -> Result<Instant, GpuError> {
+    fn prepare(&mut self, world: &World, sample: &TimeSample) -> Result<Instant, GpuError> {
         let Self { recorder, cache, passes, .. } = self;
-        let base = world::prepare(&recorder.gpu, scene, sample);
-        let atmosphere = passes.atmosphere.prepare(recorder, cache, scene)?;
-        let clouds = passes.clouds.prepare(recorder, cache, (scene, sample), &base, &atmosphere)?;
-        let terrain = passes.land.prepare(recorder, scene, sample, &base);
-        let sky = passes.sky.prepare(recorder, scene, &base, &atmosphere, &terrain);
-        let celestial = passes.celestial.prepare(recorder, scene, sample);
-        let (water, crests_rad) = passes.water.prepare(recorder, scene, sample, &base);
+        let base = base::prepare(&recorder.gpu, world, sample);
+        let atmosphere = passes.atmosphere.prepare(recorder, cache, world)?;
+        let clouds = passes.clouds.prepare(recorder, cache, (world, sample), &base, &atmosphere)?;
+        let terrain = passes.land.prepare(recorder, world, sample, &base);
+        let media = media::prepare(world, sample);
+        let sky = passes.sky.prepare(recorder, world, &base, &atmosphere, &terrain, &media);
+        let celestial = passes.celestial.prepare(recorder, world, sample);
+        let (water, crests_rad) = passes.water.prepare(recorder, world, sample, &base);
         let camera = camera::prepare(&sample.view);
         let surface = surface::prepare(&terrain, &celestial, &water);
         let first_surface_row = surface::first_row(&sample.view, &terrain, crests_rad);
@@ -182,6 +186,7 @@ impl Renderer {
             sky,
             celestial,
             clouds,
+            media,
             water,
             camera,
             surface,
@@ -196,16 +201,16 @@ impl Renderer {
     /// The passes that add one time sample to one tile of film.
     fn expose(
         &mut self,
-        scene: &Scene,
+        world: &World,
         sample: &TimeSample,
         instant: &Instant,
         film: &shaders::film::Bindings,
     ) -> Result<(), GpuError> {
         let Self { recorder, passes, .. } = self;
-        let traced = passes.path_tracer.trace(recorder, scene, instant, film)?;
-        let shaded = passes.surface.shade(recorder, scene, instant, film);
+        let traced = passes.path_tracer.trace(recorder, world, instant, film)?;
+        let shaded = passes.surface.shade(recorder, world, instant, film);
         film::expose(recorder, instant, film, shaded, &traced);
-        passes.celestial.draw(recorder, (scene, sample), instant, film);
+        passes.celestial.draw(recorder, (world, sample), instant, film);
         Ok(())
     }
 

@@ -19,7 +19,7 @@ pub struct Wanted {
 
 impl Wanted {
     /// What a finished picture holds on the host.
-    pub fn bytes_per_pixel(self, output: &Output) -> u64 {
+    pub(crate) fn bytes_per_pixel(self, output: &Output) -> u64 {
         let is_in_strips = output.size.element_product() > super::TILE_PIXELS;
         let has_radiance = self.radiance || (self.display && is_in_strips);
         let films = u64::from(has_radiance) + u64::from(self.radiance && !output.layers.is_empty());

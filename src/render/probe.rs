@@ -8,10 +8,10 @@ use super::Instant;
 use super::mips::make_mips;
 use super::shaders::celestial::Disc;
 use super::shaders::probe::{DiscKernel, LAMP_SAMPLES, SkyKernel};
-use crate::frame::{Light, TimeSample};
+use crate::frame::{Light, TimeSample, World};
 use crate::gpu::{Buffer, GpuError, Mapped, Readback, Recorder, Shape, Texture};
 use crate::light::spectrum::LUMINANCE;
-use crate::scene::{Projection, Scene};
+use crate::scene::Projection;
 
 const AZIMUTHS: u32 = 256;
 const ALTITUDES: u32 = 96;
@@ -57,18 +57,9 @@ pub(super) struct PendingLight {
 }
 
 fn probe_sky(recorder: &mut Recorder, instant: &Instant, probe_out: &Texture, is_for_rough_water: bool) {
-    let Instant { base, atmosphere, terrain, sky, celestial, clouds, .. } = instant;
-    let kernel = SkyKernel {
-        base,
-        atmosphere,
-        terrain,
-        sky,
-        celestial,
-        clouds,
-        probe_out,
-        is_for_rough_water,
-        pass_number: is_for_rough_water.into(),
-    };
+    let Instant { base, atmosphere, terrain, sky, celestial, clouds, media, .. } = instant;
+    let kernel =
+        SkyKernel { base, atmosphere, terrain, sky, celestial, clouds, media, probe_out, is_for_rough_water };
     recorder.run(probe_out.size(), kernel);
 }
 
@@ -89,7 +80,7 @@ impl LightMeter {
     pub fn measure(
         &mut self,
         recorder: &mut Recorder,
-        scene: &Scene,
+        world: &World,
         sample: &TimeSample,
         instant: &Instant,
     ) -> PendingLight {
@@ -97,7 +88,7 @@ impl LightMeter {
         probe_sky(recorder, instant, &probe, false);
         let probed = recorder.read_texture(&probe);
 
-        let Instant { base, atmosphere, terrain, sky, celestial, clouds, camera, .. } = instant;
+        let Instant { base, atmosphere, terrain, sky, celestial, clouds, media, camera, .. } = instant;
         let lamp_parts = &self.lamp_parts.fit(&recorder.gpu, LAMP_SAMPLES.pow(2));
         let (sun, moon) = (sample.lighting.sun, sample.lighting.moon);
         let discs =
@@ -109,13 +100,11 @@ impl LightMeter {
                     sky,
                     celestial,
                     clouds,
+                    media,
                     camera,
                     drawn_disc,
                     lamp_parts,
-                    is_panorama: matches!(
-                        scene.camera.projection,
-                        Projection::Equirect | Projection::Cubemap
-                    ),
+                    is_panorama: matches!(world.film.projection, Projection::Equirect | Projection::Cubemap),
                     is_for_rough_water: false,
                 };
                 recorder.run([LAMP_SAMPLES, LAMP_SAMPLES, 1], kernel);

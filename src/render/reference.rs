@@ -2,16 +2,19 @@
 
 use super::Instant;
 use super::shaders::film;
-use super::shaders::reference::{Bindings, Journey, TraceKernel, Tracing};
-use crate::gpu::{Buffer, GpuError, Recorder, Unused};
-use crate::scene::{Quality, Scene};
+use super::shaders::reference::{Bindings, PathState, TraceKernel, Tracing};
+use crate::frame::World;
+use crate::gpu::{Buffer, GpuError, Recorder, Shape, Texture, Unused};
+use crate::scene::Quality;
 
 /// Between two looks at whether every pixel is done.
 const PASSES_PER_ROUND: u32 = 16;
+/// A row that is read back is a multiple of 256 bytes.
+const SHORTEST_READ_TEXELS: u32 = 64;
 
 #[derive(Default)]
 pub(super) struct PathTracer {
-    journeys: Buffer<Journey>,
+    path_states: Buffer<PathState>,
 }
 
 impl PathTracer {
@@ -20,38 +23,42 @@ impl PathTracer {
     pub fn trace(
         &mut self,
         recorder: &mut Recorder,
-        scene: &Scene,
+        world: &World,
         instant: &Instant,
         film: &film::Bindings,
     ) -> Result<Bindings, GpuError> {
-        if scene.output.quality != Quality::Reference {
+        if world.film.quality != Quality::Reference {
             return Ok(Bindings::unused());
         }
-        let Instant { base, atmosphere, terrain, celestial, clouds, water, camera, .. } = instant;
+        let Instant { base, atmosphere, terrain, celestial, clouds, media, water, camera, .. } = instant;
         let (width, rows) = (camera.camera.size.x, film.tile.rows);
         let reference = Bindings {
             is_path_traced: true,
-            tracing: Tracing { paths_per_pixel: scene.output.samples, seed: scene.seed as u32 },
-            journeys: self.journeys.fit(&recorder.gpu, width * rows),
+            tracing: Tracing { paths_per_pixel: world.film.paths_per_pixel, seed: world.seed as u32 },
+            path_states: self.path_states.fit(&recorder.gpu, width * rows),
         };
         for pass in 0_u32.. {
-            let unfinished = &Buffer::zeroed(&recorder.gpu, 1);
+            let unfinished_out =
+                &Texture::zeroed(&recorder.gpu, Shape::flat(SHORTEST_READ_TEXELS, 1).scalar());
             let kernel = TraceKernel {
                 base,
                 atmosphere,
                 terrain,
                 celestial,
                 clouds,
+                media,
                 water,
                 camera,
                 film,
-                unfinished,
+                unfinished_out,
                 reference: &reference,
                 pass_number: pass.min(1),
             };
             recorder.run([width, rows, 1], kernel);
             recorder.submit();
-            if (pass + 1) % PASSES_PER_ROUND == 0 && recorder.read(unfinished, 1).wait()?[0] == 0 {
+            if (pass + 1) % PASSES_PER_ROUND == 0
+                && recorder.read_texture(unfinished_out).wait()?.texels()[0][0] == 0.0
+            {
                 break;
             }
         }

@@ -1,11 +1,11 @@
 //! Each instant's table of the light that the air scatters toward the camera.
 
 use super::shaders::sky::{Bindings, MakeTableKernel, SKY_AZIMUTHS, SKY_BLOCKS, SKY_ROWS};
-use super::shaders::{atmosphere, base, terrain};
+use super::shaders::{atmosphere, base, media, terrain};
+use crate::frame::World;
 use crate::gpu::{Recorder, Shape, Texture};
-use crate::scene::Scene;
 
-/// Slices of distance in the table, when clouds or hills stand part of the way along its rays.
+/// Slices of distance in the table, when media or hills stand part of the way along its rays.
 const SLICES: u32 = 32;
 
 #[derive(Default)]
@@ -17,13 +17,14 @@ impl Sky {
     pub fn prepare(
         &mut self,
         recorder: &mut Recorder,
-        scene: &Scene,
+        world: &World,
         base: &base::Bindings,
         atmosphere: &atmosphere::Bindings,
         terrain: &terrain::Bindings,
+        media: &media::Bindings,
     ) -> Bindings {
-        let has_path_slices = !scene.clouds.is_empty() || terrain.has_terrain;
-        let width = SKY_AZIMUTHS * (1 + u32::from(base.has_second_light) + u32::from(base.is_eclipsed));
+        let has_path_slices = !world.clouds.is_empty() || terrain.has_terrain || media.has_scattering_media;
+        let width = SKY_AZIMUTHS * (base.light_count + u32::from(base.is_eclipsed));
         let height = SKY_ROWS * (1 + u32::from(base.has_water_viewpoint));
         let slices = 1 + if has_path_slices { SLICES } else { 1 };
         let sky_table = self.table.fit(&recorder.gpu, Shape::flat(width, height).deep(slices * SKY_BLOCKS));

@@ -3,11 +3,14 @@
 use std::f64::consts::FRAC_PI_2;
 
 use super::Instant;
-use super::shaders::surface::{Bindings, FindCornersKernel, MirrorKernel, Reflection, ShadeKernel};
+use super::shaders::surface::{
+    Bindings, FindCornersKernel, MIRRORED_LAYER, MirrorBeyondKernel, MirrorKernel, Reflection,
+    ShadePixelsKernel,
+};
 use super::shaders::{celestial, film, terrain, water};
-use crate::frame::View;
+use crate::frame::{View, World};
 use crate::gpu::{Buffer, Recorder, Shape, Texture, Unused};
-use crate::scene::{Quality, Scene};
+use crate::scene::Quality;
 
 /// Which of those passes an instant needs.
 pub(super) fn prepare(
@@ -28,53 +31,36 @@ pub(super) fn first_row(view: &View, terrain: &terrain::Bindings, crests_rad: f6
     view.first_row_below(if is_overlooked { FRAC_PI_2 } else { crests_rad })
 }
 
-/// The surface in each pixel, from the first row that may see any.
-#[derive(Default)]
-pub(super) struct Shaded {
-    /// Its light, and its distance.
-    pub light: Texture,
-    /// The shares of sky and of water.
-    pub cover: Texture,
-    /// What the probe cannot give a reflection.
-    pub mirrored: Texture,
-}
-
-impl Unused for Shaded {
-    fn unused() -> Self {
-        Self::default()
-    }
-}
-
 /// The memory that these passes keep from tile to tile.
 #[derive(Default)]
 pub(super) struct Surface {
     corners: Buffer<f32>,
     reflections: Buffer<Reflection>,
-    shaded: Shaded,
+    layers: Texture,
 }
 
 impl Surface {
-    /// None if the tile sees only sky.
+    /// The surface in each pixel, from the first row that may see any. None if the tile sees only sky.
     pub fn shade(
         &mut self,
         recorder: &mut Recorder,
-        scene: &Scene,
+        world: &World,
         instant: &Instant,
         film: &film::Bindings,
-    ) -> Option<Shaded> {
-        let Instant { base, atmosphere, terrain, sky, celestial, clouds, water, camera, surface, .. } =
-            instant;
+    ) -> Option<Texture> {
+        let Instant {
+            base, atmosphere, terrain, sky, celestial, clouds, media, water, camera, surface, ..
+        } = instant;
         let (width, rows) =
             (camera.camera.size.x, film.tile.first_row + film.tile.rows - film.tile.first_surface_row);
         if rows == 0 {
             return None;
         }
         let (gpu, shape) = (&recorder.gpu, Shape::flat(width, rows));
-        let (surface_reflections, mirrored) = match surface.has_mirror_pass {
-            true => (&self.reflections.fit(gpu, width * rows), self.shaded.mirrored.fit(gpu, shape)),
-            false => (&Buffer::unused(), Texture::unused()),
-        };
-        let (light, cover) = (self.shaded.light.fit(gpu, shape), self.shaded.cover.fit(gpu, shape.pair()));
+        let surface_reflections =
+            &if surface.has_mirror_pass { self.reflections.fit(gpu, width * rows) } else { Buffer::unused() };
+        let surface_out =
+            &self.layers.fit(gpu, shape.stacked(MIRRORED_LAYER + u32::from(surface.has_mirror_pass)));
         let surface_corners = &if surface.has_relief {
             self.corners.fit(gpu, (width + 1) * (rows + 1))
         } else {
@@ -86,7 +72,7 @@ impl Surface {
                 FindCornersKernel { base, terrain, water, camera, film, surface_corners },
             );
         }
-        let shade = ShadeKernel {
+        let shade = ShadePixelsKernel {
             base,
             atmosphere,
             terrain,
@@ -98,12 +84,16 @@ impl Surface {
             surface,
             surface_corners,
             surface_reflections,
-            surface_light_out: &light,
-            surface_cover_out: &cover,
+            surface_out,
             // One crest against another shows less than one ridge against another.
-            edge_samples: if scene.output.quality == Quality::Draft || !terrain.has_terrain { 2 } else { 4 },
+            edge_samples: if world.film.quality == Quality::Draft || !terrain.has_terrain { 2 } else { 4 },
         };
         recorder.run(shape.size, shade);
+        if water.has_calm_water || celestial.has_mirrored_stars {
+            let beyond =
+                MirrorBeyondKernel { base, atmosphere, celestial, water, camera, film, surface_reflections };
+            recorder.run(shape.size, beyond);
+        }
         if surface.has_mirror_pass {
             let mirror = MirrorKernel {
                 base,
@@ -112,15 +102,16 @@ impl Surface {
                 sky,
                 celestial,
                 clouds,
+                media,
                 water,
                 camera,
                 film,
                 surface_reflections,
-                surface_mirrored_out: &mirrored,
+                surface_out,
                 is_for_rough_water: false,
             };
             recorder.run(shape.size, mirror);
         }
-        Some(Shaded { light, cover, mirrored })
+        Some(surface_out.clone())
     }
 }

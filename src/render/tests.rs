@@ -3,7 +3,7 @@
 use glam::{DVec2, DVec3, Vec4};
 
 use super::atmosphere::{beam_altitudes_rad, node_heights_m};
-use super::shaders::atmosphere::{BEAM_ALTITUDES, BEAM_HEIGHTS};
+use super::shaders::atmosphere::{TRANSMITTANCE_ALTITUDES, TRANSMITTANCE_HEIGHTS};
 use super::*;
 use crate::frame::Timeline;
 use crate::gpu::portability;
@@ -17,10 +17,10 @@ fn renderer() -> Renderer {
     Renderer::new(Gpu::open(&Default::default()).unwrap_or_else(|error| panic!("{error}")))
 }
 
-fn prepared(extra: &str) -> (Recorder, Instant, Scene) {
-    let (mut renderer, timeline) = (renderer(), Timeline::new(crate::scene::Script::example(extra)));
-    let instant = renderer.prepare(timeline.script.first(), &timeline.frame(1).samples[0]).unwrap();
-    (renderer.recorder, instant, timeline.script.first().clone())
+fn prepared(extra: &str) -> (Recorder, Instant, Air) {
+    let (mut renderer, frame) = (renderer(), Timeline::new(crate::scene::Script::example(extra)).frame(1));
+    let instant = renderer.prepare(&frame.world, &frame.samples[0]).unwrap();
+    (renderer.recorder, instant, frame.world.air)
 }
 
 fn evaluate(law: u32, inputs: impl IntoIterator<Item = Vec4>) -> Vec<Vec4> {
@@ -58,7 +58,7 @@ fn the_variants_that_scenes_run_suit_other_adapters() {
     }
 }
 
-/// The beam table's plain twin: small even steps of a ray in a plane, bent by the index's gradient.
+/// The transmittance table's plain twin: small even steps of a ray in a plane, bent by the index's gradient.
 fn plain_columns_m(air: &Air, height_m: f64, apparent_rad: f64) -> DVec3 {
     let mut position_m = DVec2::new(0.0, EARTH_RADIUS_M + height_m);
     let mut direction = DVec2::from_angle(apparent_rad);
@@ -80,18 +80,18 @@ fn plain_columns_m(air: &Air, height_m: f64, apparent_rad: f64) -> DVec3 {
 }
 
 #[test]
-fn the_beam_table_agrees_with_a_plain_integration_at_each_texel() {
-    let (mut recorder, instant, scene) = prepared("");
-    let table = recorder.read_texture(&instant.atmosphere.beam_table).wait().unwrap();
-    let width = BEAM_ALTITUDES;
-    let extinctions = scene.air.extinctions_per_m();
+fn the_transmittance_table_agrees_with_a_plain_integration_at_each_texel() {
+    let (mut recorder, instant, air) = prepared("");
+    let table = recorder.read_texture(&instant.atmosphere.transmittance_table).wait().unwrap();
+    let width = TRANSMITTANCE_ALTITUDES;
+    let extinctions = air.extinctions_per_m();
     let depth =
         |columns_m: DVec3| (0..3).fold(Spectrum::default(), |sum, i| sum + extinctions[i] * columns_m[i]).0;
-    for (row, height_m) in table.texels().chunks(width as usize).zip(node_heights_m(BEAM_HEIGHTS)) {
-        let map = AltitudeMap::new(&scene.air, height_m, atmosphere::RAYS_PER_HEIGHT);
-        for (texel, true_rad) in row.iter().zip(beam_altitudes_rad(&scene.air, height_m, width)) {
+    for (row, height_m) in table.texels().chunks(width as usize).zip(node_heights_m(TRANSMITTANCE_HEIGHTS)) {
+        let map = AltitudeMap::new(&air, height_m, atmosphere::RAYS_PER_HEIGHT);
+        for (texel, true_rad) in row.iter().zip(beam_altitudes_rad(&air, height_m, width)) {
             let found = depth(Vec4::from(*texel).truncate().as_dvec3().exp());
-            let wanted = depth(plain_columns_m(&scene.air, height_m, map.apparent_rad(true_rad)));
+            let wanted = depth(plain_columns_m(&air, height_m, map.apparent_rad(true_rad)));
             for (found, wanted) in found.into_iter().zip(wanted) {
                 assert!(
                     (found - wanted).exp_m1().abs() < 0.005,

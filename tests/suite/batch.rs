@@ -5,10 +5,8 @@ use std::os::unix::process::ExitStatusExt;
 use std::process::Command;
 use std::time::Duration;
 
-use elements_sky::output::Still;
-use elements_sky::scene::Script;
-
 use crate::project::{Project, SCENE};
+use crate::still::Still;
 
 pub fn sequence(frames: u32) -> Project {
     Project::with(&format!(
@@ -89,28 +87,6 @@ fn resuming_keeps_frames_that_a_change_does_not_touch() {
     }
     project.write("b.csv", stars(8));
     assert_eq!(kept("table.toml"), "2 of 3");
-}
-
-#[test]
-fn a_frame_is_stamped_with_the_input_that_was_read() {
-    let project = Project::with(&format!("{SCENE}[sequence]\ntable = 'rows.csv'\n"));
-    let write_all = |magnitude: u8| {
-        (1..=20).for_each(|row| {
-            project.write(&format!("{row}.csv"), format!("ra_deg,dec_deg,mag\n{row},0,{magnitude}"))
-        });
-    };
-    project.write(
-        "rows.csv",
-        (1..=20).fold("sky.star_catalog".to_owned(), |text, row| format!("{text}\n{row}.csv")),
-    );
-    let load = || Script::load(&project.path("scene.toml"), &[]).unwrap();
-    write_all(7);
-    let (script, before) = (load(), load().fingerprint(1));
-    write_all(8);
-    assert!(script.fingerprint(1) == before && load().fingerprint(1) != before);
-    // It cannot hold all twenty, and must not take the new ones for the old.
-    let refused = (1..=20).find_map(|frame| script.try_scene(frame).err()).unwrap();
-    assert!(refused.to_string().contains("has changed"), "{refused}");
 }
 
 #[test]

@@ -2,12 +2,12 @@
 
 use std::fs;
 
-use elements_sky::output::Still;
 use exr::prelude::{FlatSamples, read_first_flat_layer_from_file};
 use serde_json::Value;
 
+use crate::near::assert_near;
 use crate::project::{Project, SCENE};
-use crate::support::assert_near;
+use crate::still::Still;
 
 #[test]
 fn info_needs_no_adapter_and_render_says_how_to_get_one() {

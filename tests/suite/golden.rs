@@ -3,9 +3,8 @@
 use std::fs;
 use std::path::Path;
 
-use elements_sky::output::Still;
-
 use crate::project::{Project, SCENE, elements};
+use crate::still::Still;
 
 /// `make golden` rewrites them; look at each before committing it.
 #[test]
@@ -62,8 +61,10 @@ fn a_golden_guards_each_file_that_its_scene_writes() {
     // As version 0.1 kept it: a PNG file alone, whose stamp names no series.
     fs::remove_file(project.path("g/scene.json")).unwrap();
     let mut old = Still::read(&project.path("g/scene.png")).unwrap();
-    old.stamp.as_mut().unwrap().series = None;
-    old.write(&project.path("g/scene.png")).unwrap();
+    let mut stamp: serde_json::Map<_, _> = serde_json::from_str(&old.texts[0].get_text().unwrap()).unwrap();
+    stamp.remove("series").unwrap();
+    old.texts[0] = png::text_metadata::ITXtChunk::new("elements", serde_json::to_string(&stamp).unwrap());
+    old.write(&project.path("g/scene.png"));
     assert!(project.said("golden check . g", 0).contains("`golden update` adds it"));
 }
 

@@ -1,30 +1,19 @@
-//! Tests from outside: through the library and through the real binary.
+//! Tests from outside: through the real binary, and through what the library makes public.
 //! They need an adapter, and fail without one.
 
-mod animation;
-mod any_scene;
-mod astronomy;
 mod batch;
-mod cameras;
-mod clouds;
 mod command_line;
 mod compare;
-mod display;
-mod eclipses;
-mod garbled;
+mod formats;
 mod golden;
-mod land;
+mod layers;
+mod library;
 #[cfg(unix)]
 mod limits;
 #[cfg(unix)]
 mod manual;
-mod night;
-mod patches;
+mod near;
 mod project;
-mod reference;
-mod sea;
-mod sky;
-mod support;
+mod still;
+mod tables;
 mod video;
-mod water;
-mod weather;

@@ -4,10 +4,9 @@ use std::fs;
 use std::os::unix::fs::PermissionsExt;
 use std::process::Command;
 
-use elements_sky::output::Still;
-
 use crate::batch::sequence;
 use crate::project::{Project, SCENE};
+use crate::still::Still;
 
 fn write_ffmpeg(project: &Project, script: &str) {
     project.write("ffmpeg", format!("#!/bin/sh\n{script}\n"));

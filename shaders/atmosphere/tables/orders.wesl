@@ -2,8 +2,8 @@
 // horizon of their own height, where twilight's light arrives in a thin band.
 
 import package::atmosphere::diffuse::DIFFUSE_AZIMUTHS;
+import package::base::constants::EARTH_RADIUS_M;
 import package::base::math::HALF_PI;
-import package::base::world::EARTH_RADIUS_M;
 
 const GATHER_SKY_ROWS = 13u;
 const GATHER_ROWS = 19u;
@@ -15,6 +15,7 @@ fn gather_altitude_rad(height_m: f32, row: f32) -> f32 {
     let below = (row - f32(GATHER_SKY_ROWS)) / f32(GATHER_ROWS - GATHER_SKY_ROWS);
     let share = max(above, below);
     let reach_rad = select(-HALF_PI, HALF_PI, above > 0.0) - horizon_rad;
+    // A cubic from 0 to 1 that starts slowly.
     return horizon_rad + reach_rad * share * (0.1 + share * (1.3 - 0.4 * share));
 }
 

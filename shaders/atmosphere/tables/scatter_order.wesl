@@ -1,13 +1,14 @@
 // Scatters the gathered radiance once more, into the diffuse table of this order and into the sum
 // of all orders. A thread does four wavelengths and all azimuths of one row.
 
+import package::atmosphere::air::{aerosol_scattering, air_scattering, profile_at, truncated_phase};
 import package::atmosphere::diffuse::{
     DIFFUSE_ALTITUDES, DIFFUSE_AZIMUTHS, DIFFUSE_HEIGHTS, DIFFUSE_LIGHTS, DIFFUSE_ROWS, FROM_ABOVE_ROW,
     diffuse_node_height_m, diffuse_slice,
 };
-import package::atmosphere::medium::{aerosol_scattering, air_scattering, blunt_phase, profile_at, rayleigh_phase};
 import package::atmosphere::tables::orders::{GATHER_ROWS, gather_altitude_rad, gather_slice};
 import package::base::math::{PI, square, unit_circle};
+import package::base::phase::rayleigh_phase;
 import package::base::sampling::{node_share, pass_number};
 import package::base::spectrum::over;
 
@@ -38,7 +39,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let half_index = id.z / DIFFUSE_ROWS;
     let row = id.z % DIFFUSE_ROWS;
     let height_m = diffuse_node_height_m(id.y);
-    let densities = profile_at(height_m).xyz;
+    let densities = profile_at(height_m).densities;
     let shares = over(aerosol_scattering(densities), air_scattering(densities));
     let aerosol_share = select(shares[0], shares[1], half_index == 1u);
     let is_illuminance = row >= DIFFUSE_ALTITUDES;
@@ -56,7 +57,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         var weights: array<vec4f, DIFFUSE_AZIMUTHS + 1u>;
         for (var apart = 0u; apart <= DIFFUSE_AZIMUTHS; apart++) {
             let cosine = view.y * source.y + view.x * source.x * cos(PI * f32(apart) / f32(DIFFUSE_AZIMUTHS));
-            let phase = mix(vec4f(rayleigh_phase(cosine)), vec4f(blunt_phase(cosine)), aerosol_share);
+            let phase = mix(vec4f(rayleigh_phase(cosine)), vec4f(truncated_phase(cosine)), aerosol_share);
             weights[apart] = select(phase * (upper - lower), vec4f(projected), is_illuminance);
             total_weight += weights[apart] * select(2.0, 1.0, apart % DIFFUSE_AZIMUTHS == 0u);
         }

@@ -7,16 +7,15 @@ use glam::DVec3;
 use super::{Plate, faces};
 use crate::astro::Body;
 use crate::astro::planets::Planet;
-use crate::frame::{Light, PixelBox, TimeSample, View};
+use crate::frame::{Light, PixelBox, TimeSample, View, World};
 use crate::gpu::Recorder;
 use crate::light::sources;
 use crate::light::spectrum::Spectrum;
+use crate::render::layout::pack;
 use crate::render::shaders::celestial::{
     CORONA_DISC, CORONA_RADII, Disc, GLOWING_DISC, MOON_DISC, PLANET_DISC,
 };
 use crate::render::shaders::expose::DiscKernel;
-use crate::render::world::pack;
-use crate::scene::Scene;
 
 const RIM_POINTS: u32 = 32;
 /// A planet with a smaller radius than this is drawn as a star is.
@@ -92,13 +91,13 @@ impl Disc {
         }
     }
 
-    pub(super) fn planet(planet: &Planet, scene: &Scene, sample: &TimeSample) -> Self {
+    pub(super) fn planet(planet: &Planet, world: &World, sample: &TimeSample) -> Self {
         let lux = sources::point_source_lux(planet.magnitude, planet.kind.colour_index);
         let radius_rad = planet.body.angular_radius_rad() * faces::extent(planet);
         Self::new(PLANET_DISC, &planet.body, radius_rad, lux, sample).behind_moon(
             &planet.body,
             sample,
-            scene.sky.moon,
+            world.sky.moon,
         )
     }
 

@@ -6,13 +6,11 @@ use crate::astro::Body;
 use crate::astro::planets::{PLANETS, Planet};
 use crate::frame::TimeSample;
 use crate::gpu::{Buffer, Gpu, Recorder, Shape, Texture, Unused};
+use crate::render::layout::pack;
 use crate::render::mips::make_mips;
-use crate::render::shaders::celestial::{Globe, MakeMoonKernel, MakePlanetKernel};
-use crate::render::world::pack;
+use crate::render::shaders::celestial::{Globe, MakeMoonKernel, MakePlanetKernel, RINGS_RADII};
 
 const FACE_TEXELS: [f64; 2] = [64.0, 2048.0];
-/// The outer edge of Saturn's A ring, in its radii.
-const RINGS_RADII: f64 = 2.27;
 
 /// The radius of all that is drawn of a planet, over that of its globe.
 pub(super) fn extent(planet: &Planet) -> f64 {

@@ -4,10 +4,10 @@ use std::f64::consts::TAU;
 
 use super::stars::least_reach_rad;
 use crate::astro::stars::STARS;
-use crate::frame::{Light, TimeSample};
+use crate::frame::{Light, TimeSample, World};
 use crate::gpu::{Buffer, Gpu};
+use crate::render::shaders::base::MOST_LIGHTS;
 use crate::render::shaders::celestial::{Disc, STAR_GRID, Star};
-use crate::scene::Scene;
 
 const SIDEREAL_DAY_S: f64 = 86_164.0;
 /// Lists are made for the middle of a century, in half of which no built-in star moves farther than this.
@@ -31,18 +31,18 @@ pub(super) type Listed = (Buffer<Star>, Buffer<u32>);
 pub(super) struct Mirrored(Option<(Listing, Listed)>);
 
 /// Those of the lights.
-pub(super) fn discs(sample: &TimeSample) -> [Disc; 2] {
+pub(super) fn discs(sample: &TimeSample) -> [Disc; MOST_LIGHTS as usize] {
     let (sun, active) = (&sample.lighting.sun, &sample.lighting.active);
     let disc =
         |light: &Light| if light.apparent == sun.apparent { Disc::sun(sample) } else { Disc::moon(sample) };
-    [0, active.len() - 1].map(|index| disc(&active[index]))
+    std::array::from_fn(|index| active.get(index).map(disc).unwrap_or_default())
 }
 
 impl Mirrored {
-    pub fn stars(&mut self, gpu: &Gpu, scene: &Scene, sample: &TimeSample) -> Listed {
+    pub fn stars(&mut self, gpu: &Gpu, world: &World, sample: &TimeSample) -> Listed {
         let rounded_up = |angle_rad: f64| angle_rad.log2().ceil().exp2() as f32;
         let listing = Listing {
-            has_stars: scene.sky.stars,
+            has_stars: world.sky.stars,
             years: (sample.heavens.years_from_j2000() / 100.0).round() as f32 * 100.0,
             least_reach_rad: rounded_up(least_reach_rad(&sample.view)),
             travel_rad: rounded_up(TAU * sample.span_s / SIDEREAL_DAY_S),
@@ -86,5 +86,23 @@ impl Listing {
         cells.iter().for_each(|cell| lists.push(lists[lists.len() - 1] + cell.len() as u32));
         lists.extend(cells.into_iter().flatten());
         lists
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::frame::Timeline;
+    use crate::scene::Script;
+
+    #[test]
+    fn even_the_widest_pixels_try_only_a_small_part_of_the_stars() {
+        let frame =
+            Timeline::new(Script::example("camera.projection = 'cubemap'\noutput.width = 4")).frame(1);
+        let least_reach_rad = least_reach_rad(&frame.samples[0].view) as f32;
+        let listing = Listing { has_stars: true, years: 0.0, least_reach_rad, travel_rad: 0.0 };
+        let lists = listing.lists(&Vec::from_iter(STARS.iter().map(Star::new)));
+        let longest = lists[..lists[0] as usize].windows(2).map(|ends| ends[1] - ends[0]).max().unwrap();
+        assert!((1..STARS.len() as u32 / 20).contains(&longest), "{longest}");
     }
 }

@@ -11,16 +11,16 @@ use std::f64::consts::FRAC_PI_2;
 use glam::{DVec2, Vec2};
 
 use super::Instant;
-use super::shaders::celestial::{Bindings, Disc, Star};
+use super::shaders::celestial::{Bindings, CelestialTables, Disc, Star};
 use super::shaders::{atmosphere, base, camera, film};
-use crate::frame::TimeSample;
+use crate::constants::BEND_NODES;
+use crate::frame::{TimeSample, World};
 use crate::gpu::{Buffer, Gpu, Recorder, Shape, Texture, Unused};
-use crate::scene::Scene;
 
 /// What frames share on the device.
 #[derive(Default)]
 pub(super) struct Celestial {
-    deep_maps: Option<[Texture; 2]>,
+    milky_way: Option<Texture>,
     faces: faces::Faces,
     stars: stars::Stars,
     mirrored: mirrored::Mirrored,
@@ -38,28 +38,29 @@ struct Plate<'a> {
 }
 
 impl Celestial {
-    pub fn prepare(&mut self, recorder: &mut Recorder, scene: &Scene, sample: &TimeSample) -> Bindings {
-        let is_mirrored = scene.is_calm && !scene.water.is_empty() && sample.lighting.moon.apparent.z > 0.0;
-        let shows_moon = (scene.sky.moon && is_mirrored) || drawn_moon(scene, sample).is_some();
+    pub fn prepare(&mut self, recorder: &mut Recorder, world: &World, sample: &TimeSample) -> Bindings {
+        let is_mirrored = world.is_calm && !world.water.is_empty() && sample.lighting.moon.apparent.z > 0.0;
+        let shows_moon = (world.sky.moon && is_mirrored) || drawn_moon(world, sample).is_some();
         let disc_face = if shows_moon { self.faces.moon(recorder, sample) } else { Texture::unused() };
-        let (gpu, deep_sky) = (&recorder.gpu, deep_sky::deep_sky(scene, sample));
-        let [deep_milky_way, deep_zodiacal] = match deep_sky {
-            Some(_) => self.deep_maps.get_or_insert_with(|| deep_sky::maps(gpu)).clone(),
-            None => [Texture::unused(), Texture::unused()],
-        };
-        let has_mirrored_stars = sample.mirrors_stars(scene);
+        let (gpu, deep_sky) = (&recorder.gpu, deep_sky::deep_sky(world, sample));
+        let mut tables = CelestialTables { bends_rad: bends_rad(sample), ..Default::default() };
+        let mut deep_milky_way = Texture::unused();
+        if deep_sky.is_some() {
+            deep_milky_way = self.milky_way.get_or_insert_with(|| deep_sky::milky_way(gpu)).clone();
+            tables.zodiacal = *deep_sky::ZODIACAL_LOGARITHMS;
+        }
+        let has_mirrored_stars = world.mirrors_stars(sample);
         let (water_stars, water_star_lists) = if has_mirrored_stars {
-            self.mirrored.stars(gpu, scene, sample)
+            self.mirrored.stars(gpu, world, sample)
         } else {
             (Buffer::unused(), Buffer::unused())
         };
         Bindings {
-            bend_table: Buffer::new(gpu, &bends_rad(sample)),
+            celestial_tables: Buffer::new(gpu, &[tables]),
             has_deep_sky: deep_sky.is_some(),
             deep_sky: deep_sky.unwrap_or_default(),
             deep_milky_way,
-            deep_zodiacal,
-            starfield: stars::starfield(scene, sample),
+            starfield: stars::starfield(world, sample),
             disc_face,
             disc_shadow: faces::earth_shadow(gpu, sample),
             has_mirrored_stars,
@@ -76,26 +77,26 @@ impl Celestial {
     pub fn draw(
         &mut self,
         recorder: &mut Recorder,
-        (scene, sample): (&Scene, &TimeSample),
+        (world, sample): (&World, &TimeSample),
         instant: &Instant,
         film: &film::Bindings,
     ) {
         let Instant { base, atmosphere, celestial, camera, .. } = instant;
         let plate = Plate { sample, base, atmosphere, celestial, camera, film };
-        let (sky, (end, _)) = (&scene.sky, &sample.end);
+        let (sky, (end, _)) = (&world.sky, &sample.end);
         if sky.sun_disc {
             Disc::sun(sample).draw(recorder, plate, end.sun.direction);
             if sample.lighting.eclipse.is_some() {
                 Disc::corona(sample).draw(recorder, plate, end.sun.direction);
             }
         }
-        if let Some(moon) = drawn_moon(scene, sample) {
+        if let Some(moon) = drawn_moon(world, sample) {
             moon.draw(recorder, plate, end.moon.direction);
         }
         let (resolved, points): (Vec<_>, Vec<_>) =
             sample.planets.iter().partition(|planet| discs::is_resolved(planet, &sample.view));
         for planet in resolved {
-            let disc = Disc::planet(planet, scene, sample);
+            let disc = Disc::planet(planet, world, sample);
             if disc.is_in_view(sample) {
                 let celestial =
                     &Bindings { disc_face: self.faces.planet(recorder, planet, sample), ..celestial.clone() };
@@ -104,23 +105,23 @@ impl Celestial {
         }
         self.stars.draw_planets(recorder, &points, plate);
         if sky.stars {
-            self.stars.draw_catalogue(recorder, scene, plate);
+            self.stars.draw_catalogue(recorder, world, plate);
         }
     }
 }
 
-fn drawn_moon(scene: &Scene, sample: &TimeSample) -> Option<Disc> {
-    (scene.sky.moon && scene.sky.moon_disc).then(|| Disc::moon(sample)).filter(|moon| moon.is_in_view(sample))
+fn drawn_moon(world: &World, sample: &TimeSample) -> Option<Disc> {
+    (world.sky.moon && world.sky.moon_disc).then(|| Disc::moon(sample)).filter(|moon| moon.is_in_view(sample))
 }
 
 /// A ray's whole bend: by its apparent altitude, and by its true one.
-fn bends_rad(sample: &TimeSample) -> Vec<Vec2> {
+fn bends_rad(sample: &TimeSample) -> [Vec2; BEND_NODES as usize] {
     let (map, count) = (&sample.altitudes, sample.altitudes.nodes.len());
     let lowest_rad = map.nodes[0].0 - map.nodes[0].1;
     let true_rad =
         |node: usize| lowest_rad + (FRAC_PI_2 - lowest_rad) * (node as f64 / (count - 1) as f64).powi(3);
-    let by_true = (0..count).map(true_rad).map(|true_rad| map.apparent_rad(true_rad) - true_rad);
-    map.nodes.iter().zip(by_true).map(|(node, bend_rad)| DVec2::new(node.1, bend_rad).as_vec2()).collect()
+    let by_true = |node: usize| map.apparent_rad(true_rad(node)) - true_rad(node);
+    std::array::from_fn(|node| DVec2::new(map.nodes[node].1, by_true(node)).as_vec2())
 }
 
 /// Puts an embedded JPEG on the device.

@@ -7,13 +7,13 @@ use rayon::prelude::*;
 use super::Plate;
 use crate::astro::planets::Planet;
 use crate::astro::stars::{self, STARS};
-use crate::frame::{TimeSample, View};
+use crate::frame::{TimeSample, View, World};
 use crate::gpu::{Buffer, Gpu, Recorder};
 use crate::light::sources;
+use crate::render::layout::pack;
 use crate::render::shaders::celestial::{Star, Starfield};
 use crate::render::shaders::expose::{StarsKernel, WIDEST_STAR_PX};
-use crate::render::world::pack;
-use crate::scene::{MoreStars, Scene};
+use crate::scene::MoreStars;
 
 /// A thread draws no more than this of a trail.
 const PIECE_PX: f64 = 24.0;
@@ -61,24 +61,7 @@ struct Catalogue {
 pub(super) struct Stars {
     catalogue: Option<Catalogue>,
     /// Four sums for each pixel, which the second pass clears.
-    piles: Buffer<u32>,
-}
-
-/// By day, a star fainter than this adds under a thousandth to any pixel.
-fn faintest_magnitude(scene: &Scene, sample: &TimeSample) -> f32 {
-    /// No part of a clear sky at sea level is darker while the sun is up.
-    const DARKEST_DAY_CD_M2: f64 = 40.0;
-    /// The most of a star's light that one pixel takes.
-    const CORE_SHARE: f64 = 0.57;
-    let lighting = &sample.lighting;
-    if lighting.eclipse.is_some() || lighting.sun.body.altitude_deg() < 0.0 {
-        return f32::INFINITY;
-    }
-    let sky_cd_m2 = DARKEST_DAY_CD_M2 * scene.air.densities(sample.view.position_m.z)[0];
-    // A panorama's pixels narrow toward its poles, but no eye sees them one by one.
-    let view = &sample.view;
-    let pixel_sr = if view.wraps() { view.focal_length_px.powi(-2) } else { view.smallest_pixel_sr() };
-    (2.5 * (CORE_SHARE * sources::starlight_lux(0.0) / (1e-3 * sky_cd_m2 * pixel_sr)).log10()) as f32
+    sums: Buffer<u32>,
 }
 
 impl Catalogue {
@@ -95,11 +78,11 @@ impl Catalogue {
 }
 
 impl Stars {
-    pub fn draw_catalogue(&mut self, recorder: &mut Recorder, scene: &Scene, plate: Plate) {
-        let more = &scene.sky.more_stars;
+    pub fn draw_catalogue(&mut self, recorder: &mut Recorder, world: &World, plate: Plate) {
+        let more = &world.sky.more_stars;
         self.catalogue.take_if(|held| !held.has(more));
         let catalogue = self.catalogue.get_or_insert_with(|| Catalogue::new(&recorder.gpu, more));
-        let faintest = faintest_magnitude(scene, plate.sample);
+        let faintest = world.faintest_magnitude(plate.sample) as f32;
         let (stars, count) =
             (catalogue.stars.clone(), catalogue.magnitudes.partition_point(|&one| one < faintest));
         if count > 0 {
@@ -116,11 +99,11 @@ impl Stars {
 
     fn draw(&mut self, recorder: &mut Recorder, plate: Plate, stars: &Buffer<Star>, count: usize) {
         let Plate { base, atmosphere, celestial, camera, film, .. } = plate;
-        let star_piles = &self.piles.fit(&recorder.gpu, 4 * camera.camera.size.x * film.tile.rows);
+        let star_sums = &self.sums.fit(&recorder.gpu, 4 * camera.camera.size.x * film.tile.rows);
         for pass_number in 0..2 {
             recorder.run(
                 [count as u32, celestial.starfield.pieces, WIDEST_STAR_PX],
-                StarsKernel { base, atmosphere, celestial, camera, film, stars, star_piles, pass_number },
+                StarsKernel { base, atmosphere, celestial, camera, film, stars, star_sums, pass_number },
             );
         }
     }
@@ -135,7 +118,7 @@ fn pieces(sample: &TimeSample) -> u32 {
     (turn_rad / view.smallest_pixel_sr().sqrt() / PIECE_PX).ceil().clamp(1.0, MOST_PIECES) as u32
 }
 
-pub(super) fn starfield(scene: &Scene, sample: &TimeSample) -> Starfield {
+pub(super) fn starfield(world: &World, sample: &TimeSample) -> Starfield {
     let (heavens, (end, end_view)) = (&sample.heavens, &sample.end);
     Starfield {
         local_from_icrs: [heavens, end].map(|sky| sky.local_from_icrs.as_mat3()),
@@ -143,7 +126,7 @@ pub(super) fn starfield(scene: &Scene, sample: &TimeSample) -> Starfield {
         aberration: heavens.aberration.as_vec3(),
         years: heavens.years_from_j2000() as f32,
         moon_direction: heavens.moon.direction.as_vec3(),
-        moon_radius_rad: if scene.sky.moon { heavens.moon.angular_radius_rad() as f32 } else { 0.0 },
+        moon_radius_rad: if world.sky.moon { heavens.moon.angular_radius_rad() as f32 } else { 0.0 },
         pieces: pieces(sample),
         least_reach_rad: least_reach_rad(&sample.view) as f32,
     }

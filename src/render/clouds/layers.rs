@@ -4,12 +4,12 @@ use glam::{DVec2, DVec3, UVec3, Vec3};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::kinds::Form;
-use crate::frame::{TimeSample, View};
+use crate::frame::{TimeSample, View, World};
 use crate::light::air::EARTH_RADIUS_M;
+use crate::render::layout::on_axis;
 use crate::render::shaders::camera::RAYS_PER_BILLOW;
 use crate::render::shaders::clouds::{CloudLayer, Cloudscape};
-use crate::render::world::on_axis;
-use crate::scene::{self, Scene};
+use crate::scene::CloudLayer as Layer;
 use crate::table::smoothstep;
 
 /// Bumps along one side of the billow texture.
@@ -22,9 +22,9 @@ const WEATHER_PERIOD_S: f64 = 1_048_576.0;
 const TILE_TURN_RAD: f64 = 0.3;
 
 impl CloudLayer {
-    fn new(layer: &scene::CloudLayer, scene: &Scene, sample: &TimeSample) -> Self {
+    fn new(layer: &Layer, world: &World, sample: &TimeSample) -> Self {
         let form = Form::of(layer.kind);
-        let bits = xxh3_64_with_seed(&[layer.pattern as u8], scene.seed);
+        let bits = xxh3_64_with_seed(&[layer.pattern as u8], world.seed);
         let thickness_m = layer.top_m - layer.base_m;
         let variation = layer.variation as f32;
         // Billows must fit within the layer, however thin it is made.
@@ -50,7 +50,7 @@ impl CloudLayer {
             offset: (start - in_tiles(drift_m)).fract_gl().as_vec2(),
             smear: -in_tiles(layer.wind.velocity_m_s() * sample.span_s).as_vec2(),
             softness_m: DVec2::from(form.softness_m).min(DVec2::splat(0.6 * thickness_m)).as_vec2(),
-            base_m: scene.above_floor_m(layer.base_m) as f32,
+            base_m: layer.base_m as f32,
             thickness_m: thickness_m as f32,
             cells: (form.tile_m / form.spacing_m) as f32,
             map_slope_per_m: form.map_slope_per_m() as f32,
@@ -95,8 +95,8 @@ impl CloudLayer {
 
 impl Cloudscape {
     /// The places beyond the scene's layers repeat its last.
-    pub(super) fn new(scene: &Scene, sample: &TimeSample) -> Self {
-        let layers: Vec<_> = scene.clouds.iter().map(|layer| CloudLayer::new(layer, scene, sample)).collect();
+    pub(super) fn new(world: &World, sample: &TimeSample) -> Self {
+        let layers: Vec<_> = world.clouds.iter().map(|layer| CloudLayer::new(layer, world, sample)).collect();
         let catching = |layer: &CloudLayer| layer.cover * layer.optical_depth.min(10.0);
         let lit_height_m = layers
             .iter()
@@ -105,7 +105,7 @@ impl Cloudscape {
             / layers.iter().map(catching).sum::<f32>();
         Self {
             layers: std::array::from_fn(|index| layers[index.min(layers.len() - 1)]),
-            place_m: (-sample.view.position_m).with_z(scene.above_floor_m(scene.ground.place_m)).as_vec3(),
+            place_m: (-sample.view.position_m).with_z(world.land.place_m).as_vec3(),
             to_sun: sample.lighting.sun.apparent.as_vec3(),
             top_m: layers.iter().map(|layer| layer.base_m + layer.thickness_m).fold(0.0, f32::max),
             lit_height_m,

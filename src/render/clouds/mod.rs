@@ -12,9 +12,10 @@ use super::shaders::clouds::{
     SeedFieldKernel, SettleKernel, SurveyKernel, WeighVeilKernel,
 };
 use super::shaders::{atmosphere, base};
-use crate::frame::TimeSample;
+use crate::constants::MOST_LAYERS;
+use crate::frame::{TimeSample, World};
 use crate::gpu::{Buffer, DiskCache, GpuError, Kernel, Recorder, Shape, Texture, Unused};
-use crate::scene::{MAX_LAYERS, Quality, Scene};
+use crate::scene::Quality;
 
 const BILLOW_TEXELS: u32 = 96;
 const WEATHER_TEXELS: u32 = 512;
@@ -36,7 +37,7 @@ pub(super) struct Clouds {
     field: Buffer<Vec4>,
     spans: Buffer<UVec2>,
     columns: Buffer<[Vec4; 2]>,
-    gaps: Buffer<[Gap; MAX_LAYERS + 1]>,
+    gaps: Buffer<[Gap; MOST_LAYERS as usize + 1]>,
     light: Texture,
     underside: Texture,
 }
@@ -46,17 +47,17 @@ impl Clouds {
         &mut self,
         recorder: &mut Recorder,
         cache: &DiskCache,
-        (scene, sample): (&Scene, &TimeSample),
+        (world, sample): (&World, &TimeSample),
         base: &base::Bindings,
         atmosphere: &atmosphere::Bindings,
     ) -> Result<Bindings, GpuError> {
-        if scene.clouds.is_empty() {
+        if world.clouds.is_empty() {
             return Ok(Bindings::unused());
         }
         let cloud_billows = self.billows(recorder, cache)?;
-        let (gpu, cloudscape) = (&recorder.gpu, Cloudscape::new(scene, sample));
-        let (layers, count) = (&cloudscape.layers[..scene.clouds.len()], scene.clouds.len() as u32);
-        let is_draft = scene.output.quality == Quality::Draft;
+        let (gpu, cloudscape) = (&recorder.gpu, Cloudscape::new(world, sample));
+        let (layers, count) = (&cloudscape.layers[..world.clouds.len()], world.clouds.len() as u32);
+        let is_draft = world.film.quality == Quality::Draft;
         let grid = UVec2::splat(GRID_SIDES[usize::from(!is_draft)]).extend(GRID_LEVELS);
         let level = Shape::flat(grid.x, grid.y);
         let is_fine = layers.iter().any(|layer| layer.needs_several_rays(&sample.view));

@@ -6,9 +6,9 @@ mod waves;
 
 use super::shaders::base;
 use super::shaders::water::{Bindings, Patch};
-use crate::frame::{SeaState, TimeSample};
+use crate::frame::{SeaState, TimeSample, World};
 use crate::gpu::{Buffer, Gpu, Recorder, Shape, Texture, Unused};
-use crate::scene::{self, Outline, Scene, Wind};
+use crate::scene::{Outline, Patch as WaterBody, Wind};
 
 const PROBE_SIZE: [u32; 2] = [256, 128];
 const PROBE_LEVELS: u32 = 6;
@@ -23,7 +23,7 @@ const STEEPEST_SIGHT_RAD: f64 = 0.085;
 
 /// What frames share, and what it was made from.
 struct Loaded {
-    source: (Vec<scene::Patch>, Wind, u64),
+    source: (Vec<WaterBody>, Wind, u64),
     state: SeaState,
     outlines: outlines::Outlines,
     patches: Vec<Patch>,
@@ -32,17 +32,12 @@ struct Loaded {
 
 impl Loaded {
     /// What is in `slot`, loaded anew if it was for other water.
-    fn of<'a>(slot: &'a mut Option<Self>, gpu: &Gpu, scene: &Scene) -> &'a mut Self {
-        // The floor can change beneath the same patches, so levels are compared as the device has them.
-        let lowered = |patch: &scene::Patch| scene::Patch {
-            level_m: scene.above_floor_m(patch.level_m),
-            ..patch.clone()
-        };
-        let source = (scene.water.iter().map(lowered).collect(), scene.wind, scene.seed);
+    fn of<'a>(slot: &'a mut Option<Self>, gpu: &Gpu, world: &World) -> &'a mut Self {
+        let source = (world.water.clone(), world.wind, world.seed);
         slot.take_if(|loaded| loaded.source != source);
         slot.get_or_insert_with(|| {
             let (state, outlines) =
-                (SeaState::new(&source.0, scene.wind.speed_m_s), outlines::load(gpu, &source.0));
+                (SeaState::new(&source.0, world.wind.speed_m_s), outlines::load(gpu, &source.0));
             let patches = source.0.iter().zip(&state.patches).zip(&outlines.roots);
             let patches = patches.map(|((patch, waves), &root)| Patch::at_rest(patch, waves, root)).collect();
             Self { source, state, outlines, patches, is_drawn: false }
@@ -63,28 +58,27 @@ impl Water {
     pub fn prepare(
         &mut self,
         recorder: &mut Recorder,
-        scene: &Scene,
+        world: &World,
         sample: &TimeSample,
         base: &base::Bindings,
     ) -> (Bindings, f64) {
-        if scene.water.is_empty() {
+        if world.water.is_empty() {
             return (Bindings::unused(), 0.0);
         }
-        let any = |test: fn(&scene::Patch) -> bool| scene.water.iter().any(test);
+        let any = |test: fn(&WaterBody) -> bool| world.water.iter().any(test);
         let gpu = &recorder.gpu;
-        let Loaded { state, outlines, patches, is_drawn, .. } = Loaded::of(&mut self.loaded, gpu, scene);
+        let Loaded { state, outlines, patches, is_drawn, .. } = Loaded::of(&mut self.loaded, gpu, world);
         let has_outlines = any(|patch| patch.outline != Outline::Unbounded);
         let has_shallows =
-            has_outlines || scene.ground.terrain.is_some() || any(|patch| patch.depth_m < SHALLOW_M);
+            has_outlines || world.land.terrain.is_some() || any(|patch| patch.depth_m < SHALLOW_M);
         let has_whitecaps = state.patches.iter().any(|patch| patch.whitecap_cover > 0.0);
         let crest_m = patches.iter().map(|patch| patch.crest_m(state)).fold(0.0, f64::max);
         let is_flowing = any(|patch| patch.flow_m_s.length() > 0.0);
         let [first_tall_cascade, tall_cascades] = waves::tall_cascades(sample, state);
         let mut water = Bindings {
-            sea: waves::sea(scene, sample, state),
-            water_patches: Buffer::new(gpu, &patches::moved(scene, sample, patches)),
+            sea: waves::sea(world, sample, state),
+            water_patches: Buffer::new(gpu, &patches::moved(world, sample, patches)),
             water_tree: outlines.tree.clone(),
-            water_edges: outlines.edges.clone(),
             water_probe: self
                 .probe
                 .fit(gpu, Shape::flat(PROBE_SIZE[0], PROBE_SIZE[1]).stacked(1).mipped(PROBE_LEVELS)),
@@ -93,10 +87,10 @@ impl Water {
             first_tall_cascade,
             tall_cascades,
             has_water: true,
-            has_sea: scene.sea().is_some(),
+            has_sea: world.sea().is_some(),
             has_outlines,
-            has_rivers: any(scene::Patch::is_river),
-            has_sunken_water: scene.water.iter().any(|patch| patch.level_m < scene.ground.floor_m),
+            has_rivers: any(WaterBody::is_river),
+            has_sunken_water: any(|patch| patch.level_m < 0.0),
             has_per_colour_water: any(|patch| patch.clarity.colour_absorption_per_m.is_some()),
             has_swell: any(|patch| patch.swell.is_some()),
             has_waves: state.has_waves(),
@@ -105,11 +99,11 @@ impl Water {
             has_caustics: has_shallows && state.has_waves() && sample.lighting.active[0].apparent.z > 0.0,
             has_whitecaps,
             has_foam: has_whitecaps || is_flowing || (has_shallows && crest_m > LEAST_CREST_M),
-            has_calm_water: scene.is_calm,
+            has_calm_water: world.is_calm,
         };
         if water.has_waves {
             if !std::mem::replace(is_drawn, true) {
-                self.waves.draw(recorder, scene, state, &water);
+                self.waves.draw(recorder, world, state, &water);
             }
             water.water_waves = self.waves.transform(recorder, base, &water);
         }

@@ -3,13 +3,12 @@
 use glam::DVec2;
 
 use crate::gpu::{Buffer, Gpu};
-use crate::render::shaders::water::{Branch, Edge, NO_ITEM};
+use crate::render::shaders::water::{BvhNode, Edge, NO_ITEM};
 use crate::scene::{Outline, Patch};
 
 /// The tree of all the patches, and then of each one's edges.
 pub(super) struct Outlines {
-    pub tree: Buffer<Branch>,
-    pub edges: Buffer<Edge>,
+    pub tree: Buffer<BvhNode>,
     /// Of each patch's tree of edges, or 0 if it has none.
     pub roots: Vec<u32>,
 }
@@ -32,19 +31,19 @@ pub(super) fn bank_m(patch: &Patch) -> f64 {
 }
 
 /// Appends the tree over some leaves, depth first, halving them along their longer side.
-fn grow(tree: &mut Vec<Branch>, leaves: &mut [Branch]) {
-    let join = |a: Branch, b: Branch| Branch {
+fn grow(tree: &mut Vec<BvhNode>, leaves: &mut [BvhNode]) {
+    let join = |a: BvhNode, b: BvhNode| BvhNode {
         lowest_m: a.lowest_m.min(b.lowest_m),
         highest_m: a.highest_m.max(b.highest_m),
         item: NO_ITEM,
-        skip: 0,
+        ..Default::default()
     };
     let Some(whole) = leaves.iter().copied().reduce(join) else { return };
     let index = tree.len();
     tree.push(whole);
     if leaves.len() > 1 {
         let axis = (whole.highest_m - whole.lowest_m).truncate().max_position();
-        let middle = |leaf: &Branch| (leaf.lowest_m + leaf.highest_m)[axis];
+        let middle = |leaf: &BvhNode| (leaf.lowest_m + leaf.highest_m)[axis];
         leaves.select_nth_unstable_by(leaves.len() / 2, |a, b| middle(a).total_cmp(&middle(b)));
         let (first, second) = leaves.split_at_mut(leaves.len() / 2);
         grow(tree, first);
@@ -75,37 +74,37 @@ fn edges_of(outline: &Outline) -> Vec<Edge> {
 }
 
 /// Around a patch and its bank. Sunken water is seen through a hole in the floor, which is in the box too.
-fn patch_leaf((item, patch): (u32, &Patch)) -> Branch {
+fn patch_leaf((item, patch): (u32, &Patch)) -> BvhNode {
     let (centre_m, radius_m) = centre_and_radius_m(&patch.outline);
     let points = || patch.outline.edges().flat_map(|(a, b)| [a, b]);
     let margin_m = radius_m + 2.0 * bank_m(patch) + 0.1 * patch.shelf_m + 0.05;
-    Branch {
+    BvhNode {
         lowest_m: (points().fold(centre_m, DVec2::min) - margin_m).extend(patch.level_m).as_vec3(),
         highest_m: (points().fold(centre_m, DVec2::max) + margin_m).extend(patch.level_m.max(0.0)).as_vec3(),
         item,
-        skip: 0,
+        ..Default::default()
     }
 }
 
 pub(super) fn load(gpu: &Gpu, patches: &[Patch]) -> Outlines {
-    let (mut tree, mut edges) = (Vec::new(), vec![Edge::default()]);
+    let mut tree = Vec::new();
     let outlined = (0..).zip(patches).filter(|(_, patch)| patch.outline != Outline::Unbounded);
     grow(&mut tree, &mut outlined.map(patch_leaf).collect::<Vec<_>>());
     let root = |patch: &Patch| {
         let own = edges_of(&patch.outline);
-        let leaf = |(item, edge): (u32, &Edge)| Branch {
+        let leaf = |(item, edge): (u32, &Edge)| BvhNode {
             lowest_m: edge.start_m.min(edge.end_m).extend(0.0),
             highest_m: edge.start_m.max(edge.end_m).extend(0.0),
             item,
             skip: 0,
+            edge: *edge,
         };
         let root = if own.is_empty() { 0 } else { tree.len() as u32 };
-        grow(&mut tree, &mut (edges.len() as u32..).zip(&own).map(leaf).collect::<Vec<_>>());
-        edges.extend(own);
+        grow(&mut tree, &mut (0..).zip(&own).map(leaf).collect::<Vec<_>>());
         root
     };
     let roots = patches.iter().map(root).collect();
     // A buffer cannot be empty.
-    tree.push(Branch::default());
-    Outlines { tree: Buffer::new(gpu, &tree), edges: Buffer::new(gpu, &edges), roots }
+    tree.push(BvhNode::default());
+    Outlines { tree: Buffer::new(gpu, &tree), roots }
 }

@@ -3,12 +3,12 @@
 use glam::{DVec2, Vec2, Vec3};
 
 use super::outlines::{bank_m, centre_and_radius_m};
-use crate::frame::{CASCADE_SIZES_M, PatchWaves, SeaState, TimeSample};
+use crate::frame::{CASCADE_SIZES_M, PatchWaves, SeaState, TimeSample, World};
 use crate::light::spectrum::Spectrum;
+use crate::render::layout::{on_axis, pack};
 use crate::render::shaders::base::NOISE_CELLS;
 use crate::render::shaders::water::{HIGHEST_CREST, LACE_M, LANES, Patch, Train, WARP_TILES};
-use crate::render::world::{on_axis, pack};
-use crate::scene::{self, Outline, Scene};
+use crate::scene::{Outline, Patch as WaterBody};
 
 /// Between the waves that break on a shore with no swell.
 const WIND_SURF_PERIOD_S: f64 = 4.5;
@@ -20,7 +20,7 @@ pub(super) fn wrapped(value: DVec2, period: f64) -> Vec2 {
 
 impl Patch {
     /// All that depends on neither the time nor the camera.
-    pub fn at_rest(patch: &scene::Patch, waves: &PatchWaves, root: u32) -> Self {
+    pub fn at_rest(patch: &WaterBody, waves: &PatchWaves, root: u32) -> Self {
         let clarity = &patch.clarity;
         let spectra = [clarity.absorption_per_m, clarity.backscatter_per_m(), patch.bed_albedo];
         let [absorption_per_m, backscatter_per_m, bed_albedo] = match clarity.colour_absorption_per_m {
@@ -58,10 +58,10 @@ impl Patch {
 }
 
 /// Moves the patches to where they are at an instant, as seen from the camera.
-pub(super) fn moved(scene: &Scene, sample: &TimeSample, at_rest: &[Patch]) -> Vec<Patch> {
+pub(super) fn moved(world: &World, sample: &TimeSample, at_rest: &[Patch]) -> Vec<Patch> {
     let [warp_tiles, lanes, lace_m, noise_cells] = [WARP_TILES, LANES, LACE_M, NOISE_CELLS].map(f64::from);
-    let (camera_m, downwind) = (sample.view.position_m.truncate(), scene.wind.axis);
-    let moved = |(patch, &rest): (&scene::Patch, &Patch)| {
+    let (camera_m, downwind) = (sample.view.position_m.truncate(), world.wind.axis);
+    let moved = |(patch, &rest): (&WaterBody, &Patch)| {
         let (mut moved, drift_m) = (rest, patch.drift_m(sample.clock));
         let (in_water_m, lane_drift_m) = match patch.outline {
             Outline::River(..) => (DVec2::ZERO, drift_m / lanes),
@@ -80,12 +80,12 @@ pub(super) fn moved(scene: &Scene, sample: &TimeSample, at_rest: &[Patch]) -> Ve
             patch.swell.map_or(wind_surf_turns, |swell| swell.surf_turns(sample.clock)).rem_euclid(1.0)
                 as f32;
         if let Some((swell, waves)) = patch.swell.zip(patch.swell_waves()) {
-            let phases = swell.phases_rad(&waves, camera_m, sample.clock, scene.seed);
+            let phases = swell.phases_rad(&waves, camera_m, sample.clock, world.seed);
             moved.swell_east = pack(Spectrum(waves.map(|wave| wave.wavenumber_rad_m.x)));
             moved.swell_north = pack(Spectrum(waves.map(|wave| wave.wavenumber_rad_m.y)));
             moved.swell_phases = pack(Spectrum(phases));
         }
         moved
     };
-    scene.water.iter().zip(at_rest).map(moved).collect()
+    world.water.iter().zip(at_rest).map(moved).collect()
 }

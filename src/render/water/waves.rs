@@ -6,20 +6,20 @@ use glam::{DVec2, Vec2Swizzles, Vec4};
 use rayon::prelude::*;
 
 use super::patches::wrapped;
-use crate::frame::{CASCADE_SIZES_M, CASCADES, SeaState, TimeSample, WAVE_PERIOD_S, WaveSpectrum};
+use crate::constants::MOST_WAVES;
+use crate::frame::{CASCADE_SIZES_M, CASCADES, SeaState, TimeSample, WAVE_PERIOD_S, WaveSpectrum, World};
 use crate::gpu::{Buffer, Gpu, Recorder, Shape, Texture};
 use crate::light::water::slope_variance;
 use crate::random::random_share;
+use crate::render::layout::on_axis;
 use crate::render::mips::make_mips;
 use crate::render::shaders::base::{self, NOISE_CELLS};
 use crate::render::shaders::water::{
-    BREAKER_LAYERS, Bindings, CAUSTIC_TEXELS, Cascade, DrawWavesKernel, FOCUSING_CASCADES, FocusLightKernel,
-    GUST_M, KeepFoamKernel, MOST_WAVES, RADIX, SPECTRUM_NODES, Sea, Spectra, TransformWavesKernel,
+    BREAKER_LAYERS, Bindings, CAUSTIC_TEXELS, Cascade, DrawWavesKernel, FOCUS_DEPTHS, FOCUSING_CASCADES,
+    FocusLightKernel, GUST_M, KeepFoamKernel, RADIX, SPECTRUM_NODES, Sea, Spectra, TransformWavesKernel,
     WAVE_TEXELS, Wave,
 };
-use crate::render::world::on_axis;
-use crate::scene::Scene;
-use crate::table::smoothstep;
+use crate::table::{mix, smoothstep};
 
 /// Rays are marched to a cascade if its waves are this large a share of the camera's height.
 const TALL_SHARE: f64 = 0.008;
@@ -30,15 +30,20 @@ const MOST_TALL_CASCADES: usize = 3;
 const FLATTEST: f64 = 1e-7;
 /// Gusts cross the water at this share of the wind's speed.
 const GUST_SPEED: f64 = 0.6;
+/// Light airs ruffle the water only in patches: as the wind falls between these, its gustiness rises between those.
+const PATCHY_M_S: [f64; 2] = [3.5, 0.5];
+const GUSTINESS: [f64; 2] = [0.12, 1.02];
+/// Foam is drawn out into streaks as the wind rises between these.
+const STREAKING_M_S: [f64; 2] = [11.0, 20.0];
 
-pub(super) fn sea(scene: &Scene, sample: &TimeSample, state: &SeaState) -> Sea {
+pub(super) fn sea(world: &World, sample: &TimeSample, state: &SeaState) -> Sea {
     let (downwind, wind_m_s, camera_m) =
-        (scene.wind.axis, scene.wind.speed_m_s, sample.view.position_m.truncate());
+        (world.wind.axis, world.wind.speed_m_s, sample.view.position_m.truncate());
     let [along, across] = slope_variance(wind_m_s.max(1.0));
-    let among_gusts_m = on_axis(camera_m - GUST_SPEED * scene.wind.drift_m(sample.clock), downwind);
+    let among_gusts_m = on_axis(camera_m - GUST_SPEED * world.wind.drift_m(sample.clock), downwind);
     // The wind may have turned away from the tiles' axes.
     let turned = |along: f64, across: f64| {
-        DVec2::new(along, across).dot(on_axis(scene.wind.heading(), downwind).powf(2.0))
+        DVec2::new(along, across).dot(on_axis(world.wind.heading(), downwind).powf(2.0))
     };
     Sea {
         cascades: std::array::from_fn(|cascade| Cascade {
@@ -52,9 +57,8 @@ pub(super) fn sea(scene: &Scene, sample: &TimeSample, state: &SeaState) -> Sea {
             .map(|ripples| turned(ripples.x, ripples.y) as f32)
             .into(),
         gust_origin_m: wrapped(among_gusts_m, f64::from(GUST_M * NOISE_CELLS)),
-        // Light airs ruffle the water only in patches.
-        gustiness: (0.12 + 0.9 * smoothstep(3.5, 0.5, wind_m_s)) as f32,
-        streakiness: smoothstep(11.0, 20.0, wind_m_s) as f32,
+        gustiness: mix(GUSTINESS[0], GUSTINESS[1], smoothstep(PATCHY_M_S[0], PATCHY_M_S[1], wind_m_s)) as f32,
+        streakiness: smoothstep(STREAKING_M_S[0], STREAKING_M_S[1], wind_m_s) as f32,
         span_s: sample.span_s as f32,
         gust_smear_m: (GUST_SPEED * wind_m_s * sample.span_s) as f32,
         clock: sample.clock.phase(WAVE_PERIOD_S),
@@ -85,7 +89,7 @@ fn frequencies(gpu: &Gpu) -> Buffer<Wave> {
     Buffer::new(gpu, &(0..side * side * CASCADES as u32).into_par_iter().map(wave).collect::<Vec<_>>())
 }
 
-fn spectra(scene: &Scene, spectrum: &WaveSpectrum) -> Spectra {
+fn spectra(world: &World, spectrum: &WaveSpectrum) -> Spectra {
     let nodes = SPECTRUM_NODES as usize;
     let bands_rad_m: [(f64, f64); CASCADES] = std::array::from_fn(WaveSpectrum::band_rad_m);
     let curvature = |index: usize| {
@@ -96,8 +100,8 @@ fn spectra(scene: &Scene, spectrum: &WaveSpectrum) -> Spectra {
     Spectra {
         bands_rad_m: bands_rad_m.map(|band| DVec2::from(band).as_vec2()),
         curvatures: std::array::from_fn(curvature),
-        downwind: on_axis(scene.wind.heading(), scene.wind.axis).as_vec2(),
-        seed: (random_share(scene.seed, 0) * f64::from(u32::MAX)) as u32,
+        downwind: on_axis(world.wind.heading(), world.wind.axis).as_vec2(),
+        seed: (random_share(world.seed, 0) * f64::from(u32::MAX)) as u32,
     }
 }
 
@@ -113,9 +117,9 @@ pub(super) struct Waves {
 
 impl Waves {
     /// Draws each wave's height and phase.
-    pub fn draw(&mut self, recorder: &mut Recorder, scene: &Scene, state: &SeaState, water: &Bindings) {
+    pub fn draw(&mut self, recorder: &mut Recorder, world: &World, state: &SeaState, water: &Bindings) {
         let water_spectrum_out = self.spectrum.get_or_insert_with(|| frequencies(&recorder.gpu));
-        let water_spectra = &Buffer::new(&recorder.gpu, &[spectra(scene, &state.drawn)]);
+        let water_spectra = &Buffer::new(&recorder.gpu, &[spectra(world, &state.drawn)]);
         recorder.run(
             [WAVE_TEXELS, WAVE_TEXELS, CASCADES as u32],
             DrawWavesKernel { water, water_spectra, water_spectrum_out },
@@ -153,10 +157,9 @@ impl Waves {
 
     /// The caustics that that surface casts.
     pub fn focus_light(&mut self, recorder: &mut Recorder, water: &Bindings) -> Texture {
-        const DEPTHS: u32 = 3;
         let shape = Shape::flat(CAUSTIC_TEXELS, CAUSTIC_TEXELS).stacked(FOCUSING_CASCADES).mipped(u32::MAX);
         let caustics = self.caustics.fit(&recorder.gpu, shape);
-        let water_landings = &self.landings.fit(&recorder.gpu, DEPTHS * shape.size.element_product());
+        let water_landings = &self.landings.fit(&recorder.gpu, FOCUS_DEPTHS * shape.size.element_product());
         for pass_number in 0..2 {
             let water_nets_out = &caustics.level(0);
             recorder.run(shape.size, FocusLightKernel { water, water_landings, water_nets_out, pass_number });

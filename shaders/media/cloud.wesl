@@ -1,0 +1,43 @@
+// A layer of cloud as a medium, in its full detail. As in the air, light that is only diffracted counts as unscattered.
+
+import package::atmosphere::air::{air, sample_particle_phases, scaled_particle_phases};
+import package::base::medium::{MediumBound, MediumPoint};
+import package::base::phase::sample_henyey_greenstein;
+import package::base::ray::Ray;
+import package::base::sampler::random;
+import package::base::spectrum::{Spectrum, grey};
+import package::clouds::beam_light::{ICE_ASYMMETRIES, ICE_LOBE_SHARES, ice_lobes};
+import package::clouds::layer::{CloudLayer, cloud_layer, water_share};
+import package::clouds::march::{layer_stretch_m, place_on_ray};
+import package::clouds::shape::{cloud_fill, cloud_shape, layer_on_ray};
+
+fn cloud_peak_share(layer: CloudLayer) -> f32 {
+    return mix(air.droplet_peak_share, ICE_LOBE_SHARES.x, layer.ice);
+}
+
+fn cloud_bound(index: u32, ray: Ray, from_m: f32, to_m: f32) -> MediumBound {
+    let layer = cloud_layer(index);
+    let span_m = layer_stretch_m(layer, ray, from_m, to_m);
+    return MediumBound(span_m.x, span_m.y, layer.extinction_per_m * (1.0 - cloud_peak_share(layer)), layer.billow_m);
+}
+
+fn cloud_at(index: u32, ray: Ray, t_m: f32) -> MediumPoint {
+    const FINEST_M = 0.01;
+    let layer = layer_on_ray(index, ray);
+    let place = place_on_ray(layer, ray, t_m);
+    let shape = cloud_shape(layer, index, place, FINEST_M);
+    let share = cloud_fill(shape, 0.0) * water_share(layer, place.z) * (1.0 - cloud_peak_share(layer));
+    return MediumPoint(layer.extinction_per_m * share, grey(1.0), grey(0.0), max(shape.skip_m, 0.0));
+}
+
+fn cloud_phase(index: u32, chord: f32, has_peak: bool) -> Spectrum {
+    let shares = ICE_LOBE_SHARES * vec3f(f32(has_peak), 1.0, 1.0) / (1.0 - ICE_LOBE_SHARES.x);
+    let of_ice = dot(shares, ice_lobes(1.0 - 0.5 * chord * chord));
+    return grey(mix(scaled_particle_phases(chord, has_peak).y, of_ice, cloud_layer(index).ice));
+}
+
+fn sample_cloud_phase(index: u32) -> f32 {
+    let is_forward = random() * (1.0 - ICE_LOBE_SHARES.x) < ICE_LOBE_SHARES.y;
+    let of_ice = sample_henyey_greenstein(select(ICE_ASYMMETRIES.z, ICE_ASYMMETRIES.y, is_forward));
+    return mix(sample_particle_phases().y, of_ice, cloud_layer(index).ice);
+}

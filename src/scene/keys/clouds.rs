@@ -1,0 +1,142 @@
+//! `[[clouds]]`, and the layer that `weather.cloud_cover` stands for.
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::ground::Ground;
+use super::weather::Weather;
+use crate::scene::values::cloud_layer::{CloudKind, CloudLayer, HIGHEST_M, MAX_LAYERS, THINNEST_M};
+use crate::scene::values::{Checked, Problem, Section};
+use crate::table::{mix, solve_rising};
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Written {
+    /// Sets the shapes, and the other keys' defaults.
+    kind: CloudKind,
+    /// As `weather.cloud_cover`. For a veil with an optical depth under 1.4, the share of the sky where it
+    /// has half that depth.
+    cover: Option<f64>,
+    /// The height of its base. The kind's own counts from the ground at the place. Given only the base or the top, the layer keeps the kind's thickness.
+    base_m: Option<f64>,
+    /// At least 50 m above the base, and at most 20,000.
+    top_m: Option<f64>,
+    /// The mean over the cloudy columns, from 0.01 to 500. Extinction stops at 1 per metre.
+    optical_depth: Option<f64>,
+    /// From 0 to 1; by default 1. At 0, full cover is an even slab.
+    variation: Option<f64>,
+    /// Up to 120; by default the weather's.
+    wind_speed_m_s: Option<f64>,
+    /// By default the weather's. Cirrus fibres lie near the wind's line.
+    wind_from_deg: Option<f64>,
+}
+
+impl Written {
+    fn resolve(&self, section: &Section, weather: &Weather, ground: &Ground) -> Checked<CloudLayer> {
+        let (typical, floor_m) =
+            (CloudLayer::typical(self.kind).lifted(ground.place_m), lowest_base_m(ground));
+        let thickness_m = typical.top_m - typical.base_m;
+        let top_m = section.optional("top_m", self.top_m, floor_m + THINNEST_M..=HIGHEST_M)?;
+        let usual_base_m = match top_m {
+            Some(top_m) if top_m < typical.base_m + thickness_m / 4.0 => {
+                (top_m - thickness_m).max((floor_m + top_m - THINNEST_M) / 2.0)
+            }
+            _ => typical.base_m,
+        };
+        let base_m = section.number("base_m", self.base_m, usual_base_m, floor_m..=HIGHEST_M - THINNEST_M)?;
+        let top_m = top_m.unwrap_or((base_m + thickness_m).min(HIGHEST_M));
+        section.assume("top_m", top_m);
+        if top_m < base_m + THINNEST_M {
+            return Err(section.problem(
+                "top_m",
+                format!("it must be at least {THINNEST_M} m above the base, at {base_m} m"),
+            ));
+        }
+        let own_cover = weather.observed_cover.unwrap_or(typical.cover);
+        let usual_cover =
+            weather.given_cover.map_or(own_cover, |(cover, onset)| mix(own_cover, cover, onset));
+        Ok(CloudLayer {
+            base_m,
+            top_m,
+            variation: section.number("variation", self.variation, 1.0, 0.0..=1.0)?,
+            wind: weather.wind.overridden(section, self.wind_speed_m_s, self.wind_from_deg, 120.0)?,
+            ..typical.with_amount(
+                section.number("cover", self.cover, usual_cover, 0.0..=1.0)?,
+                section.number("optical_depth", self.optical_depth, typical.optical_depth, 0.01..=500.0)?,
+            )
+        })
+    }
+}
+
+/// Cloud may lie in a valley below the place.
+fn lowest_base_m(ground: &Ground) -> f64 {
+    if ground.terrain.is_some() { ground.floor_m.max(0.0).min(ground.place_m) } else { 0.0 }
+}
+
+/// Widens or narrows observed layers together, so that `onset` takes their joint cover to `cover`.
+fn with_joint_cover(layers: Vec<CloudLayer>, cover: f64, onset: f64) -> Vec<CloudLayer> {
+    // From nothing at -1, through its own cover at 0, to all the sky at 1.
+    let changed = |layer: &CloudLayer, by: f64| mix(layer.cover, f64::from(by > 0.0), by.abs());
+    let opaque = || layers.iter().filter(|layer| !layer.is_sun_veil);
+    let joint = |by: f64| 1.0 - opaque().map(|layer| 1.0 - changed(layer, by)).product::<f64>();
+    let by = match cover {
+        0.0 => -1.0,
+        _ if cover == joint(0.0) => 0.0,
+        _ => solve_rising([-1.0, 1.0], cover, joint),
+    };
+    let reshaped = |layer: &CloudLayer| {
+        let cover = changed(layer, onset * if layer.is_sun_veil { -1.0 } else { by });
+        CloudLayer { at_sun: layer.at_sun * (1.0 - onset), ..layer.with_amount(cover, layer.optical_depth) }
+    };
+    layers.iter().map(reshaped).collect()
+}
+
+/// The layers of a scene with no `[[clouds]]`, with heights above the place.
+fn unwritten_layers(observed: Vec<CloudLayer>, weather: &Weather) -> Vec<CloudLayer> {
+    match (weather.given_cover, observed.is_empty()) {
+        (Some((cover, onset)), true) => vec![CloudLayer::for_cover(cover * onset)],
+        (Some((cover, onset)), false) => with_joint_cover(observed, cover, onset),
+        (None, _) => observed,
+    }
+}
+
+/// The layers that hold any cloud, from the lowest up.
+pub fn resolve(
+    root: &Section,
+    written: &[Written],
+    observed: Vec<CloudLayer>,
+    weather: &Weather,
+    ground: &Ground,
+) -> Checked<Vec<CloudLayer>> {
+    if written.len() > MAX_LAYERS {
+        return Err(Problem::new(
+            format!("clouds.{}", MAX_LAYERS + 1),
+            format!("a scene can have {MAX_LAYERS} layers at most"),
+        ));
+    }
+    if weather.given_cover.is_some()
+        && !written.is_empty()
+        && written.iter().all(|layer| layer.cover.is_some())
+    {
+        return Err(Problem::new(
+            "weather.cloud_cover",
+            "every layer in [[clouds]] has its own `cover`, so this would do nothing",
+        ));
+    }
+    let mut layers: Vec<CloudLayer> = if written.is_empty() {
+        let placed = |layer: CloudLayer| CloudLayer { wind: weather.wind, ..layer.lifted(ground.place_m) };
+        unwritten_layers(observed, weather).into_iter().map(placed).collect()
+    } else {
+        let resolve = |(place, layer): (usize, &Written)| {
+            layer.resolve(&root.inner(format!("clouds.{place}")), weather, ground)
+        };
+        (1..).zip(written).map(resolve).collect::<Checked<_>>()?
+    };
+    (0..)
+        .zip(&mut layers)
+        .for_each(|(place, layer)| (layer.place, layer.billow_room_m) = (place, layer.top_m - layer.base_m));
+    layers.retain(|layer| layer.cover > 0.0);
+    layers.sort_by(|a, b| (a.base_m + a.top_m).total_cmp(&(b.base_m + b.top_m)));
+    (0..).zip(&mut layers).for_each(|(pattern, layer)| layer.pattern = pattern);
+    Ok(layers)
+}

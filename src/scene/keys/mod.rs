@@ -1,0 +1,150 @@
+//! A file for each table of a scene, which checks what is written there and fills in its defaults.
+
+pub mod atmosphere;
+pub mod camera;
+pub mod clouds;
+pub mod exposure;
+pub mod ground;
+pub mod keyframe;
+pub mod location;
+pub mod optics;
+pub mod output;
+pub mod scene;
+pub mod schema;
+pub mod sequence;
+pub mod sky;
+pub mod swell;
+pub mod water;
+pub mod weather;
+
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use self::atmosphere::AirChanges;
+use self::scene::{Media, Scene};
+use self::water::Patch;
+use crate::astro;
+use crate::light::spectrum::Spectrum;
+use crate::scene::inputs::files::Files;
+use crate::scene::values::{Checked, Section, date};
+
+/// What a sea reflects of daylight, averaged over all directions.
+const SEA_ALBEDO: f64 = 0.06;
+
+const CALM_M_S: f64 = 2.5;
+
+#[derive(Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct Written {
+    /// From 1600 to 2400, as in 2026-06-21T21:30:00; with no offset, local time at the place. Or an event, as
+    /// in "2026-06-21 sunset -20m".
+    date: date::WrittenDate,
+    /// Picks the clouds and the waves; by default 0.
+    #[serde(default)]
+    seed: u64,
+    /// The place. It may be left out only where `weather.epw` gives one.
+    #[serde(default)]
+    location: location::Written,
+    /// Puts the sun here by hand, at 1 AU. Stars, moon and events still follow the date.
+    sun: Option<sky::WrittenSun>,
+    /// The cloudless air.
+    #[serde(default)]
+    atmosphere: atmosphere::Written,
+    /// Cloud cover, wind and visibility.
+    #[serde(default)]
+    pub weather: weather::Written,
+    /// Up to four layers, which may overlap.
+    #[serde(default)]
+    clouds: Vec<clouds::Written>,
+    /// What shines.
+    #[serde(default)]
+    sky: sky::Written,
+    /// The land.
+    #[serde(default)]
+    ground: ground::Written,
+    /// Patches of water. One may have no outline, and reaches the horizon.
+    #[serde(default)]
+    water: Vec<water::Written>,
+    /// Where the picture is taken from.
+    #[serde(default)]
+    camera: camera::Written,
+    /// How the displayed picture is exposed.
+    #[serde(default)]
+    exposure: exposure::Written,
+    /// Makes many frames. Give two of `frames`, `interval` and `until`; `frames` alone runs in real time.
+    pub sequence: Option<sequence::Written>,
+    /// What is written.
+    #[serde(default)]
+    output: output::Written,
+    /// Numbers of the scene as they are at a later frame, under their own keys.
+    #[serde(default)]
+    pub keyframe: Vec<keyframe::Written>,
+}
+
+impl Written {
+    /// The weather is that of `elapsed_s` after the date.
+    pub fn resolve(
+        &self,
+        root: &Section,
+        files: &Files,
+        row_count: Option<u32>,
+        elapsed_s: f64,
+    ) -> Checked<Scene> {
+        let station = self.weather.station(files)?;
+        let (site, timezone) = self.location.resolve(&root.inner("location"), station)?;
+        let date = self.date.resolve("date", &site, &timezone)?;
+        let doubts = [date::doubt(date, &site), station.and_then(|station| weather::doubt(&station, &site))];
+        let (date, mut notes) = (date.to_utc(), Vec::from_iter(doubts.into_iter().flatten()));
+        let weather =
+            self.weather.resolve(&root.inner("weather"), files, astro::seconds_after(date, elapsed_s))?;
+        let water = water::resolve(root, &self.water, weather.wind, self.ground.heightmap.is_some())?;
+        let ground = self.ground.resolve(&root.inner("ground"), files, &site, &water)?;
+        let far_albedo = Patch::sea_among(&water).map_or(ground.albedo, |_| Spectrum::flat(SEA_ALBEDO));
+        let (mut air, mut fog) =
+            self.atmosphere.resolve(root, &site, &ground, far_albedo, weather.visibility, &mut notes)?;
+        let daylight = weather.daylight.filter(|_| self.clouds.is_empty());
+        if let Some(daylight) = daylight.filter(|_| !self.weather.gives_visibility()) {
+            daylight.fit_haze(&mut air, &mut fog, self.atmosphere.gives_aerosol());
+        }
+        let reported = daylight.map_or_else(|| weather.layers.clone(), |daylight| daylight.layers(&air, fog));
+        let camera = self.camera.resolve(&root.inner("camera"), &ground, &water, &mut notes)?;
+        let (sky, airglow_cd_m2) = self.sky.resolve(&root.inner("sky"), files)?;
+        let mut scene = Scene {
+            date,
+            weather_date: self.weather.date(&site, &timezone)?.unwrap_or(date),
+            timezone: timezone.clone(),
+            seed: self.seed,
+            site,
+            sun_direction: self.sun.as_ref().map(|sun| sun.resolve()).transpose()?,
+            air,
+            // A weather file has another haze at each hour.
+            air_changes: AirChanges {
+                haze: daylight.is_some() && !self.atmosphere.gives_aerosol(),
+                elevation: false,
+            },
+            fog,
+            wind: weather.wind,
+            is_calm: weather.wind.speed_m_s < CALM_M_S,
+            clouds: clouds::resolve(root, &self.clouds, reported, &weather, &ground)?,
+            media: Media { airglow_cd_m2 },
+            sky,
+            ground,
+            water,
+            exposure: self.exposure.resolve(&root.inner("exposure"))?,
+            sequence: None,
+            output: self.output.resolve(&root.inner("output"), &camera, &files.folder)?,
+            camera,
+            notes,
+        };
+        if let Some(sequence) = &self.sequence {
+            scene.set_sequence(sequence.resolve(
+                &root.inner("sequence"),
+                date,
+                &site,
+                &timezone,
+                row_count,
+            )?)?;
+        }
+        Ok(scene)
+    }
+}

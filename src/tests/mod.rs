@@ -1,0 +1,21 @@
+//! Whole scenes, through the library. They need an adapter, and fail without one.
+
+mod animation;
+mod any_scene;
+mod astronomy;
+mod cameras;
+mod clouds;
+mod display;
+mod eclipses;
+mod garbled;
+mod land;
+#[path = "../../tests/suite/near.rs"]
+mod near;
+mod night;
+mod patches;
+mod reference;
+mod sea;
+mod sky;
+mod support;
+mod water;
+mod weather;
