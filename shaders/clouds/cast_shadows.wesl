@@ -1,33 +1,23 @@
-// The clouds' shadows. Pass 0 finds each point's over one step toward the key light. Each later
-// pass doubles the distance, by joining to it the shadow of the point where it ended.
+// Fills the shadow maps.
 
-import package::base::sampling::{node_share, pass_number, tiled};
-import package::base::world::key_light;
-import package::clouds::grid::{
-    GRID_LEVELS, STORED_DECAY, cell_coordinates, cell_place, cell_step_m, cloud_cells, cloud_shade, stored_beam,
-    to_layer_edge_m,
-};
-import package::clouds::layer::{cloud_layer, layer_pace, water_share};
+import package::clouds::column::{underside_of, vertical_depth};
+import package::clouds::depth::depth_to_light;
+import package::clouds::layer::{CLOUD_LAYERS, cloud_beam, cloud_layer, layer_place};
+import package::clouds::shadow_map::shadow_map_point_m;
 
-override IS_FIRST_STEP: bool;
+var cloud_shadow_maps_out: texture_storage_2d_array<rgba32float, write>;
 
-var cloud_next_shade_out: texture_storage_3d<r32float, write>;
+const SHADOW_MAP_STEPS = 32u;
 
 @compute @workgroup_size(8, 8)
 fn main(@builtin(global_invocation_id) id: vec3u) {
-    let index = id.z / (GRID_LEVELS + 1u);
-    let layer = cloud_layer(index);
-    let place = vec3f(cell_place(id).xy, node_share(id.z % (GRID_LEVELS + 1u), GRID_LEVELS + 1u));
-    let pace = layer_pace(layer, key_light().direction);
-    var passed: f32;
-    if IS_FIRST_STEP {
-        let step_m = min(cell_step_m(pace), to_layer_edge_m(place.z, pace));
-        let middle = place + 0.5 * step_m * pace;
-        let fill = textureSampleLevel(cloud_cells, tiled, cell_coordinates(index, middle), 0.0).x;
-        passed = exp(-STORED_DECAY * fill * water_share(layer, middle.z) * layer.extinction_per_m * step_m);
+    let point_m = shadow_map_point_m((vec2f(id.xy) + 0.5) / vec2f(textureDimensions(cloud_shadow_maps_out)));
+    var held: vec2f;
+    if id.z < CLOUD_LAYERS {
+        held = cloud_beam(cloud_layer(id.z), depth_to_light(id.z, point_m, 0.0, SHADOW_MAP_STEPS));
     } else {
-        passed = textureLoad(cloud_shade, id, 0).x
-            * stored_beam(index, place + pace * cell_step_m(pace) * f32(1u << (pass_number - 1u)));
+        let layer = cloud_layer(0u);
+        held = underside_of(layer, vertical_depth(layer, 0u, layer_place(layer, point_m, 0.0).xy));
     }
-    textureStore(cloud_next_shade_out, id, vec4f(passed));
+    textureStore(cloud_shadow_maps_out, id.xy, id.z, vec4f(held, 0.0, 0.0));
 }

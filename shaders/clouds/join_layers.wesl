@@ -4,33 +4,51 @@ import package::atmosphere::air::air;
 import package::atmosphere::daylight::skylight_lux;
 import package::atmosphere::diffuse::FROM_ABOVE_ROW;
 import package::base::constants::{EARTH_RADIUS_M, MOST_LAYERS};
+import package::base::random::even_pair;
 import package::base::reduce::workgroup_sum;
 import package::base::spectrum::luminance_of;
 import package::base::world::key_light;
-import package::clouds::diffusion::cloud_columns;
-import package::clouds::grid::grid_side;
-import package::clouds::layer::{CLOUD_LAYERS, cloud_layer, cloudscape, layer_asymmetry};
+import package::clouds::column::{diffuse_shares, scattered_shares, underside_of, vertical_depth};
+import package::clouds::depth::cloud_column_m;
+import package::clouds::layer::{CLOUD_LAYERS, cloud_beam, cloud_layer, cloudscape, layer_asymmetry, layer_pace};
 import package::clouds::shadows::{GAPS, Gap, open_horizon};
 
 var<storage, read_write> cloud_gaps_out: array<Gap, GAPS>;
 
+const JOINED_COLUMNS = 1024u;
+
+// The beam's light that leaks down and up, and the beam that passes, sharply and softly.
+// Then the column's diffuse shares, and its underside.
+fn column_shares(index: u32, place: vec2f) -> mat2x4f {
+    const STEPS = 32u;
+    let layer = cloud_layer(index);
+    let foot = vec3f(place, 0.0);
+    let pace = layer_pace(layer, vec3f(key_light().direction.xy, max(abs(key_light().direction.z), 0.02)));
+    let slant_depth =
+        layer.extinction_per_m * cloud_column_m(layer, index, foot, foot + pace / pace.z, 1e9, STEPS);
+    let depth = vertical_depth(layer, index, place);
+    return mat2x4f(
+        vec4f(scattered_shares(layer, slant_depth), cloud_beam(layer, slant_depth)),
+        vec4f(diffuse_shares(layer, depth), underside_of(layer, depth)),
+    );
+}
+
 @compute @workgroup_size(256)
 fn main(@builtin(local_invocation_index) thread: u32) {
-    let columns = grid_side() * grid_side();
     var means: array<mat2x4f, MOST_LAYERS>;
     for (var index = 0u; index < CLOUD_LAYERS; index++) {
         var sum = mat2x4f();
-        for (var column = thread; column < columns; column += 256u) {
-            sum += cloud_columns[index * columns + column];
+        for (var column = thread; column < JOINED_COLUMNS; column += 256u) {
+            sum += column_shares(index, even_pair(column));
         }
-        means[index] = mat2x4f(workgroup_sum(thread, sum[0]), workgroup_sum(thread, sum[1])) * (1.0 / f32(columns));
+        means[index] =
+            mat2x4f(workgroup_sum(thread, sum[0]), workgroup_sum(thread, sum[1])) * (1.0 / f32(JOINED_COLUMNS));
         // Columns know nothing of the clouds' sides, which hide most of the low sky.
         let layer = cloud_layer(index);
         let hidden = 1.0 - means[index][1].x;
         let with_sides = max(
             hidden, pow(layer.cover, 0.75) * (1.0 - exp(-1.66 * (1.0 - layer_asymmetry(layer)) * layer.optical_depth)),
         );
-        means[index][1].z = means[index][1].x;
         means[index][1].x = 1.0 - with_sides;
         means[index][1].y *= sqrt(with_sides / max(hidden, 1e-6));
     }
@@ -56,12 +74,13 @@ fn main(@builtin(local_invocation_index) thread: u32) {
         let leaked = means[index][0].xy + 1e-20;
         // Even a level beam meets a layer that curves across it.
         let incidence = sqrt(sine * sine + 0.5 * cloud_layer(index).thickness_m / EARTH_RADIUS_M);
-        let caught = incidence * gaps[index + 1u].beam.y * (1.0 - means[index][0].w) * open_horizon(cloud_layer(index));
+        let caught = incidence * gaps[index + 1u].beam.y * (1.0 - means[index][0].w)
+            * open_horizon(cloud_layer(index), key_light().direction);
         let sent = caught * leaked / (leaked.x + leaked.y);
         let reflected = means[index][1].y;
         let passed_on = (1.0 - reflected) / (1.0 - reflected * albedo[index]);
         gaps[index].layer_down = sent.x;
-        gaps[index].underside = vec2f(means[index][0].x, means[index][1].z);
+        gaps[index].underside = means[index][1].zw;
         albedo[index + 1u] = reflected + passed_on * (1.0 - reflected) * albedo[index];
         rising[index + 1u] = sent.y + passed_on * (rising[index] + albedo[index] * sent.x);
     }

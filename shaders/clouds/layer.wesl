@@ -1,54 +1,66 @@
-// Cloud layers. Each is one square tile, repeated around the planet and carried by its wind,
-// so light is solved once for the tile and is as good at the horizon as overhead.
+// Cloud layers. Each has a weather map that its wind carries, and a form that says how cloud grows from that map.
 
 import package::base::constants::{DROPLET_ASYMMETRY, MOST_LAYERS};
 import package::base::math::along_axis;
-import package::base::world::IS_SMEARED;
+import package::base::medium::shell_span_m;
+import package::base::ray::{Ray, height_at, point_at};
+import package::base::world::{IS_SMEARED, world};
 
 struct CloudLayer {
     // The strength of each octave of the weather map, from the coarsest.
     octaves: array<vec4f, 2>,
-    // Repeats of the billow texture per tile at three scales, and how far it has risen at each.
-    billow_repeats: vec3f,
-    // The height of the largest billows.
-    billow_m: f32,
-    billow_rise: vec3f,
-    tile_m: f32,
-    // Fewer along the first axis and upward, where billows are drawn out into fibres.
-    billow_repeats_along: vec3f,
-    billow_squash: f32,
-    // The tile's first axis; where the camera is, in tiles; and how far the tile has drifted.
+    // For each scale of noise: its repeats per map along, across and up; and how far it has risen, in repeats.
+    scales: array<vec4f, 4>,
+    // What each scale adds to the moisture, in standard deviations: where the cloud grows, and where it is torn.
+    billows: vec4f,
+    wisps: vec4f,
+    // The width of the largest shapes of each scale.
+    widths_m: vec4f,
+    // The map's first axis; where the camera is from the origin, in maps; and where on the map it is.
     axis: vec2f,
-    camera_tiles: vec2f,
+    camera_maps: vec2f,
     offset: vec2f,
     // How much farther it drifts in the sample's span.
     smear: vec2f,
-    // The thickness of the cloud's edge at its base and at its top.
-    softness_m: vec2f,
+    // The excess of moisture at which the density is full: where the cloud grows, and where it is torn.
+    softness: vec2f,
+    // How far a ray may go for each unit of moisture that is missing: among the largest shapes, and among the finer.
+    skip_m: vec2f,
+    // The strength of the waves across the wind, and their number per map.
+    waves: vec2f,
+    // Of a placed grid, in maps. Zero for any other layer.
+    grid_maps: vec2f,
     base_m: f32,
     thickness_m: f32,
-    // The width of a typical cloud, as repeats per tile.
-    cells: f32,
-    // How steep the weather map usually is.
-    map_slope_per_m: f32,
-    // No ray skips further than this, as the map may be steeper than usual.
-    longest_skip_m: f32,
-    // How far the map is made of separate cells, and is drawn out along the first axis.
+    // The width of the smallest shapes that stand out. A soft cloud has none that are fine.
+    billow_m: f32,
+    // No ray need take shorter steps, unless it is close to the cloud.
+    step_m: f32,
+    // The map levels off at this moisture, so that even the middle of a patch has gaps between its cells.
+    plateau: f32,
+    // The share of the largest scale that is packed cells.
     cellularity: f32,
+    // How far the map is drawn out along the wind, and how far it bends the noise, in maps.
     stretch: f32,
-    // How fast the top rises with the map, how much of the thickness follows the map even far
-    // inside a cloud, and how far the base hangs below or lifts above its mean.
+    bend: f32,
+    // The excess that it takes to reach the top, and how much of that is needed only near the top.
+    rise: f32,
     steepness: f32,
-    relief: f32,
-    base_relief: f32,
+    // The share of the thickness by which the base lifts where the cloud is weak.
+    hang: f32,
+    // The heights that stand for a unit of moisture at the base, and under the top.
+    base_depth_m: f32,
+    lid_depth_m: f32,
     // The share by which the density falls from top to base.
     thinning: f32,
-    // How far the base trails behind the top, in tiles.
+    // How far the base trails behind the top, in maps.
     shear: f32,
-    // How ragged it is even where the air rises.
+    // How torn it is even where the air rises, and the excess that makes it whole.
     tearing: f32,
+    crisp_excess: f32,
     // How far whole regions are cloudier or clearer than the mean, which shows from high above.
     patchiness: f32,
+    // How far its storms spread into anvils. Zero if it has no storms.
     anvil: f32,
     // 0 for droplets, 1 for ice.
     ice: f32,
@@ -71,11 +83,13 @@ struct Cloudscape {
     layers: array<CloudLayer, MOST_LAYERS>,
     // The ground at the scene's origin: east and north of the camera, and its height.
     place_m: vec3f,
-    to_sun: vec3f,
     // Of the highest layer.
     top_m: f32,
+    to_sun: vec3f,
     // Where most of the beam is caught.
     lit_height_m: f32,
+    // The shadow maps are finest within this distance of the camera.
+    near_m: f32,
 }
 
 // Kernels finish it, so it keeps a buffer of its own.
@@ -87,8 +101,8 @@ override CLOUD_LAYERS: u32;
 var<private> cloud_moment: f32;
 
 const NO_LAYER = MOST_LAYERS;
-// How far the weather map is bent, in cloud widths.
-const MAP_BEND = 0.1;
+// The side of a weather map.
+const MAP_M = 128000.0;
 // The share of scattered light outside the diffraction peak.
 const UNDIFFRACTED = 0.55;
 
@@ -101,28 +115,31 @@ fn cloud_layer(index: u32) -> CloudLayer {
     return cloudscape.layers[layer_index(index)];
 }
 
-// A place in a layer: tiles along its two axes, and the height from base 0 to top 1.
-fn layer_place(layer: CloudLayer, point_m: vec2f, height_m: f32) -> vec3f {
-    let tiles = along_axis(point_m, layer.axis) / layer.tile_m + layer.camera_tiles;
-    // Away from the origin the rows of tiles meander, so that no line of repeats runs to the horizon.
-    let swing = sin(tiles.yx * vec2f(1.03, 0.79));
+// A place in a layer: maps along its two axes, and the height from base 0 to top 1.
+// The globe is projected stereographically, so that clouds keep their shapes out to its limb.
+fn layer_place(layer: CloudLayer, point_m: vec3f, height_m: f32) -> vec3f {
+    let maps_per_m = (2.0 * world.radius_m / MAP_M) / (2.0 * world.radius_m + point_m.z + height_m);
     var offset = layer.offset;
     if IS_SMEARED {
         offset += layer.smear * cloud_moment;
     }
     return vec3f(
-        tiles + vec2f(0.2, 0.25) * swing * swing * swing + offset, (height_m - layer.base_m) / layer.thickness_m,
+        along_axis(point_m.xy, layer.axis) * maps_per_m + offset, (height_m - layer.base_m) / layer.thickness_m,
     );
+}
+
+fn place_on_ray(layer: CloudLayer, ray: Ray, t_m: f32) -> vec3f {
+    return layer_place(layer, point_at(ray, t_m), height_at(ray, t_m));
 }
 
 // The change of place per metre along a direction.
 fn layer_pace(layer: CloudLayer, direction: vec3f) -> vec3f {
-    return vec3f(along_axis(direction.xy, layer.axis) / layer.tile_m, direction.z / layer.thickness_m);
+    return vec3f(along_axis(direction.xy, layer.axis) / MAP_M, direction.z / layer.thickness_m);
 }
 
-// Rising air condenses more water the higher it gets.
-fn water_share(layer: CloudLayer, height: f32) -> f32 {
-    return 1.0 - layer.thinning * exp(-6.0 * max(height, 0.0));
+// The stretch of the ray within the layer that holds `t_m` or follows it.
+fn layer_stretch_m(layer: CloudLayer, ray: Ray, t_m: f32, end_m: f32) -> vec2f {
+    return shell_span_m(ray, layer.base_m, layer.base_m + layer.thickness_m, t_m, end_m);
 }
 
 fn layer_asymmetry(layer: CloudLayer) -> f32 {

@@ -1,160 +1,132 @@
-// Marching a ray through one layer: finding its next cloud, and crossing one piece of it.
+// Marching a ray through one layer, to the end of its next piece of cloud. Each piece is lit at one point.
 
 import package::base::math::square;
-import package::base::medium::shell_span_m;
-import package::base::ray::{Ray, footprint_at, height_at, point_at};
-import package::base::world::{KEY_LIGHT, key_light};
-import package::clouds::beam_light::{FineBeam, ICE_LOBE_SHARES, fine_beam_at, forward_light, ice_lobes};
-import package::clouds::layer::{CloudLayer, UNDIFFRACTED, cloud_beam, layer_place, water_share};
-import package::clouds::shape::{BLUR_OUTWARD, CloudShape, cloud_shape, layer_on_ray, mean_fill};
-import package::sky::table::Sight;
+import package::base::ray::{Ray, footprint_at};
+import package::clouds::layer::{CloudLayer, UNDIFFRACTED, place_on_ray};
+import package::clouds::shape::{
+    CloudBody, clear_distance_m, cloud_body, detail_reach, detailed_excess, layer_on_ray, mean_share, softness_of,
+};
 
 const NO_CLOUD_M = 1e30;
 // A piece of cloud this deep is opaque, even to the sun.
 const OPAQUE_DEPTH = 11.0;
-const MOST_SEARCH_STEPS = 320u;
-const MOST_PIECE_STEPS = 64u;
-// The beam is found afresh once this much more of the picture has been marched.
-const LEAST_RELIT = 0.14;
+// A ray's steps have doubled in length after this many, so that it reaches any horizon. It takes at most the second.
+const PATIENT_STEPS = 150.0;
+const MOST_CLOUD_STEPS = 900u;
+// How deep a piece may be, as a polynomial in the depth in front of it. Two such pieces are opaque.
+const PIECE_ROOM = vec3f(1.0, 2.0, 7.0);
+// A wisp that is thinner than this is lit with the cloud behind it.
+const SLIGHTEST_DEPTH = 0.03;
+// A piece that is spread over this many free paths of the densest cloud may be half as deep.
+const SPREAD_FREE_PATHS = 6.0;
+// Detail that a step would pass over is left out, as if the footprint were this share of the step.
+const STEP_BLUR = 0.3;
+// Edges are blurred over about a footprint.
+const EDGE_BLUR = 0.8;
 
 // Steps are never much shorter than a footprint: 1 in standard quality, more in draft.
 override STEP_FOOTPRINTS: u32;
-// In one pixel.
+// In one pixel. A ray that grazes a layer is costly and meets many clouds, so there it is only the root of this.
 override MOST_CLOUD_RAYS: u32;
 // What rough water reflects is blurred, so it is marched more coarsely still.
 @argument override IS_FOR_ROUGH_WATER: bool;
 
-fn place_on_ray(layer: CloudLayer, ray: Ray, t_m: f32) -> vec3f {
-    return layer_place(layer, point_at(ray, t_m).xy, height_at(ray, t_m));
-}
-
-fn least_step_m(layer: CloudLayer, ray: Ray, t_m: f32) -> f32 {
-    let footprint_m = min(min(max(footprint_at(ray, t_m), 0.00015 * t_m), 0.006 * t_m), 0.15 * layer.longest_skip_m);
-    return f32(STEP_FOOTPRINTS) * select(1.0, 3.5, IS_FOR_ROUGH_WATER)
-        * max(2.0 * footprint_m, 0.2 * layer.softness_m.y + 2.0);
-}
-
-// Edges are blurred to a footprint, but never so much that clouds fatten.
-fn edge_blur_m(layer: CloudLayer, ray: Ray, t_m: f32) -> f32 {
-    return min(footprint_at(ray, t_m), 0.15 * layer.billow_m);
-}
-
-// The stretch of the ray within the layer that holds `t_m` or follows it.
-fn layer_stretch_m(layer: CloudLayer, ray: Ray, t_m: f32, end_m: f32) -> vec2f {
-    return shell_span_m(ray, layer.base_m, layer.base_m + layer.thickness_m, t_m, end_m);
-}
-
-// A distance just short of the layer's next cloud.
-fn find_cloud_m(index: u32, ray: Ray, from_m: f32, end_m: f32) -> f32 {
-    let layer = layer_on_ray(index, ray);
-    var stretch_m = layer_stretch_m(layer, ray, from_m, end_m);
-    var t_m = stretch_m.x;
-    var clear_m = t_m;
-    var is_found = false;
-    var count = 0u;
-    while t_m < stretch_m.y {
-        let shape = cloud_shape(layer, index, place_on_ray(layer, ray, t_m), footprint_at(ray, t_m));
-        is_found = shape.inside_m > -BLUR_OUTWARD * edge_blur_m(layer, ray, t_m);
-        count++;
-        if is_found || count == MOST_SEARCH_STEPS {
-            break;
-        }
-        let least_m = least_step_m(layer, ray, t_m);
-        clear_m = t_m;
-        t_m += max(min(shape.skip_m, layer.longest_skip_m), least_m * (1.0 + square(f32(count) / 128.0)));
-        if t_m >= stretch_m.y {
-            // A ray that sinks out of the layer may rise into it again.
-            stretch_m = layer_stretch_m(layer, ray, stretch_m.y, end_m);
-            t_m = stretch_m.x;
-            clear_m = t_m;
-        }
-    }
-    return select(NO_CLOUD_M, clear_m, is_found);
-}
-
 struct CloudPiece {
-    // Where most of it is seen, and where it ends.
+    // Where it is seen on average, and where it ends.
     t_m: f32,
     end_m: f32,
     depth: f32,
-    // Whether the march stopped because nothing more could be seen.
-    is_opaque: bool,
-    // Radiance per lux of beam, scattered only forward.
-    forward: f32,
-    // Means over what is seen.
-    soft_beam: f32,
-    facing: f32,
-    bump: f32,
+    // The ray's steps so far.
+    steps: u32,
 }
 
-fn march_piece(index: u32, sight: Sight, from_m: f32, depth_in_front: f32) -> CloudPiece {
-    let ray = sight.ray;
-    let layer = layer_on_ray(index, ray);
-    let end_m = layer_stretch_m(layer, ray, from_m, sight.path.end_m).y;
-    let footprint_m = footprint_at(ray, from_m);
-    let blur_m = edge_blur_m(layer, ray, from_m);
-    let least_m = least_step_m(layer, ray, from_m);
-    let cosine = dot(ray.direction, key_light().direction);
-    let phase = mix(sight.phases[KEY_LIGHT].y, dot(ICE_LOBE_SHARES, ice_lobes(cosine)), layer.ice);
-    let depth_left = OPAQUE_DEPTH - depth_in_front;
+fn least_step_m(layer: CloudLayer, ray: Ray, t_m: f32, steps: u32) -> f32 {
+    // Close to the camera, steps are this share of the distance.
+    const CLOSE_SHARE = 0.003;
+    let fine_m = min(layer.step_m, 0.25 * layer.step_m + CLOSE_SHARE * t_m);
+    // However coarse the ray, it takes about this many steps up or down through a layer.
+    const LEVELS = 30.0;
+    let wanted_m = f32(STEP_FOOTPRINTS) * max(fine_m, 2.0 * footprint_at(ray, t_m));
+    return min(wanted_m, layer.thickness_m / (LEVELS * (abs(ray.rise) + 0.08))) * select(1.0, 2.0, IS_FOR_ROUGH_WATER)
+        * (1.0 + square(f32(steps) / PATIENT_STEPS));
+}
 
-    var t_m = from_m;
-    var last = place_on_ray(layer, ray, t_m);
-    var before = cloud_shape(layer, index, last, footprint_m);
-    var longest_m = layer.longest_skip_m;
+// From where `before` ended, within a stretch of the layer that ends at `end_m`. The farther a piece is spread out, the
+// less deep it may be. So it is never lit at a point far from its cloud, and it changes smoothly from ray to ray.
+fn march_piece(index: u32, ray: Ray, before: CloudPiece, end_m: f32, depth_in_front: f32) -> CloudPiece {
+    let layer = layer_on_ray(index, ray);
+    let room = dot(PIECE_ROOM, vec3f(1.0, depth_in_front, square(depth_in_front)));
+    let spread_m =
+        min(layer.widths_m.y, SPREAD_FREE_PATHS / layer.extinction_per_m) + 6.0 * footprint_at(ray, before.end_m);
+    // What is mostly hidden need not be lit with such care.
+    let lenience = 1.0 + 1.5 * square(depth_in_front);
+    var t_m = before.end_m;
+    var steps = before.steps;
     var depth = 0.0;
-    var forward = 0.0;
-    var unlit = 0.0;
-    var beam = FineBeam(0.0, 0.0);
-    // Weighted by what is seen: the soft beam, the facing, the bump, and the distance from the start.
-    var sums = vec4f(0.0);
-    var count = 0u;
+    var mean_m = t_m;
+    var opacity = 0.0;
+    var is_full = false;
     var is_done = t_m >= end_m;
     while !is_done {
-        let detail_m = least_m + 0.08 * before.softness_m
-            + clamp(0.25 * (before.inside_m - before.softness_m), 0.0, 0.7 / layer.extinction_per_m);
-        let growth = 1.0 + 0.9 * (depth + depth_in_front) + square(f32(count) / 24.0);
-        let tried_m = min(max(detail_m * growth, min(before.skip_m, longest_m)), end_m - t_m);
-        var place = place_on_ray(layer, ray, t_m + tried_m);
-        var shape = cloud_shape(layer, index, place, footprint_m);
-        var step_m = tried_m;
-        if shape.inside_m > 0.0 && tried_m > 1.5 * detail_m * growth {
-            // A skip has landed in cloud. It is taken back, and tried shorter.
-            longest_m = 0.4 * tried_m;
-            step_m = 0.0;
-            place = last;
-            shape = before;
+        // Between clouds, only their bodies are looked at.
+        var body: CloudBody;
+        // The last point that was clear, and its shortfall of moisture.
+        var clear = vec2f(t_m, 0.0);
+        var is_far = t_m < end_m;
+        while is_far {
+            body = cloud_body(layer, index, place_on_ray(layer, ray, t_m));
+            let least_m = least_step_m(layer, ray, t_m, steps);
+            let shortfall = -body.excess - detail_reach(layer, body);
+            let has_overshot = shortfall < -0.4 * detail_reach(layer, body) && t_m > clear.x + 1.5 * least_m;
+            clear = select(clear, vec2f(t_m, shortfall), shortfall > 0.0);
+            let back_m = mix(clear.x, t_m, clamp(clear.y / max(clear.y - shortfall, 1e-9), 0.2, 0.8));
+            t_m =
+                select(select(t_m, back_m, has_overshot), t_m + shortfall * layer.skip_m.x + least_m, shortfall > 0.0);
+            steps++;
+            is_far = (shortfall > 0.0 || has_overshot) && t_m < end_m && steps < MOST_CLOUD_STEPS;
         }
-        let fill = mean_fill(before, shape, blur_m) * water_share(layer, 0.5 * (last.z + place.z));
-        let crossed = fill * layer.extinction_per_m * step_m;
-        let gained = min(crossed, depth_left - depth);
+        var longest_m = NO_CLOUD_M;
+        var excess = detailed_excess(layer, body, footprint_at(ray, t_m));
+        var is_near = t_m < end_m && steps < MOST_CLOUD_STEPS;
+        while is_near {
+            let hidden = depth + depth_in_front;
+            let least_m = least_step_m(layer, ray, t_m, steps) * (1.0 + 0.6 * hidden + 0.7 * body.torn);
+            // Well inside, the density is even.
+            let even_m = clamp(excess - softness_of(layer, body), 0.0, detail_reach(layer, body)) * layer.skip_m.y;
+            var step_m = min(least_m + min(clear_distance_m(layer, body, excess) + even_m, longest_m), end_m - t_m);
+            body = cloud_body(layer, index, place_on_ray(layer, ray, t_m + step_m));
+            var excesses =
+                vec2f(excess, detailed_excess(layer, body, max(footprint_at(ray, t_m), STEP_BLUR * least_m)));
+            let edge = saturate(excesses.x / (excesses.x - excesses.y + 1e-9));
+            // A long step that has landed in cloud is taken back, and tried as far as the edge.
+            let has_overshot = excesses.x < 0.0 && excesses.y > 0.0 && step_m > 1.6 * least_m;
+            longest_m = select(NO_CLOUD_M, max(min(edge, 0.7) * step_m - least_m, 0.0), has_overshot);
+            step_m *= f32(!has_overshot);
+            excesses.y = select(excesses.y, excess, has_overshot);
+            let blur = min(EDGE_BLUR * footprint_at(ray, t_m) / layer.skip_m.y, detail_reach(layer, body));
+            let crossed = mean_share(layer, body, excesses, blur) * layer.extinction_per_m * step_m;
 
-        // The eye sees a step's cloud from where the step enters it, and a dense one near its front.
-        let entered = select(
-            0.0,
-            saturate(before.inside_m / (before.inside_m - shape.inside_m)),
-            before.inside_m < 0.0 && shape.inside_m > 0.0,
-        );
-        let seen_at = mix(entered, 1.0, 1.0 / (2.0 + 0.4 * crossed));
-        unlit += gained * exp(-UNDIFFRACTED * (depth + depth_in_front));
-        if gained > 0.0 && (depth == 0.0 || unlit > LEAST_RELIT) {
-            unlit = 0.0;
-            let seen = mix(last, place, seen_at);
-            let seen_shape = CloudShape(mix(before.inside_m, shape.inside_m, seen_at), 0.0, shape.softness_m, 0.0);
-            beam = fine_beam_at(layer, index, seen, seen_shape, footprint_m);
+            // The part of the step that is in cloud, as far as the piece has room for it.
+            let inside_m = step_m * vec2f(select(edge, 0.0, excesses.x > 0.0), select(edge, 1.0, excesses.y > 0.0));
+            let spread = (t_m + inside_m.x - mean_m) * saturate(depth / SLIGHTEST_DEPTH) / (spread_m * lenience);
+            let left = max(min(room / (1.0 + spread), OPAQUE_DEPTH - depth_in_front) - depth, 0.0);
+            let gained = min(crossed, left);
+            is_full = crossed > left;
+            // Where the density rises from an edge, most of it lies toward the step's end.
+            let rise = saturate(1.0 - max(excesses.x, 0.0) / max(min(excesses.y, softness_of(layer, body)), 1e-9));
+            let taken = pow(max(gained / max(crossed, 1e-20), 1e-9), 1.0 / (1.0 + rise));
+            let added = (1.0 - opacity) * (1.0 - exp(-UNDIFFRACTED * gained));
+            let seen_m = t_m + mix(inside_m.x, inside_m.y, taken * (1.0 + rise) / (2.0 + rise + 0.2 * gained));
+            opacity += added;
+            mean_m = mix(mean_m, seen_m, added / max(opacity, 1e-12));
+            t_m += select(step_m, mix(inside_m.x, inside_m.y, taken), is_full);
+            depth += gained;
+            excess = excesses.y;
+            steps++;
+            is_near =
+                !is_full && t_m < end_m && steps < MOST_CLOUD_STEPS && body.excess > -1.1 * detail_reach(layer, body);
         }
-        forward += forward_light(layer, beam.depth, vec2f(depth, depth + gained), phase, cosine);
-        sums += exp(-depth) * (1.0 - exp(-gained))
-            * vec4f(cloud_beam(layer, beam.depth).y, beam.facing, shape.bump, t_m - from_m + step_m * seen_at);
-
-        depth += gained;
-        t_m += step_m;
-        last = place;
-        before = shape;
-        count++;
-        is_done = depth >= depth_left - 1e-3 || t_m >= end_m || count == MOST_PIECE_STEPS
-            || (before.inside_m < -0.12 * layer.billow_m - blur_m && (depth > 0.0 || count > 6u));
+        is_done = is_full || t_m >= end_m || steps >= MOST_CLOUD_STEPS;
     }
-    let means = sums / max(1.0 - exp(-depth), 1e-9);
-    return CloudPiece(from_m + means.w, t_m, depth, depth >= depth_left - 1e-3, forward, means.x, means.y, means.z);
+    return CloudPiece(mean_m, min(t_m, end_m), depth, steps);
 }

@@ -1,65 +1,60 @@
-// The light of a piece of cloud: diffuse light from the grid, shaded by what the march found.
+// The light of a piece of cloud. The beam's first scattering is exact. All later ones are estimated from the cloud
+// around the piece, by a small network that was fitted to the path tracer.
 
-import package::base::math::{PI, edge_coverage, square};
-import package::base::ray::{Ray, up_at};
-import package::clouds::grid::{cell_size_m, depth_to_light, diffuse_in_cloud, to_layer_edge_m};
-import package::clouds::layer::{CloudLayer, cloud_layer, layer_asymmetry, layer_pace, water_share};
-import package::clouds::march::{CloudPiece, OPAQUE_DEPTH, place_on_ray};
+import package::base::math::{heading_of, safe_sqrt};
+import package::base::ray::{Ray, footprint_at, height_at, point_at, up_at};
+import package::base::world::{true_up, world};
+import package::clouds::fitted_light::fitted_light;
+import package::clouds::layer::{UNDIFFRACTED, cloud_layer, layer_asymmetry, place_on_ray};
+import package::clouds::march::CloudPiece;
+import package::clouds::phase::cloud_phases;
+import package::clouds::shape::layer_on_ray;
+import package::clouds::surroundings::{Surroundings, surroundings_at};
+import package::sky::table::Sight;
 
-// How strongly relief too fine for the grid shades the beam's diffuse light, and the sky's.
-const RELIEF_IN_BEAM = 0.6;
-const RELIEF_IN_SKY = 0.2;
-// Bumps hide creases, so more of them is seen.
-const USUAL_BUMP = 0.25;
-// Per lux, on the lit side of a body that scatters everything.
-const PUFF_RADIANCE = 0.16;
-
-// The diffuse radiance that arrives at a point from ahead, which forward scattering passes on
-// to the eye. Alpha is the share that is left for what lies beyond the cloud.
-fn diffuse_ahead(layer: CloudLayer, index: u32, start: vec3f, direction: vec3f) -> vec4f {
-    let pace = layer_pace(layer, direction);
-    let sideways = 1.0 - layer_asymmetry(layer);
-    let transport = layer.extinction_per_m * sideways;
-    let reach_m = min(max(5.0 / transport, 2.0 * cell_size_m(layer).x), to_layer_edge_m(start.z, pace));
-    var radiance = vec3f(0.0);
-    var transmittance = 1.0;
-    for (var count = 0u; count < 5u; count++) {
-        let ends = (vec2f(0.0, 1.0) + f32(count)) / 5.0;
-        let place = start + pace * (reach_m * square(0.5 * (ends.x + ends.y)));
-        let field = diffuse_in_cloud(index, place);
-        let beam = exp(-sideways * depth_to_light(index, place)) / (4.0 * PI);
-        let passed =
-            exp(-transport * water_share(layer, place.z) * field.a * reach_m * dot(ends * ends, vec2f(-1.0, 1.0)));
-        let weight = select(
-            transmittance * (1.0 - passed), sideways + transmittance * (1.0 - sideways) * (1.0 - passed), count == 0u,
-        );
-        radiance += (field.rgb + vec3f(beam, 0.0, 0.0)) * weight;
-        transmittance -= weight;
-    }
-    return vec4f(radiance, transmittance);
+struct PieceLight {
+    // Radiance per lux of the beam.
+    per_lux: f32,
+    // The share of its light from the surroundings that comes from above.
+    from_above: f32,
+    // About how far the beam's light has wandered through the layer to get there.
+    wandered_m: f32,
 }
 
-// A piece's radiance: per lux of beam, per unit radiance from above, and from below.
-// Alpha is the share of what lies behind it that shows through.
-fn piece_light(index: u32, ray: Ray, piece: CloudPiece, depth_in_front: f32) -> vec4f {
-    let layer = cloud_layer(index);
-    let opacity = 1.0 - exp(-piece.depth);
-    let seen = place_on_ray(layer, ray, piece.t_m);
-    let ahead = diffuse_ahead(layer, index, seen, vec3f(ray.direction.xy, dot(ray.direction, up_at(ray, piece.t_m))));
-    // Where the march met more cloud than the grid holds, that cloud is lit as a lone white puff.
-    let unresolved = max(ahead.a - exp(-(1.0 - layer_asymmetry(layer)) * piece.depth), 0.0) * layer.variation;
-    let diffuse = ahead.x + PUFF_RADIANCE * unresolved * piece.soft_beam;
-    let relief = layer.variation * (1.0 - exp(-0.3 * piece.depth));
-    let of_beam = diffuse * (1.0 + RELIEF_IN_BEAM * relief * piece.facing);
-    // A bump sees more of the sky than a crease does, and less of the glow from within.
-    let exposure = RELIEF_IN_SKY * relief * clamp(piece.bump - USUAL_BUMP, -1.0, 1.0);
-    // Thin cloud passes on what is behind it almost unblurred, and thick cloud only its mean.
-    let unblurred = ahead.a * exp(-0.25 * piece.depth) * saturate(0.25 * (OPAQUE_DEPTH - depth_in_front - piece.depth));
-    let skyward = edge_coverage(ray.direction.z, 0.8);
-    let ambient = ahead.yz + (ahead.a - unblurred) * vec2f(skyward, 1.0 - skyward);
-    return vec4f(
-        max(of_beam * (1.0 - 0.6 * exposure * (1.0 - piece.soft_beam)) * opacity + piece.forward, 0.0),
-        ambient * ((1.0 + exposure) * opacity),
-        1.0 - opacity + opacity * unblurred,
+// A direction with the rise that it has at a point of a ray.
+fn local_direction(direction: vec3f, up: vec3f) -> vec3f {
+    let rise = dot(direction, up);
+    return vec3f(heading_of(direction.xy) * safe_sqrt(1.0 - rise * rise), rise);
+}
+
+fn piece_surroundings(index: u32, ray: Ray, piece: CloudPiece, depth_in_front: f32, light: vec3f) -> Surroundings {
+    let layer = layer_on_ray(index, ray);
+    let up = up_at(ray, piece.t_m);
+    return surroundings_at(
+        layer,
+        index,
+        place_on_ray(layer, ray, piece.t_m),
+        local_direction(ray.direction, up),
+        local_direction(light, true_up(point_at(ray, piece.t_m))),
+        depth_in_front + piece.depth / (2.0 + 0.35 * piece.depth),
+        footprint_at(ray, piece.t_m),
     );
+}
+
+fn piece_opacity(piece: CloudPiece) -> f32 {
+    return 1.0 - exp(-UNDIFFRACTED * piece.depth);
+}
+
+fn piece_light(index: u32, sight: Sight, piece: CloudPiece, depth_in_front: f32, light: u32) -> PieceLight {
+    let direction = world.lights[light].direction;
+    let around = piece_surroundings(index, sight.ray, piece, depth_in_front, direction);
+    let phases = cloud_phases(cloud_layer(index), sight.phases[light].y, dot(sight.ray.direction, direction));
+    // However often light is diffracted, it stays in the peak, and is counted at the last time only.
+    let in_peak = exp((UNDIFFRACTED - 1.0) * depth_in_front) * (1.0 - exp(-piece.depth));
+    let once = exp(-UNDIFFRACTED * around.to_light) * dot(phases, vec2f(piece_opacity(piece) / UNDIFFRACTED, in_peak));
+    let fitted = exp(fitted_light(around.measures));
+    let layer = cloud_layer(index);
+    let sunk_m = max(layer.base_m + layer.thickness_m - height_at(sight.ray, piece.t_m), 0.0);
+    let transport = (1.0 - layer_asymmetry(layer)) * around.to_light * max(direction.z, 0.0);
+    return PieceLight(once + fitted.x * piece_opacity(piece), fitted.y / (1.0 + fitted.y), sunk_m * transport);
 }

@@ -8,6 +8,9 @@ var<storage, read_write> cloudscape_out: Cloudscape;
 @compute @workgroup_size(1)
 fn main(@builtin(global_invocation_id) id: vec3u) {
     let cover = cloudscape_out.layers[id.z].cover;
+    if cloudscape_out.layers[id.z].grid_maps.x > 0.0 {
+        return;
+    }
     let first = id.z * SURVEY_RUNGS;
     // The hidden share falls from rung to rung, so this adds up to where it passes the cover.
     let wanted = min(cover, 0.99);
@@ -17,7 +20,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
             saturate((cloud_survey[index].x - wanted) / max(cloud_survey[index].x - cloud_survey[index + 1u].x, 1e-6));
     }
     // The last holes are too few to count, so full cover goes well past them.
-    rung = max(rung - smoothstep(0.93, 1.0, cover) * 2.0 / RUNG_STEP, 0.0);
+    rung = max(rung - smoothstep(0.93, 1.0, cover) * 2.6 / RUNG_STEP, 0.0);
     let below = min(u32(rung), SURVEY_RUNGS - 2u);
     cloudscape_out.layers[id.z].threshold = LOWEST_RUNG + RUNG_STEP * rung;
     cloudscape_out.layers[id.z].extinction_per_m =

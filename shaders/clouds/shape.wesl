@@ -1,47 +1,61 @@
-// The shape of a cloud, as a rough signed distance to its surface.
+// The shape of a cloud. There is cloud wherever the air's moisture exceeds a threshold that grows with height.
+//
+// Moisture is in standard deviations. It is the weather map plus one noise at four scales, each seven times finer than
+// the last. Where the excess is large the air is rising, and the noise is billows with a crisp edge. Where it is small,
+// the noise is wisps, and the edge is a veil.
 
-import package::base::math::square;
-import package::base::ray::{Ray, crossings_m, point_at};
+import package::base::math::{PI, TAU, square};
+import package::base::ray::{Ray, crossings_m};
 import package::base::sampling::tiled;
-import package::clouds::layer::{CloudLayer, MAP_BEND, cloud_layer};
+import package::clouds::grid::{HAS_CLOUD_GRID, grid_share};
+import package::clouds::layer::{CLOUD_LAYERS, CloudLayer, MAP_M, cloud_layer, place_on_ray};
 
-// How strongly the air rises, in standard deviations; the map's bend; the outflow of nearby towers.
+// The moisture; how far the noise is bent, along and across; and the moisture at the height of anvils.
+// After the layers' own maps comes one of weather systems.
 var cloud_weather: texture_2d_array<f32>;
-var cloud_billows: texture_3d<f32>;
+// Billows, wisps and a smooth field, each of variance 1; and the coarsest octave of the first two.
+var cloud_noise_field: texture_3d<f32>;
 
 override HAS_ANVILS: bool;
+override HAS_CLOUD_WAVES: bool;
 override HAS_WEATHER_SYSTEMS: bool;
 
-// The height of the finer billows, over that of the largest.
-const FINE_BILLOWS = vec2f(0.3, 0.085);
-// The billow texture stays below this.
-const TALLEST_BILLOW = 0.7;
+// The finer scales together seldom add more than this many times the strength of the first of them.
+const DETAIL_REACH = 2.4;
+// The share of the thickness at which a cloud is widest, above its base.
+const WAIST = 0.06;
+// The share of its density that a storm loses as it freezes.
+const ANVIL_THINNING = 0.85;
 
-// The distances are rough, so a ray skips only so much of one: far from a cloud, among its large billows, and among the
-// fine.
-const SAFE_SKIPS = vec3f(0.5, 0.35, 0.4);
-const BLUR_OUTWARD = 0.3;
-
-struct CloudShape {
-    // Positive inside.
-    inside_m: f32,
-    // Outside, how far a ray may go without meeting cloud.
-    skip_m: f32,
-    // How far inside the full density is reached.
-    softness_m: f32,
-    // From about -1 in a crease to 1 on a bump.
-    bump: f32,
+// A cloud without its finer scales.
+struct CloudBody {
+    excess: f32,
+    // From 0 where it grows to 1 where it dies.
+    torn: f32,
+    // The full density here, as a share of the layer's.
+    water: f32,
+    // The share of the finer scales that it takes.
+    roughness: f32,
+    // Where the noise is read, in maps; and how the next scale is pushed aside.
+    place: vec3f,
+    swirl: vec2f,
 }
 
-// A layer as a ray meets it. From high up, a far coarser copy of the map makes weather systems
-// out of the distant tiles.
+// A layer as a ray meets it. From high up, it has weather systems and clusters, except near the scene's own place.
 fn layer_on_ray(index: u32, ray: Ray) -> CloudLayer {
+    // The map of systems is read at these sizes, in maps, with these strengths.
+    const SYSTEM_MAPS = vec2f(110.0, 3.7);
+    const SYSTEM_STRENGTHS = vec2f(1.35, 0.6);
+    const SYSTEM_SWIRL = 0.2;
     var layer = cloud_layer(index);
     if HAS_WEATHER_SYSTEMS {
-        let entry_m = point_at(ray, max(crossings_m(ray, layer.base_m + layer.thickness_m).x, 0.0)).xy;
-        let tiles = entry_m / layer.tile_m + layer.camera_tiles;
-        let system = textureSampleLevel(cloud_weather, tiled, tiles / (9.3 * layer.cells), index, 0.0).x;
-        layer.threshold += layer.patchiness * system * smoothstep(1.5, 6.0, length(tiles));
+        let entry_m = max(crossings_m(ray, layer.base_m + layer.thickness_m).x, 0.0);
+        let maps = place_on_ray(layer, ray, entry_m).xy - layer.offset + layer.camera_maps;
+        let system = textureSampleLevel(cloud_weather, tiled, maps / SYSTEM_MAPS.x, CLOUD_LAYERS, 0.0);
+        let swirled = maps / SYSTEM_MAPS.y + SYSTEM_SWIRL * system.yz;
+        let cluster = textureSampleLevel(cloud_weather, tiled, swirled, CLOUD_LAYERS, 0.0);
+        let shown = smoothstep(vec2f(0.3, 0.03), vec2f(3.0, 0.25), vec2f(length(maps)));
+        layer.threshold += layer.patchiness * dot(SYSTEM_STRENGTHS * shown, vec2f(system.x, cluster.x));
     }
     return layer;
 }
@@ -50,120 +64,131 @@ fn smooth_min(a: f32, b: f32, width: f32) -> f32 {
     return min(a, b) - 0.25 * square(max(width - abs(a - b), 0.0)) / width;
 }
 
-// Before any billows: the distances within a cloud's dome and above its base, how strongly
-// the air rises there, and how far the map is bent.
-fn envelope_m(layer: CloudLayer, index: u32, place: vec3f) -> vec4f {
+fn noise_of_scale(scale: vec4f, place: vec3f, swirl: vec2f) -> vec4f {
+    let repeats = place * scale.xyz + vec3f(swirl, 0.5 * (swirl.x - swirl.y) - scale.w);
+    return textureSampleLevel(cloud_noise_field, tiled, repeats, 0.0);
+}
+
+// Falling ice gathers in thin sheets and fibres, where the noise passes through 0.
+fn wisps_of(layer: CloudLayer, noise: vec4f) -> f32 {
+    const FOLDED_MEAN = 0.8;
+    const FOLDED_DEVIATION = 0.6;
+    let folded = (FOLDED_MEAN - abs(noise.z + 0.2 * noise.y)) / FOLDED_DEVIATION;
+    return mix(noise.y, folded + 0.35 * noise.y, layer.ice);
+}
+
+fn grid_body(layer: CloudLayer, place: vec3f) -> CloudBody {
+    let outside_m = length(max(abs(place.xy) - 0.5 * layer.grid_maps, vec2f(0.0))) * MAP_M;
+    let share = grid_share(vec3f(place.xy / layer.grid_maps + 0.5, place.z));
+    return CloudBody(
+        select(sqrt(share), -outside_m / layer.skip_m.x, outside_m > 0.0), 0.0, 1.0, 0.0, place, vec2f(0.0),
+    );
+}
+
+fn cloud_body(layer: CloudLayer, index: u32, place: vec3f) -> CloudBody {
+    if HAS_CLOUD_GRID && layer.grid_maps.x > 0.0 {
+        return grid_body(layer, place);
+    }
     let trailed = place.xy + vec2f(layer.shear * square(1.0 - place.z), 0.0);
     let weather = textureSampleLevel(cloud_weather, tiled, trailed, index, 0.0);
-    let excess = weather.x - layer.threshold;
-    let weakness = 0.5 - 0.5 * weather.x * inverseSqrt(1.0 + weather.x * weather.x);
-    let room_m =
-        (layer.thickness_m - TALLEST_BILLOW * layer.billow_m * (1.0 - layer.anvil)) * (1.0 - layer.relief * weakness);
-    let unfilled = exp(-layer.steepness * max(excess, 0.0));
-    let top_m = room_m * (1.0 - unfilled + layer.steepness * min(excess, 0.0));
-    let top_slope = room_m * layer.steepness * unfilled * layer.map_slope_per_m;
-    // With no variation, only the layer's own limits cut a cloud off.
-    let slack_m = 2.0 * square(1.0 - layer.variation) * layer.thickness_m;
-    let height_m = place.z * layer.thickness_m;
-    var dome_m = min(
-        (top_m - height_m) * inverseSqrt(1.0 + top_slope * top_slope) + slack_m,
-        excess / layer.map_slope_per_m + 0.5 * layer.billow_m,
-    );
-    if HAS_ANVILS {
-        dome_m = max(dome_m, anvil_m(layer, place.z, excess, weather.z - layer.threshold));
-    }
-    // Scud hangs below the base, and must not reach the layer's limit.
-    let base_m =
-        0.22 * layer.billow_m + layer.base_relief * layer.thickness_m * saturate(weakness + 0.12 * weather.y + 0.1);
-    return vec4f(dome_m, height_m - base_m + slack_m, excess, weather.y);
-}
-
-// The strongest towers spread under the tropopause, into a lens that streams downwind.
-fn anvil_m(layer: CloudLayer, height: f32, excess: f32, outflow: f32) -> f32 {
-    let spread = outflow - 0.85;
-    let underside =
-        0.9 - 0.24 * min(spread, 0.3 + 0.3 * spread) - 0.2 * saturate(2.0 * spread) * smoothstep(-0.8, 1.0, excess);
-    let lens = min(height - underside, 0.92 + 0.03 * spread - height);
-    return select(-1e9, lens * layer.thickness_m * 0.8, layer.anvil > 0.0);
-}
-
-fn billows_at(layer: CloudLayer, place: vec3f, scale: u32, bend: vec3f) -> vec4f {
-    let in_tiles = vec3f(place.xy, place.z * layer.thickness_m / layer.tile_m);
-    let repeats =
-        vec3f(layer.billow_repeats_along[scale], layer.billow_repeats[scale] * vec2f(1.0, layer.billow_squash));
-    return textureSampleLevel(
-        cloud_billows, tiled, in_tiles * repeats + bend - vec3f(0.0, 0.0, layer.billow_rise[scale]), 0.0,
-    );
-}
-
-// Billows smaller than `footprint_m` are left out.
-fn cloud_shape(layer: CloudLayer, index: u32, place: vec3f, footprint_m: f32) -> CloudShape {
-    let envelope = envelope_m(layer, index, place);
-    let reach_m = TALLEST_BILLOW * layer.billow_m;
-    if envelope.x < -2.0 * reach_m {
-        let outside_m = -envelope.x - 1.5 * reach_m;
-        return CloudShape(-outside_m, SAFE_SKIPS.x * outside_m, layer.softness_m.y, 0.0);
-    }
-    var billow_m = layer.billow_m;
+    // The bend also picks another level of the noise from place to place, so that its repeats never look alike.
+    let bent =
+        vec3f(trailed, place.z * layer.thickness_m / MAP_M) + layer.bend * vec3f(weather.yz, weather.y - weather.z);
+    let large = noise_of_scale(layer.scales[0], bent, vec2f(0.0));
+    var moisture = weather.x;
     var frozen = 0.0;
-    if HAS_ANVILS {
-        // Ice does not boil, and has soft edges.
-        frozen = layer.anvil * smoothstep(0.6, 0.82, place.z);
-        billow_m *= 1.0 - 0.88 * frozen;
+    if HAS_ANVILS && layer.anvil > 0.0 {
+        // Under the tropopause a tower flares out, and turns to ice, which does not boil.
+        let flare = saturate(1.7 * place.z - 0.5);
+        moisture = mix(moisture, weather.w, flare * flare * flare);
+        frozen = min(layer.anvil, 1.0) * smoothstep(0.58, 0.8, place.z);
     }
-    // Fibres follow the bends of the map.
-    let combed = place + vec3f(0.0, layer.ice * envelope.w * MAP_BEND / layer.cells, 0.0);
-    let large = billows_at(layer, combed, 0u, vec3f(0.0));
-    // Where the air sinks or only weakly rises, it tears the cloud into thin wisps.
-    let low = exp(-max(envelope.y, 0.0) / (0.6 * layer.billow_m + 1.0));
-    let torn = saturate(
-        frozen + layer.tearing + 0.85 * low + 0.6 * saturate(0.45 - 2.0 * envelope.z) + 1.3 * large.w - 0.6 * large.x
-            - 0.15,
-    );
-    let softness_m = mix(layer.softness_m.y, layer.softness_m.x, torn * torn) * (1.0 + 4.0 * frozen);
-    let dome_m = envelope.x + billow_m * large.x + 0.3 * softness_m * torn;
-    let roughness_m = billow_m * (1.0 + 0.7 * torn);
-    let near_m = FINE_BILLOWS.x * TALLEST_BILLOW * roughness_m;
-    if dome_m < -1.7 * near_m {
-        let outside_m = -dome_m - 0.9 * near_m;
-        // Billows are steep, so the true distance is about half that.
-        return CloudShape(-0.5 * outside_m, SAFE_SKIPS.y * outside_m, softness_m, 0.0);
+    if HAS_CLOUD_WAVES {
+        let phase = fract(bent.x * layer.waves.y + 0.12 * large.z);
+        moisture += layer.waves.x * sin(TAU * phase - PI) * saturate(0.7 + 0.4 * weather.z);
     }
-    let shown = FINE_BILLOWS * saturate(layer.tile_m / (layer.billow_repeats.yz * 14.0 * footprint_m) - 0.6);
-    var fine = 0.0;
+    // Some regions are more broken up than others.
+    let strength = layer.billows.x * (1.0 - 0.85 * frozen) * clamp(1.0 + 0.25 * weather.y, 0.5, 1.25);
+    let shapes = mix(wisps_of(layer, large), large.x, layer.cellularity);
+    let excess = moisture + strength * shapes - layer.threshold;
+
+    // A closed layer needs more to reach its top, so that it still has thick and thin parts.
+    let rise = layer.rise + max(-layer.threshold, 0.0);
+    let above = max(place.z - 0.6 * layer.hang - WAIST, 0.0) / (1.0 - 0.6 * layer.hang - WAIST);
+    let dome = excess - layer.variation * rise * above * mix(1.0, above, layer.steepness);
+    let lifted = layer.hang * saturate(0.9 - excess / rise + 0.2 * (large.w - large.y));
+    let base = (place.z - lifted) * layer.thickness_m / layer.base_depth_m - layer.wisps.y;
+    let lid = (1.0 - place.z) * layer.thickness_m / layer.lid_depth_m - layer.billows.y;
+    let within = smooth_min(dome, min(base, lid), 0.35);
+
+    // What stands only on the finer octaves is cut off from the updraught. It frays, and mixes with dry air.
+    let adrift = (1.0 - layer.ice) * (1.0 - smoothstep(-1.15, -0.25, dome / strength + large.w - shapes));
+    let weak = saturate(1.0 - excess / layer.crisp_excess);
+    let torn = saturate(layer.tearing + frozen + weak + adrift + 0.22 * large.z + saturate(0.9 - 0.45 * base));
+    let undiluted = smoothstep(-2.4, 0.8, within / layer.billows.y + 0.25 * (1.0 - torn)) * (1.0 - 0.85 * adrift)
+        * saturate(0.85 + 0.15 * weather.z) * saturate(2.0 * place.z * layer.thickness_m / layer.base_depth_m);
+    // Rising air condenses more water the higher it gets.
+    let water = (1.0 - layer.thinning * exp(-3.5 * max(place.z - lifted, 0.0))) * (1.0 - ANVIL_THINNING * frozen);
+    return CloudBody(within, torn, water * mix(1.0, undiluted, layer.variation), 1.0 - 0.3 * frozen, bent, large.zw);
+}
+
+// The most that the finer scales are likely to add to a body's excess.
+fn detail_reach(layer: CloudLayer, body: CloudBody) -> f32 {
+    return DETAIL_REACH * body.roughness * mix(layer.billows.y, layer.wisps.y, body.torn) + 1e-3;
+}
+
+// The excess with the finer scales. Those much smaller than `footprint_m` are left out.
+fn detailed_excess(layer: CloudLayer, body: CloudBody, footprint_m: f32) -> f32 {
+    const SWIRLS = vec2f(0.012, 0.07);
+    const FRINGE_DEVIATIONS = 2.6;
+    let shown = saturate(0.4 * layer.widths_m.zw / footprint_m - 0.4);
+    let swirl = mix(SWIRLS.x, SWIRLS.y, body.torn);
+    // Two independent fields keep their variance if the squares of their weights add up to 1.
+    let weights = normalize(vec2f(1.0 - body.torn, body.torn));
+    let strengths = mix(layer.billows, layer.wisps, body.torn);
+    let small = noise_of_scale(layer.scales[1], body.place, swirl * body.swirl);
+    var detail = strengths.y * dot(vec2f(small.x, wisps_of(layer, small)), weights);
     if shown.x > 0.0 {
-        let small = billows_at(layer, combed, 1u, large.yzw * (0.03 + 0.12 * torn));
-        fine = shown.x * mix(small.x, 0.5 * small.x + 1.5 * small.y, torn);
+        let smaller = noise_of_scale(layer.scales[2], body.place, swirl * small.zw);
+        detail += shown.x * strengths.z * dot(vec2f(smaller.x, wisps_of(layer, smaller)), weights);
         if shown.y > 0.0 {
-            let least = billows_at(layer, combed, 2u, small.yzw * (0.02 + 0.1 * torn));
-            fine += shown.y * mix(least.x, 0.4 * least.x + 1.5 * least.z, torn);
+            detail += shown.y * strengths.w
+                * dot(noise_of_scale(layer.scales[3], body.place, swirl * smaller.zw).xy, weights);
         }
     }
-    let floor_m = envelope.y + 0.55 * roughness_m * fine + billow_m * (0.1 * large.x + 0.2 * large.y);
-    let inside_m = smooth_min(dome_m + roughness_m * fine, 1.6 * floor_m, 0.25 * layer.billow_m + 1.0);
-    return CloudShape(inside_m, -SAFE_SKIPS.z * inside_m, softness_m, large.x + 3.0 * fine);
+    // What is left out would have frayed the edge outward, so the excess is rounded off above 0 by as much.
+    let fringe = FRINGE_DEVIATIONS * body.roughness * length(strengths.zw * sqrt(1.0 - shown * shown)) + 1e-6;
+    let excess = body.excess + body.roughness * detail;
+    return min(excess + fringe, -smooth_min(-excess, 0.0, fringe));
 }
 
-// From 0 at the cloud's edge, widened by `blur_m`, to 1 where its density is full. The blur lies
-// mostly inward, since a little of a dense cloud is enough to hide what is behind it.
-fn edge_ramp(shape: CloudShape, blur_m: f32) -> f32 {
-    return (shape.inside_m + BLUR_OUTWARD * blur_m) / (shape.softness_m + blur_m);
+fn softness_of(layer: CloudLayer, body: CloudBody) -> f32 {
+    return mix(layer.softness.x, layer.softness.y, body.torn * body.torn);
 }
 
-// The density, as a share of the full one. It starts slowly, so thin edges are veils.
-fn cloud_fill(shape: CloudShape, blur_m: f32) -> f32 {
-    return square(saturate(edge_ramp(shape, blur_m)));
+// The density, as a share of the layer's. It starts slowly, so thin edges are veils.
+fn density_share(layer: CloudLayer, body: CloudBody, excess: f32) -> f32 {
+    return body.water * square(saturate(excess / softness_of(layer, body)));
 }
 
-// The mean of `cloud_fill` along a step. A sharp edge then needs no small steps, and leaves no noise.
-fn mean_fill(start: CloudShape, end: CloudShape, blur_m: f32) -> f32 {
-    let softness_m = select(start.softness_m, 0.5 * (start.softness_m + end.softness_m), end.inside_m > 0.0);
-    let shared_m = select(end.softness_m, softness_m, start.inside_m > 0.0);
-    let ramp = vec2f(
-        edge_ramp(CloudShape(start.inside_m, 0.0, shared_m, 0.0), blur_m),
-        edge_ramp(CloudShape(end.inside_m, 0.0, shared_m, 0.0), blur_m),
-    );
+// About its mean over the finer scales.
+fn blurred_share(layer: CloudLayer, body: CloudBody) -> f32 {
+    let blur = 0.6 * detail_reach(layer, body);
+    return body.water * square(saturate((body.excess + blur) / (softness_of(layer, body) + 1.6 * blur)));
+}
+
+// Its mean along a step, from the excess at both ends. A sharp edge then needs no small steps, and leaves no noise.
+// The edge is widened by `blur`.
+fn mean_share(layer: CloudLayer, body: CloudBody, excesses: vec2f, blur: f32) -> f32 {
+    let ramp = (excesses + 0.48 * blur) / (softness_of(layer, body) + blur);
     let rising = saturate(ramp);
     let integral = rising * rising * rising / 3.0 + max(ramp - 1.0, vec2f(0.0));
-    return select((integral.y - integral.x) / (ramp.y - ramp.x), rising.x * rising.y, abs(ramp.y - ramp.x) < 0.02);
+    return body.water
+        * select((integral.y - integral.x) / (ramp.y - ramp.x), rising.x * rising.y, abs(ramp.y - ramp.x) < 0.02);
+}
+
+// How far a ray may go from a body that no detail reaches, or else from a point outside its detail.
+fn clear_distance_m(layer: CloudLayer, body: CloudBody, excess: f32) -> f32 {
+    let reach = detail_reach(layer, body);
+    return max(-(body.excess + reach) * layer.skip_m.x, 0.0) + clamp(-excess, 0.0, reach) * layer.skip_m.y;
 }

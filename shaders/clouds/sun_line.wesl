@@ -8,5 +8,5 @@ import package::clouds::layer::{CloudLayer, layer_place};
 fn sun_line_place(layer: CloudLayer, place_m: vec3f, to_sun: vec3f, share: f32) -> vec3f {
     let ray = ray_from(place_m.z, to_sun, world.radius_m, 0.0);
     let t_m = mix(crossings_m(ray, layer.base_m).y, crossings_m(ray, layer.base_m + layer.thickness_m).y, share);
-    return layer_place(layer, place_m.xy + point_at(ray, t_m).xy, height_at(ray, t_m));
+    return layer_place(layer, vec3f(place_m.xy, 0.0) + point_at(ray, t_m), height_at(ray, t_m));
 }

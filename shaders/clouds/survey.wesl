@@ -5,32 +5,16 @@ import package::base::math::{TAU, unit_circle};
 import package::base::random::{even_pair, scramble, unit_float};
 import package::base::reduce::workgroup_sum;
 import package::base::sampling::cell_share;
+import package::clouds::depth::cloud_column_m;
 import package::clouds::ladder::{LOWEST_RUNG, RUNG_STEP, SURVEY_RUNGS, cloud_survey};
-import package::clouds::layer::{CloudLayer, cloud_layer, layer_pace, water_share};
-import package::clouds::shape::{cloud_shape, mean_fill};
+import package::clouds::layer::{cloud_layer, layer_pace};
 
 const SURVEY_RAYS = 4u;
-const SURVEY_FOOTPRINT_M = 30.0;
+const SURVEY_FOOTPRINT_M = 1000.0;
 // Cover is the share of the sky above this altitude, 20 degrees.
 const COVER_SINE = 0.34202;
 // No real cloud is denser.
 const MOST_EXTINCTION_PER_M = 1.0;
-
-// The metres of full density along a straight path through the layer.
-fn cloud_column_m(layer: CloudLayer, index: u32, start: vec2f, direction: vec3f, steps: u32) -> f32 {
-    let step_m = layer.thickness_m / (direction.z * f32(steps));
-    let pace = layer_pace(layer, direction) * step_m;
-    var column_m = 0.0;
-    var before = cloud_shape(layer, index, vec3f(start, 0.0), SURVEY_FOOTPRINT_M);
-    for (var count = 1u; count <= steps; count++) {
-        let place = vec3f(start, 0.0) + pace * f32(count);
-        let shape = cloud_shape(layer, index, place, SURVEY_FOOTPRINT_M);
-        let height = place.z - 0.5 * pace.z;
-        column_m += mean_fill(before, shape, 0.0) * water_share(layer, height) * step_m;
-        before = shape;
-    }
-    return column_m;
-}
 
 @compute @workgroup_size(256)
 fn main(@builtin(local_invocation_index) thread: u32, @builtin(workgroup_id) group: vec3u) {
@@ -40,11 +24,13 @@ fn main(@builtin(local_invocation_index) thread: u32, @builtin(workgroup_id) gro
     var slant_m = vec4f(0.0);
     for (var ray = 0u; ray < SURVEY_RAYS; ray++) {
         let number = thread * SURVEY_RAYS + ray;
-        let column_m = cloud_column_m(layer, group.z, even_pair(number), vec3f(0.0, 0.0, 1.0), 10u);
+        let foot = vec3f(even_pair(number), 0.0);
+        let column_m = cloud_column_m(layer, group.z, foot, foot + vec3f(0.0, 0.0, 1.0), SURVEY_FOOTPRINT_M, 12u);
         vertical += vec4f(column_m, saturate(column_m / (0.01 * layer.thickness_m)), 0.0, 0.0);
         let sine = mix(COVER_SINE, 1.0, cell_share(number, 256u * SURVEY_RAYS));
         let direction = vec3f(unit_circle(TAU * unit_float(scramble(number))) * sqrt(1.0 - sine * sine), sine);
-        slant_m[ray] = cloud_column_m(layer, group.z, even_pair(number), direction, 18u);
+        let head = foot + layer_pace(layer, direction) * (layer.thickness_m / sine);
+        slant_m[ray] = cloud_column_m(layer, group.z, foot, head, SURVEY_FOOTPRINT_M, 18u);
     }
     let total = workgroup_sum(thread, vertical);
     // One made-up thin column keeps the mean steady as the last clouds dissolve.

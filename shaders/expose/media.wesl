@@ -87,7 +87,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         let meets_ground = SEES_SURFACE && turn >= rays;
         let index = turn - select(0u, rays, meets_ground);
         let meets_floor = meets_ground && sky_coverage(differential) < 1.0;
-        let ray = cloud_ray(differential, meets_floor, index, rays);
+        let ray = cloud_ray(pixel, meets_floor, index, rays);
         var sight = ended_at(sight_along(ray, false, meets_floor), select(NO_HIT_M, surface.a, meets_ground));
         if HAS_WIDE_PIXELS {
             sight.phases = mean_phases(pixel);

@@ -42,8 +42,11 @@ fn expose(pixel: vec2u, radiance: vec3f, transmittance: f32, layers: vec4f) {
     }
 }
 
+fn add_to_film(pixel: vec2u, radiance: vec3f) {
+    film[film_index(pixel)] += vec4f(into_gamut(radiance) * tile.weight, 0.0);
+}
+
 // Adds the light of something beyond the air and the clouds.
 fn expose_beyond(pixel: vec2u, radiance: vec3f) {
-    let held = film[film_index(pixel)];
-    film[film_index(pixel)] = vec4f(held.rgb + into_gamut(radiance) * (held.a * tile.weight), held.a);
+    add_to_film(pixel, radiance * film[film_index(pixel)].a);
 }

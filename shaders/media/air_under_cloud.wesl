@@ -1,16 +1,17 @@
 // Aerial perspective where clouds shade the air and light it.
 
 import package::atmosphere::air::air_scattering;
-import package::atmosphere::daylight::{skylight_lux, town_lux_at};
-import package::atmosphere::diffuse::FROM_ABOVE_ROW;
+import package::atmosphere::daylight::town_lux_at;
 import package::atmosphere::path::{path_distance_m, path_share};
 import package::base::math::{PI, TAU, edge_coverage};
 import package::base::phase::henyey_greenstein;
 import package::base::ray::{crossings_m, height_at, point_at};
 import package::base::spectrum::{LUMINANCE, Spectrum, decay, grey, mean_decay, times, to_rgb};
-import package::base::world::{HAS_TOWN, key_light, true_up, world};
+import package::base::world::{HAS_FOG, HAS_TOWN, key_light, true_up, world};
 import package::clouds::layer::{CLOUD_LAYERS, NO_LAYER, cloud_layer, cloudscape};
-import package::clouds::shadows::{cloud_gaps, cloud_shadow, key_lux_on_clouds, lowest_gap_at, town_returned_lux};
+import package::clouds::shadows::{
+    cloud_gaps, cloud_shadow, key_lux_on_clouds, lowest_gap_at, skylight_on_clouds_lux, town_returned_lux,
+};
 import package::sky::table::{Inscatter, Sight, columns_depth, columns_to, inscatter_to};
 import package::terrain::grid::HAS_TERRAIN;
 import package::terrain::shadows::{DIFFUSE_LOST_IN_SHADOW, air_shadow};
@@ -40,12 +41,12 @@ fn start_air_integral(sight: Sight) -> AirIntegral {
 
 // At a point: the cloud's part of the mean diffuse radiance, per lux of beam and of skylight,
 // and the share of the clear sky that is still seen.
-fn cloud_ambience(point_m: vec2f, height_m: f32, rise: f32) -> vec3f {
+fn cloud_ambience(point_m: vec2f, height_m: f32, rise: f32, blur_m: f32) -> vec3f {
     var ambience = vec3f(0.0);
     for (var index = 0u; index <= CLOUD_LAYERS; index++) {
         var gap = cloud_gaps[index];
         if index == 0u {
-            gap = lowest_gap_at(point_m, height_m);
+            gap = lowest_gap_at(point_m, height_m, blur_m);
         }
         // Particles scatter forward, so they send on more of the light that comes from ahead.
         let radiance = (
@@ -80,6 +81,8 @@ fn integrate_air(sight: Sight, integral: ptr<function, AirIntegral>, to_share: f
     // How fast the ray crosses the shadows, as they lie on the clouds' base.
     let light = key_light().direction;
     let sideways = min(length(sight.ray.direction.xy - light.xy * (sight.ray.rise / max(light.z, 0.05))), 1.0);
+    // The beam's halo is too wide to give the air's full forward scattering.
+    let halo_share = 1.0 - 0.65 * smoothstep(0.7, 1.0, dot(sight.ray.direction, light));
     var radiance = vec3f(0.0);
     var ambience = vec2f(0.0);
     var middle = vec2f(0.0, 1e-30);
@@ -91,9 +94,20 @@ fn integrate_air(sight: Sight, integral: ptr<function, AirIntegral>, to_share: f
         let reached = inscatter_to(sight, end);
         let direct = reached.key_direct - (*integral).inscatter.key_direct;
         let rest = reached.rest - (*integral).inscatter.rest;
-        let ends_m = vec2f(path_distance_m(sight.path, start), path_distance_m(sight.path, end));
-        let halfway_m = path_distance_m(sight.path, 0.5 * (start + end));
-        let here = cloud_ambience(point_at(sight.ray, halfway_m).xy, height_at(sight.ray, halfway_m), sight.ray.rise);
+        var ends_m = vec2f(path_distance_m(sight.path, start), path_distance_m(sight.path, end));
+        var halfway_m = path_distance_m(sight.path, 0.5 * (start + end));
+        if HAS_FOG {
+            // Only the near end of a foggy stretch is seen.
+            let fog_depth = columns_to(sight, end).w - columns_to(sight, start).w;
+            ends_m.y = mix(ends_m.x, ends_m.y, inverseSqrt(1.0 + 0.25 * fog_depth * fog_depth));
+            halfway_m = min(halfway_m, 0.5 * (ends_m.x + ends_m.y));
+        }
+        let here = cloud_ambience(
+            point_at(sight.ray, halfway_m).xy,
+            height_at(sight.ray, halfway_m),
+            sight.ray.rise,
+            0.6 * (ends_m.y - ends_m.x),
+        );
         var open = here.z;
         let weight = max(dot(rest, LUMINANCE), 1e-25);
         ambience += here.xy * weight;
@@ -103,24 +117,24 @@ fn integrate_air(sight: Sight, integral: ptr<function, AirIntegral>, to_share: f
             // A stretch that adds little to the light so far needs few.
             let matters = saturate(5.0 * direct.g / max(reached.key_direct.g + reached.rest.g, 1e-30));
             let taps =
-                clamp(ceil(matters * (ends_m.y - ends_m.x) * (0.3 + 0.7 * sideways) / TAP_SPACING_M), 1.0, MOST_TAPS);
+                clamp(matters * (ends_m.y - ends_m.x) * (0.3 + 0.7 * sideways) / TAP_SPACING_M, 1.0, MOST_TAPS);
             let spacing_m = (ends_m.y - ends_m.x) / taps;
             var passed = vec2f(0.0);
             var tap = 0.0;
             while tap < taps {
-                // Enough jitter to break up bands, and too little to show as grain.
-                let t_m = ends_m.x + (tap + 0.2 + 0.6 * noise) * spacing_m;
-                passed += cloud_shadow(
-                    point_at(sight.ray, t_m).xy,
+                // The last tap stands for what is left, so that the sum has no steps from pixel to pixel.
+                let part = min(taps - tap, 1.0);
+                let t_m = ends_m.x + (tap + 0.5 * part) * spacing_m;
+                passed += part * cloud_shadow(
+                    point_at(sight.ray, t_m),
                     height_at(sight.ray, t_m),
-                    0.55 * spacing_m * sideways,
+                    spacing_m * sideways,
                     NO_LAYER,
                     false,
                 );
                 tap += 1.0;
             }
-            // The beam's halo is too wide to give the air's full forward scattering.
-            visible = mix(open, mix(passed.x, passed.y, 0.35) / taps, world.key_weight);
+            visible = mix(open, mix(passed.x, passed.y, halo_share) / taps, world.key_weight);
             // Much of the diffuse light comes from the air close by, and shares its shadows.
             open = mix(open, passed.y / taps, 0.3 * world.key_weight);
         }
@@ -150,9 +164,12 @@ fn integrate_air(sight: Sight, integral: ptr<function, AirIntegral>, to_share: f
     let height_m = height_at(sight.ray, t_m);
     let up = true_up(point_at(sight.ray, t_m));
     // Broken cloud sends a low beam on sideways, most of all forward, and the air passes that on.
-    let lean = 0.42 * sqrt(cloud_gaps[0].open) * (1.0 - abs(light.z));
-    ambience.x *= max(4.0 * PI * henyey_greenstein(dot(sight.ray.direction, light), lean), 1.0 + 0.8 * lean);
+    let lean = 0.3 * sqrt(cloud_gaps[0].open) * (1.0 - abs(light.z));
+    // Much of the light from the sides of broken cloud travels level, and so adds nothing to the flux.
+    const SIDE_LIGHT = 0.6;
+    ambience.x *= (1.0 + SIDE_LIGHT * sqrt(cloud_gaps[0].open) * max(light.z, 0.0))
+        * max(4.0 * PI * henyey_greenstein(dot(sight.ray.direction, light), lean), 1.0 + 0.8 * lean);
     let ambient = key_lux_on_clouds(up) * (ambience.x / middle.y)
-        + skylight_lux(height_m, up, FROM_ABOVE_ROW) * (ambience.y / middle.y);
+        + skylight_on_clouds_lux(height_m, up) * (ambience.y / middle.y);
     return radiance + to_rgb(times(scattered_between(sight, from_share, to_share), ambient));
 }

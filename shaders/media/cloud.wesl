@@ -6,10 +6,9 @@ import package::base::phase::sample_henyey_greenstein;
 import package::base::ray::Ray;
 import package::base::sampler::random;
 import package::base::spectrum::{Spectrum, grey};
-import package::clouds::beam_light::{ICE_ASYMMETRIES, ICE_LOBE_SHARES, ice_lobes};
-import package::clouds::layer::{CloudLayer, cloud_layer, water_share};
-import package::clouds::march::{layer_stretch_m, place_on_ray};
-import package::clouds::shape::{cloud_fill, cloud_shape, layer_on_ray};
+import package::clouds::layer::{CloudLayer, cloud_layer, layer_stretch_m, place_on_ray};
+import package::clouds::phase::{ICE_ASYMMETRIES, ICE_LOBE_SHARES, ice_lobes};
+import package::clouds::shape::{clear_distance_m, cloud_body, density_share, detailed_excess, layer_on_ray};
 
 fn cloud_peak_share(layer: CloudLayer) -> f32 {
     return mix(air.droplet_peak_share, ICE_LOBE_SHARES.x, layer.ice);
@@ -18,16 +17,19 @@ fn cloud_peak_share(layer: CloudLayer) -> f32 {
 fn cloud_bound(index: u32, ray: Ray, from_m: f32, to_m: f32) -> MediumBound {
     let layer = cloud_layer(index);
     let span_m = layer_stretch_m(layer, ray, from_m, to_m);
-    return MediumBound(span_m.x, span_m.y, layer.extinction_per_m * (1.0 - cloud_peak_share(layer)), layer.billow_m);
+    return MediumBound(span_m.x, span_m.y, layer.extinction_per_m * (1.0 - cloud_peak_share(layer)), layer.step_m);
 }
 
 fn cloud_at(index: u32, ray: Ray, t_m: f32) -> MediumPoint {
     const FINEST_M = 0.01;
     let layer = layer_on_ray(index, ray);
-    let place = place_on_ray(layer, ray, t_m);
-    let shape = cloud_shape(layer, index, place, FINEST_M);
-    let share = cloud_fill(shape, 0.0) * water_share(layer, place.z) * (1.0 - cloud_peak_share(layer));
-    return MediumPoint(layer.extinction_per_m * share, grey(1.0), grey(0.0), max(shape.skip_m, 0.0));
+    let body = cloud_body(layer, index, place_on_ray(layer, ray, t_m));
+    var share = 0.0;
+    let clear_m = clear_distance_m(layer, body, 0.0);
+    if clear_m == 0.0 {
+        share = density_share(layer, body, detailed_excess(layer, body, FINEST_M)) * (1.0 - cloud_peak_share(layer));
+    }
+    return MediumPoint(layer.extinction_per_m * share, grey(1.0), grey(0.0), clear_m);
 }
 
 fn cloud_phase(index: u32, chord: f32, has_peak: bool) -> Spectrum {

@@ -1,27 +1,33 @@
 // The air and all the media along a ray, in the order that it meets them.
 
-import package::atmosphere::air::air;
+import package::atmosphere::air::{air, profile_at};
 import package::atmosphere::daylight::{skylight_lux, town_lux_at};
 import package::atmosphere::diffuse::{FROM_ABOVE_ROW, FROM_BELOW_ROW};
 import package::atmosphere::path::{path_distance_m, path_share};
 import package::base::math::PI;
 import package::base::ray::{footprint_at, height_at, point_at};
-import package::base::spectrum::{at_least_zero, luminance_of, times, to_rgb};
-import package::base::world::{key_light, true_up};
+import package::base::spectrum::{at_least_zero, decay, grey, luminance_of, times, to_rgb};
+import package::base::world::{KEY_LIGHT, LIGHT_COUNT, key_light, true_up, world};
 import package::celestial::deep_sky::{HAS_DEEP_SKY, deep_sky_along};
-import package::clouds::layer::{CLOUD_LAYERS, cloud_layer, cloud_moment, layer_index};
-import package::clouds::march::{CloudPiece, IS_FOR_ROUGH_WATER, NO_CLOUD_M, OPAQUE_DEPTH, find_cloud_m, march_piece};
-import package::clouds::piece_light::piece_light;
-import package::clouds::shadows::{cloud_gaps, cloud_shadow, key_lux_at, key_lux_on_clouds, lowest_gap_at, open_horizon};
+import package::clouds::layer::{CLOUD_LAYERS, cloud_layer, cloud_moment, layer_index, layer_stretch_m};
+import package::clouds::march::{CloudPiece, MOST_CLOUD_STEPS, NO_CLOUD_M, OPAQUE_DEPTH, march_piece};
+import package::clouds::piece_light::{piece_light, piece_opacity};
+import package::clouds::shadows::{
+    beam_lux_at, cloud_gaps, cloud_shadow, key_lux_at, key_lux_on_clouds, lowest_gap_at, open_horizon,
+    skylight_on_clouds_lux,
+};
 import package::media::air_under_cloud::{integrate_air, start_air_integral};
 import package::media::thin::march_thin_media;
 import package::sky::table::{Sight, inscatter_to, transmittance_to};
 import package::terrain::grid::HAS_TERRAIN;
 import package::terrain::shadows::{DIFFUSE_LOST_IN_SHADOW, air_shadow, shaded_air_m};
 
-const MOST_PIECES = 24u;
+const MOST_PIECES = 40u;
+// A layer is marched this far past where another is waiting.
+const TURN_GROWTH = 1.25;
+const LEAST_TURN_M = 200.0;
 // A piece thinner than this is not worth lighting.
-const FAINTEST_DEPTH = 4e-3;
+const FAINTEST_DEPTH = 5e-4;
 // Pieces within this share of each other's distance have the same air in front of them.
 // The share grows as the cloud in front hides them.
 const LEAST_AIR_STEP = 0.025;
@@ -38,30 +44,43 @@ fn town_reaching(index: u32) -> f32 {
 }
 
 // The colour of a piece of cloud, through the air in front of it.
-fn piece_colour(index: u32, sight: Sight, piece: CloudPiece, light: vec3f, share: f32) -> vec3f {
+fn piece_colour(index: u32, sight: Sight, piece: CloudPiece, depth_in_front: f32, share: f32) -> vec3f {
     let point_m = point_at(sight.ray, piece.t_m);
     let height_m = height_at(sight.ray, piece.t_m);
     let up = true_up(point_m);
     var below = cloud_gaps[layer_index(index)];
     if index == 0u {
         // The ground and air beneath a wide cloud lie in its shade.
-        let open = lowest_gap_at(point_m.xy, 0.0).open;
+        let open = lowest_gap_at(point_m.xy, 0.0, 0.0).open;
         below.up *= (open + 0.3) / (below.open + 0.3);
         below.open = open;
     }
     let above = cloud_gaps[layer_index(index) + 1u];
     let own_beam = key_lux_at(height_m, up);
-    var beam = own_beam * open_horizon(cloud_layer(index));
     var beam_on_clouds = own_beam;
+    var key_passed = 1.0;
     if CLOUD_LAYERS > 1u {
-        beam = beam * cloud_shadow(point_m.xy, height_m, footprint_at(sight.ray, piece.t_m), index, false).y;
+        let shadow = cloud_shadow(point_m, height_m, footprint_at(sight.ray, piece.t_m), index, false).y;
+        key_passed = mix(above.open, shadow, world.key_weight);
         beam_on_clouds = key_lux_on_clouds(up);
     }
-    let skylight = skylight_lux(height_m, up, FROM_ABOVE_ROW);
+    let densities = profile_at(height_m).densities;
+    let absorption_per_m = air.ozone * densities.y + air.aerosol * (densities.z * (1.0 - air.aerosol_albedo));
+    var from_beams = grey(0.0);
+    var above_share = 0.0;
+    for (var light = 0u; light < LIGHT_COUNT; light++) {
+        let lit = piece_light(index, sight, piece, depth_in_front, light);
+        let passed = select(above.open, key_passed, light == KEY_LIGHT)
+            * open_horizon(cloud_layer(index), world.lights[light].direction);
+        let beam = times(beam_lux_at(world.lights[light], height_m, up), decay(absorption_per_m * lit.wandered_m));
+        from_beams += beam * (lit.per_lux * passed);
+        above_share += lit.from_above / f32(LIGHT_COUNT);
+    }
+    let skylight = skylight_on_clouds_lux(height_m, up);
     let from_above = beam_on_clouds * above.down.x + skylight * above.down.y;
 
     // From below come the ground or lower clouds, and the glow of the air between.
-    let clear_lux = own_beam * max(dot(up, key_light().direction), 0.0) + skylight;
+    let clear_lux = own_beam * max(dot(up, key_light().direction), 0.0) + skylight_lux(height_m, up, FROM_ABOVE_ROW);
     let glow = at_least_zero(skylight_lux(height_m, up, FROM_BELOW_ROW) - times(air.ground_albedo, clear_lux) * 0.85);
     var reflected = beam_on_clouds * below.up.x + skylight * below.up.y;
     if index == 0u {
@@ -70,8 +89,8 @@ fn piece_colour(index: u32, sight: Sight, piece: CloudPiece, light: vec3f, share
     // The town shines on a layer through those beneath it.
     let from_below = reflected + glow * below.open + town_lux_at(height_m) * town_reaching(index);
 
-    let ambient = from_above * light.y + from_below * light.z;
-    return to_rgb(times(beam * light.x + ambient * (1.0 / PI), transmittance_to(sight, share)));
+    let ambient = (from_above * above_share + from_below * (1.0 - above_share)) * (piece_opacity(piece) / PI);
+    return to_rgb(times(from_beams + ambient, transmittance_to(sight, share)));
 }
 
 // The light that cloudless air adds, where terrain may shade it.
@@ -96,6 +115,12 @@ fn cloudless_air(sight: Sight, noise: f32) -> vec3f {
     return radiance;
 }
 
+// The part of a layer that a ray has still to cross. It starts at NO_CLOUD_M if there is none.
+fn next_stretch_m(index: u32, sight: Sight, from_m: f32) -> vec2f {
+    let stretch_m = layer_stretch_m(cloud_layer(index), sight.ray, from_m, sight.path.end_m);
+    return select(vec2f(NO_CLOUD_M), stretch_m, stretch_m.y > stretch_m.x);
+}
+
 fn march_media(sight: Sight, noise: f32) -> Transfer {
     if CLOUD_LAYERS == 0u {
         let segment = march_thin_media(sight, vec2f(0.0, sight.end), cloudless_air(sight, noise), noise);
@@ -104,27 +129,31 @@ fn march_media(sight: Sight, noise: f32) -> Transfer {
     cloud_moment = noise;
     var seen = Transfer(vec3f(0.0), 1.0, 1.0);
     var integral = start_air_integral(sight);
-    // For each layer: how far it has been marched, and whether a cloud is known to start there.
-    var next_m = select(vec4f(NO_CLOUD_M), vec4f(sight.path.start_m), vec4u(0u, 1u, 2u, 3u) < vec4u(CLOUD_LAYERS));
-    var to_search = (1u << CLOUD_LAYERS) - 1u;
+    // For each layer, how far it has been marched.
+    var next_m = vec4f(NO_CLOUD_M);
+    for (var index = 0u; index < CLOUD_LAYERS; index++) {
+        next_m[index] = next_stretch_m(index, sight, sight.path.start_m).x;
+    }
+    var piece: CloudPiece;
+    var depth = 0.0;
     var count = 0u;
     var is_done = sight.path.start_m > sight.path.end_m;
     while !is_done {
-        while to_search != 0u {
-            let index = layer_index(firstTrailingBit(to_search));
-            next_m[index] = find_cloud_m(index, sight.ray, next_m[index], sight.path.end_m);
-            to_search = select(to_search & (to_search - 1u), 0u, CLOUD_LAYERS == 1u);
-        }
         var index = 0u;
+        var others_m = NO_CLOUD_M;
         for (var other = 1u; other < CLOUD_LAYERS; other++) {
+            others_m = min(others_m, max(next_m[other], next_m[index]));
             index = select(index, other, next_m[other] < next_m[index]);
         }
 
         // The last turn meets no cloud, and takes the rest of the air.
-        let is_last = next_m[index] == NO_CLOUD_M || count == select(MOST_PIECES, MOST_PIECES / 3u, IS_FOR_ROUGH_WATER);
-        var piece: CloudPiece;
+        let is_last = next_m[index] == NO_CLOUD_M || count == MOST_PIECES || piece.steps >= MOST_CLOUD_STEPS;
+        piece.depth = 0.0;
         if !is_last {
-            piece = march_piece(index, sight, next_m[index], -log(seen.transmittance));
+            // Layers that overlap take turns.
+            let end_m = min(next_stretch_m(index, sight, next_m[index]).y, TURN_GROWTH * others_m + LEAST_TURN_M);
+            piece.end_m = next_m[index];
+            piece = march_piece(index, sight.ray, piece, end_m, depth);
         }
         let share = select(max(path_share(sight.path, piece.t_m), integral.share), sight.end, is_last);
         if is_last || (
@@ -138,16 +167,16 @@ fn march_media(sight: Sight, noise: f32) -> Transfer {
             seen.diffuse_transmittance *= segment.transmittance;
         }
         if piece.depth > FAINTEST_DEPTH {
-            let light = piece_light(index, sight.ray, piece, -log(seen.transmittance));
-            seen.radiance += seen.diffuse_transmittance * piece_colour(index, sight, piece, light.rgb, share);
-            seen.diffuse_transmittance *= light.a;
+            seen.radiance += seen.diffuse_transmittance * piece_colour(index, sight, piece, depth, share);
         }
+        depth += piece.depth;
         seen.transmittance *= exp(-piece.depth);
-        next_m[index] = piece.end_m;
-        to_search = 1u << index;
+        seen.diffuse_transmittance *= 1.0 - piece_opacity(piece);
+        next_m[index] = next_stretch_m(index, sight, piece.end_m).x;
         count++;
-        is_done = is_last || piece.is_opaque;
+        is_done = is_last || depth > OPAQUE_DEPTH - 1e-3;
     }
+    seen.diffuse_transmittance *= saturate(OPAQUE_DEPTH - 1e-3 - depth);
     // The sun fades out before the march gives up, and so shows no edge there.
     seen.transmittance = saturate(1.0 - (1.0 - seen.transmittance) / (1.0 - 1.05 * exp(-OPAQUE_DEPTH)));
     return seen;

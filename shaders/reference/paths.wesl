@@ -35,3 +35,6 @@ var<storage, read_write> path_states: array<PathState>;
 
 // The path tracer has found the light, and `expose/media` gives only the layers and what hides the stars.
 override IS_PATH_TRACED: bool;
+
+// Any thread that has paths left sets its first texel to 1.
+@argument var unfinished_out: texture_storage_2d<r32float, write>;

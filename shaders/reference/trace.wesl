@@ -9,12 +9,9 @@ import package::base::world::world;
 import package::camera::rays::{differential_at, ray_along};
 import package::film::tile::{film_index, is_in_tile, tile};
 import package::reference::bounce::bounce;
-import package::reference::paths::{PathState, PathVertex, path_states, tracing};
+import package::reference::paths::{PathState, PathVertex, path_states, tracing, unfinished_out};
 import package::reference::reservoir::mean_of;
 import package::reference::track::ray_onward;
-
-// Any pixel that has paths left sets its first texel to 1.
-var unfinished_out: texture_storage_2d<r32float, write>;
 
 // Few enough that the loops of one pass stay within what every driver allows.
 const BOUNCES_PER_PASS = 8u;

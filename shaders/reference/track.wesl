@@ -13,7 +13,7 @@ import package::media::thin::HAS_SCATTERING_MEDIA;
 import package::terrain::grid::HAS_TERRAIN;
 import package::terrain::shadows::ground_shadow;
 
-const MOST_TRACKING_STEPS = 500u;
+const MOST_TRACKING_STEPS = 900u;
 const NO_MEDIUM = 0xffffffffu;
 
 struct Collision {

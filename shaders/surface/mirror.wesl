@@ -19,7 +19,7 @@ import package::water::shade::HAS_CALM_WATER;
 // Between these rms slopes within a pixel, traced reflections give way to the probe.
 const TRACED_SLOPES = vec2f(0.015, 0.05);
 // Likewise between these many billows across the reflection, of which one ray would pick one at random.
-const TRACED_BILLOWS = vec2f(1.5, 6.0);
+const TRACED_BILLOWS = vec2f(2.0, 8.0);
 // A smoothstep over 2.2 deviations each way is close to the Gaussian's share, and a slope turns a ray twice as far.
 const LOBE_DEVIATIONS = 4.4;
 
@@ -36,7 +36,7 @@ fn traced_share_of(onward: Ray, lobe: Lobe) -> f32 {
     fan.spread_rad = 2.0 * lobe.deviations.x;
     return f32(HAS_CALM_WATER)
         * (1.0 - smoothstep(TRACED_SLOPES.x, TRACED_SLOPES.y, lobe.deviations.x))
-        * (1.0 - smoothstep(TRACED_BILLOWS.x, TRACED_BILLOWS.y, billows_across(fan, NO_HIT_M)));
+        * (1.0 - smoothstep(TRACED_BILLOWS.x, TRACED_BILLOWS.y, billows_across(fan, NO_HIT_M).x));
 }
 
 // From 0 to 1, as a pixel has some land in a lobe that is wider than itself.

@@ -23,6 +23,7 @@ mod init;
 mod licenses;
 mod progress;
 mod render;
+mod sample_cloud;
 mod scene_args;
 mod signals;
 
@@ -80,6 +81,9 @@ enum Command {
     /// Print the program's licence, and the credits and terms of the data in it
     #[command(after_help = "Example:\n  elements licenses", alias = "licences")]
     Licenses,
+    /// Print examples of the light in a cloud, as raw floats
+    #[command(hide = true)]
+    SampleCloud(sample_cloud::Args),
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -150,6 +154,7 @@ pub fn run() -> ExitCode {
             clap_complete::generate(shell, &mut Cli::command(), "elements", &mut script);
             print(script)
         }
+        Command::SampleCloud(args) => sample_cloud::run(&args),
         Command::Devices => devices::run(),
         Command::Licenses => print(licenses::text()),
     };

@@ -8,7 +8,8 @@ use crate::light::air::{Air, Fog};
 use crate::light::spectrum::Spectrum;
 use crate::light::{night, refraction, sources};
 use crate::scene::{
-    AirChanges, CloudLayer, ColorSpace, Finish, Media, Patch, Projection, Quality, Scene, Sky, Terrain, Wind,
+    AirChanges, CloudLayer, ColorSpace, Finish, Media, Patch, PlacedGrid, Projection, Quality, Scene, Sky,
+    Terrain, Wind,
 };
 
 /// From this far above it, the camera's sky is not the one that the water reflects.
@@ -92,6 +93,7 @@ pub struct World {
     /// As the scene has them.
     pub media: Media,
     pub clouds: Vec<CloudLayer>,
+    pub cloud_grid: Option<PlacedGrid>,
     pub sky: Sky,
     pub night: NightLight,
     pub land: Land,
@@ -126,6 +128,7 @@ impl World {
             fog: scene.fog,
             media: scene.media.clone(),
             clouds: scene.clouds.iter().map(layer).collect(),
+            cloud_grid: scene.cloud_grid.clone(),
             sky: scene.sky.clone(),
             night: NightLight::new(scene),
             land: Land {

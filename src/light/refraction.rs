@@ -8,7 +8,8 @@ use std::f64::consts::FRAC_PI_2;
 use glam::DVec3;
 
 use super::air::{AIR_TOP_M, Air, EARTH_RADIUS_M};
-use crate::{astro, table};
+use crate::astro;
+use crate::table;
 
 /// The almanacs' standard air at sea level: 1010 mbar and 10 °C, at 550 nm.
 const SEA_LEVEL_REFRACTIVITY: f64 = 2.82e-4;

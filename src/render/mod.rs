@@ -31,7 +31,7 @@ pub use picture::{PendingPicture, Picture, Wanted};
 pub use probe::{Lamp, Metered};
 
 use crate::frame::{Frame, TimeSample, World};
-use crate::gpu::{Buffer, DiskCache, Gpu, GpuError, Recorder, Timings};
+use crate::gpu::{Buffer, DiskCache, Gpu, GpuError, Mapped, Recorder, Timings};
 use crate::scene::{Projection, Quality};
 use shaders::film::Tile;
 
@@ -115,7 +115,7 @@ impl Renderer {
         let mut instant = self.prepare(world, &frame.samples[0])?;
         if wanted.light {
             picture.light =
-                Some(self.passes.light_meter.measure(&mut self.recorder, world, &frame.samples[0], &instant));
+                Some(self.passes.light_meter.measure(&mut self.recorder, &frame.samples[0], &instant));
         }
         if !wanted.radiance && !wanted.display {
             return Ok(picture);
@@ -150,6 +150,12 @@ impl Renderer {
             self.develop(&developing, &instant, &bands, &mut picture)?;
         }
         Ok(picture)
+    }
+
+    /// Examples to fit the light of clouds to, from a frame that has one layer.
+    pub(crate) fn sample_cloud(&mut self, frame: &Frame) -> Result<Mapped, GpuError> {
+        let instant = self.prepare(&frame.world, &frame.samples[0])?;
+        reference::sample_cloud(&mut self.recorder, &instant)
     }
 
     /// The light is measured on the face that holds the key light.

@@ -6,12 +6,11 @@ use glam::{DVec3, Vec4};
 
 use super::Instant;
 use super::mips::make_mips;
-use super::shaders::celestial::Disc;
-use super::shaders::probe::{DiscKernel, LAMP_SAMPLES, SkyKernel};
-use crate::frame::{Light, TimeSample, World};
+use super::shaders::celestial::{Disc, SCREEN_TEXELS};
+use super::shaders::probe::{DiscKernel, ScreenKernel, SkyKernel};
+use crate::frame::{Light, TimeSample};
 use crate::gpu::{Buffer, GpuError, Mapped, Readback, Recorder, Shape, Texture};
 use crate::light::spectrum::LUMINANCE;
-use crate::scene::Projection;
 
 const AZIMUTHS: u32 = 256;
 const ALTITUDES: u32 = 96;
@@ -69,6 +68,25 @@ pub(super) fn fill_for_water(recorder: &mut Recorder, instant: &Instant) {
     make_mips(recorder, &instant.water.water_probe);
 }
 
+/// How much of each part of a disc gets past the terrain and through the clouds.
+pub(super) fn screen(recorder: &mut Recorder, instant: &Instant, drawn_disc: Disc) -> Texture {
+    let Instant { base, atmosphere, terrain, sky, clouds, media, .. } = instant;
+    let screen = Texture::zeroed(&recorder.gpu, Shape::flat(SCREEN_TEXELS, SCREEN_TEXELS).scalar());
+    let kernel = ScreenKernel {
+        base,
+        atmosphere,
+        terrain,
+        sky,
+        clouds,
+        media,
+        drawn_disc,
+        disc_screen_out: &screen,
+        is_for_rough_water: false,
+    };
+    recorder.run(screen.size(), kernel);
+    screen
+}
+
 /// The memory that light meters keep from frame to frame.
 #[derive(Default)]
 pub(super) struct LightMeter {
@@ -80,7 +98,6 @@ impl LightMeter {
     pub fn measure(
         &mut self,
         recorder: &mut Recorder,
-        world: &World,
         sample: &TimeSample,
         instant: &Instant,
     ) -> PendingLight {
@@ -88,27 +105,15 @@ impl LightMeter {
         probe_sky(recorder, instant, &probe, false);
         let probed = recorder.read_texture(&probe);
 
-        let Instant { base, atmosphere, terrain, sky, celestial, clouds, media, camera, .. } = instant;
-        let lamp_parts = &self.lamp_parts.fit(&recorder.gpu, LAMP_SAMPLES.pow(2));
+        let Instant { base, atmosphere, celestial, .. } = instant;
+        let lamp_parts = &self.lamp_parts.fit(&recorder.gpu, SCREEN_TEXELS.pow(2));
         let (sun, moon) = (sample.lighting.sun, sample.lighting.moon);
         let discs =
             [(sun, Disc::sun(sample)), (moon, Disc::plain(&moon, sample))].map(|(light, drawn_disc)| {
-                let kernel = DiscKernel {
-                    base,
-                    atmosphere,
-                    terrain,
-                    sky,
-                    celestial,
-                    clouds,
-                    media,
-                    camera,
-                    drawn_disc,
-                    lamp_parts,
-                    is_panorama: matches!(world.film.projection, Projection::Equirect | Projection::Cubemap),
-                    is_for_rough_water: false,
-                };
-                recorder.run([LAMP_SAMPLES, LAMP_SAMPLES, 1], kernel);
-                (light, recorder.read(lamp_parts, LAMP_SAMPLES.pow(2)))
+                let disc_screen = &screen(recorder, instant, drawn_disc);
+                let kernel = DiscKernel { base, atmosphere, celestial, drawn_disc, disc_screen, lamp_parts };
+                recorder.run(disc_screen.size(), kernel);
+                (light, recorder.read(lamp_parts, SCREEN_TEXELS.pow(2)))
             });
         PendingLight { sky: probed, discs }
     }

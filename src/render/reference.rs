@@ -2,9 +2,11 @@
 
 use super::Instant;
 use super::shaders::film;
-use super::shaders::reference::{Bindings, PathState, TraceKernel, Tracing};
+use super::shaders::reference::{
+    Bindings, CLOUD_EXAMPLES, PathState, SampleCloudKernel, TraceKernel, Tracing,
+};
 use crate::frame::World;
-use crate::gpu::{Buffer, GpuError, Recorder, Shape, Texture, Unused};
+use crate::gpu::{Buffer, GpuError, Mapped, Recorder, Shape, Texture, Unused};
 use crate::scene::Quality;
 
 /// Between two looks at whether every pixel is done.
@@ -37,9 +39,7 @@ impl PathTracer {
             tracing: Tracing { paths_per_pixel: world.film.paths_per_pixel, seed: world.seed as u32 },
             path_states: self.path_states.fit(&recorder.gpu, width * rows),
         };
-        for pass in 0_u32.. {
-            let unfinished_out =
-                &Texture::zeroed(&recorder.gpu, Shape::flat(SHORTEST_READ_TEXELS, 1).scalar());
+        until_finished(recorder, |recorder, pass_number, unfinished_out| {
             let kernel = TraceKernel {
                 base,
                 atmosphere,
@@ -52,16 +52,50 @@ impl PathTracer {
                 film,
                 unfinished_out,
                 reference: &reference,
-                pass_number: pass.min(1),
+                pass_number,
             };
             recorder.run([width, rows, 1], kernel);
-            recorder.submit();
-            if (pass + 1) % PASSES_PER_ROUND == 0
-                && recorder.read_texture(unfinished_out).wait()?.texels()[0][0] == 0.0
-            {
-                break;
-            }
-        }
+        })?;
         Ok(reference)
     }
+}
+
+/// Runs a kernel until it leaves no path unfinished. Its pass is 0 at first, and 1 from then on.
+fn until_finished(
+    recorder: &mut Recorder,
+    run: impl Fn(&mut Recorder, u32, &Texture),
+) -> Result<(), GpuError> {
+    for pass in 0_u32.. {
+        let unfinished = &Texture::zeroed(&recorder.gpu, Shape::flat(SHORTEST_READ_TEXELS, 1).scalar());
+        run(recorder, pass.min(1), unfinished);
+        recorder.submit();
+        if (pass + 1) % PASSES_PER_ROUND == 0
+            && recorder.read_texture(unfinished).wait()?.texels()[0][0] == 0.0
+        {
+            break;
+        }
+    }
+    Ok(())
+}
+
+/// Examples of the light in an instant's one layer of cloud, as `shaders/reference/sample_cloud.wesl` lays them out.
+pub(super) fn sample_cloud(recorder: &mut Recorder, instant: &Instant) -> Result<Mapped, GpuError> {
+    let Instant { base, atmosphere, clouds, media, .. } = instant;
+    let cloud_examples = &Buffer::zeroed(&recorder.gpu, CLOUD_EXAMPLES);
+    let example_paths = &Buffer::zeroed(&recorder.gpu, CLOUD_EXAMPLES);
+    until_finished(recorder, |recorder, pass_number, unfinished_out| {
+        let kernel = SampleCloudKernel {
+            base,
+            atmosphere,
+            clouds,
+            media,
+            cloud_examples,
+            example_paths,
+            unfinished_out,
+            pass_number,
+            is_for_rough_water: false,
+        };
+        recorder.run([CLOUD_EXAMPLES, 1, 1], kernel);
+    })?;
+    recorder.read(cloud_examples, CLOUD_EXAMPLES).wait()
 }

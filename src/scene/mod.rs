@@ -14,6 +14,7 @@ pub use keys::scene::Scene;
 pub use timeline::document::{SceneError, Setting};
 pub use timeline::script::Script;
 
+pub(crate) use inputs::cloud_grid::CloudGrid;
 pub(crate) use inputs::terrain::{Grid, Terrain};
 pub(crate) use keys::atmosphere::AirChanges;
 pub(crate) use keys::camera::{Camera, Target};
@@ -21,12 +22,15 @@ pub(crate) use keys::exposure::{Metering, SUNLIGHT_K, Sensor};
 pub(crate) use keys::ground::Finish;
 pub(crate) use keys::optics::{Calibration, Distortion, Field, LensModel};
 pub(crate) use keys::output::{ColorSpace, ExrPrecision, ExrScale, Layer, Output, Overlay, Quality};
+pub(crate) use keys::placed_clouds::PlacedGrid;
 pub(crate) use keys::scene::Media;
 pub(crate) use keys::schema::{key_reference, schema};
 pub(crate) use keys::sequence::{DEFAULT_FPS, FPS_RANGE, MAX_FRAMES, Sequence};
 pub(crate) use keys::sky::{MoreStars, Sky};
 pub(crate) use keys::water::Patch;
-pub(crate) use values::cloud_layer::{CloudKind, CloudLayer};
+#[cfg(test)]
+pub(crate) use values::cloud_layer::CloudKind;
+pub(crate) use values::cloud_layer::CloudLayer;
 pub(crate) use values::date::local_day;
 pub(crate) use values::outline::Outline;
 pub(crate) use values::{Clock, Wind, Zone};

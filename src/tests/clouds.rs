@@ -1,6 +1,7 @@
 //! Cloud hides the sky that its cover says, and passes the light that radiative transfer says.
 
 use super::support::*;
+use crate::scene::CloudKind;
 
 const DRAFT: &str = "output.quality = draft";
 
@@ -19,7 +20,9 @@ fn overcast_hides_the_sun_and_the_stars_and_passes_a_quarter_of_the_light() {
         let upward = "camera = { altitude_deg = 90, fov_deg = 40 }";
         image(&format!("{upward}; weather.cloud_cover = {cover}; {DRAFT}"), 96, 96)
     };
-    assert!(night(1).contrast() < 0.1 * night(0).contrast());
+    let sharpest =
+        |cover| night(cover).luminances().chunks(2).map(|pair| pair[1] / pair[0]).fold(0.0, f64::max);
+    assert!(sharpest(0) > 10.0 && sharpest(1) < 1.5);
 }
 
 fn slab(optical_depth: f64) -> String {
@@ -93,10 +96,10 @@ fn clouds_drift_with_the_wind() {
 #[test]
 fn clouds_change_over_minutes_and_never_at_once_in_any_year() {
     for year in [2026, 2399] {
-        let at = |time: &str| from_above(&format!("weather.wind_speed_m_s = 0; date = {year}-01-18T{time}Z"));
-        let start = at("00:00:00");
-        assert!((1e-5..0.01).contains(&change(&start, &at("00:00:01"))), "{year}");
-        assert!(change(&start, &at("00:20:00")) > 0.2, "{year}");
+        let at = |seconds| from_above(&format!("{CALM}; date = {year}-01-18T00:00:00Z; {}", after(seconds)));
+        let start = at(0);
+        assert!((1e-5..0.01).contains(&change(&start, &at(1))), "{year}");
+        assert!(change(&start, &at(1200)) > 0.2, "{year}");
     }
 }
 
@@ -142,13 +145,14 @@ fn a_high_layer_shades_a_low_one() {
 
 #[test]
 fn rays_skip_through_no_clouds_edge() {
-    let sky = "date = 1970-01-01T00:00:00Z; sequence = { frames = 2, until = 2026-09-26T17:45:00Z }; seed = 14; weather = { cloud_cover = 0.08, wind_speed_m_s = 1.8 }; output.layers = ['cloud']";
-    let camera =
-        "camera = { position_m = [20, -20, 18], azimuth_deg = 109.1, altitude_deg = 16.6, fov_deg = 2.4 }";
-    let seen = image(&format!("{sky}; {camera}"), 64, 64);
-    let opacities: Vec<f32> = seen.layers.iter().map(|layer| layer[0]).collect();
-    assert!(opacities.iter().any(|&opacity| opacity > 0.9));
-    assert_eq!(opacities.windows(3).filter(|three| three[0].min(three[2]) - three[1] > 0.4).count(), 0);
+    let view =
+        "weather.cloud_cover = 0.4; camera = { altitude_deg = 25, fov_deg = 8 }; output.layers = ['cloud']";
+    let seen =
+        (0..6).flat_map(|seed| image(&format!("{}; {view}; seed = {seed}", sun(40.0)), 192, 16).layers);
+    let opacities: Vec<f32> = seen.map(|layers| layers[0]).collect();
+    assert!(opacities.iter().filter(|opacity| (0.1..0.9).contains(*opacity)).count() > 500);
+    let holes = opacities.chunks(192).flat_map(|row| row.windows(3));
+    assert_eq!(holes.filter(|three| three[0].min(three[2]) - three[1] > 0.4).count(), 0);
 }
 
 #[test]
@@ -169,4 +173,46 @@ fn the_faintest_wisp_adds_little_to_a_towns_sky() {
     let edges = (1..lights.len()).filter(|&at| seen.layers[at - 1][0] < 0.003 && is_wisp(seen.layers[at][0]));
     let steps: Vec<f64> = edges.map(|at| lights[at] / lights[at - 1]).collect();
     assert!(steps.len() > 10 && super::support::mean(&steps) < 1.1, "{steps:?}");
+}
+
+#[test]
+fn every_genus_and_species_makes_cloud() {
+    let genera = "cumulus stratocumulus stratus altocumulus cirrus cumulonimbus nimbostratus altostratus cirrostratus cirrocumulus";
+    for kind in genera.split(' ').map(|word| CloudKind::try_from(word.to_owned()).unwrap()) {
+        let named = kind.species().iter().map(|species| format!("species = '{}',", species.word()));
+        for species in named.chain([String::new()]) {
+            let layer = format!("{{ {species} kind = '{}', cover = 0.5, optical_depth = 10 }}", kind.word());
+            let camera =
+                "camera = { projection = 'orthographic', width_m = 120000, position_m = [0, 0, 12000] }";
+            let seen = image(
+                &format!("{}; clouds = [{layer}]; {camera}; output.layers = ['cloud']; {DRAFT}", sun(50.0)),
+                24,
+                24,
+            );
+            let hidden = seen.layers.iter().filter(|layers| layers[0] > 0.5).count() as f64 / 576.0;
+            assert!((0.2..0.7).contains(&hidden), "{layer}: {hidden}");
+        }
+    }
+}
+
+#[test]
+fn the_lamp_behind_a_clouds_edge_is_the_same_for_any_size_of_map() {
+    let field = |seed: u32| {
+        format!("{}; weather.cloud_cover = 0.45; seed = {seed}; camera.projection = equirect", sun(20.0))
+    };
+    let lamp = |seed: u32, width: u32| {
+        light(&format!("{}; output.width = {width}; output.height = {}", field(seed), width / 2))
+            .direct_normal_lux()
+    };
+    let seed = (0..40).find(|&seed| (5000.0..45_000.0).contains(&lamp(seed, 64))).unwrap();
+    assert_near(lamp(seed, 8192), lamp(seed, 64), 1e-4);
+}
+
+#[test]
+fn thick_fog_under_cloud_has_no_horizon() {
+    let fog = "weather.metar = '27003KT 0100 FG VV001'; water = [{}]; camera = { altitude_deg = 0, fov_deg = 1, position_m = [0, 0, 6] }";
+    let rows = image(&format!("{}; {fog}", sun(40.0)), 8, 8).luminances();
+    for row in 1..8 {
+        assert_near(rows[8 * row], rows[8 * (row - 1)], 0.02);
+    }
 }

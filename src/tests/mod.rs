@@ -4,6 +4,7 @@ mod animation;
 mod any_scene;
 mod astronomy;
 mod cameras;
+mod cloud_grid;
 mod clouds;
 mod display;
 mod eclipses;

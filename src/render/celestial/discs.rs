@@ -8,12 +8,12 @@ use super::{Plate, faces};
 use crate::astro::Body;
 use crate::astro::planets::Planet;
 use crate::frame::{Light, PixelBox, TimeSample, View, World};
-use crate::gpu::Recorder;
+use crate::gpu::{Recorder, Texture, Unused};
 use crate::light::sources;
 use crate::light::spectrum::Spectrum;
 use crate::render::layout::pack;
 use crate::render::shaders::celestial::{
-    CORONA_DISC, CORONA_RADII, Disc, GLOWING_DISC, MOON_DISC, PLANET_DISC,
+    CORONA_DISC, CORONA_RADII, Disc, GLOWING_DISC, MOON_DISC, PLANET_DISC, SCREEN_RADII, SCREEN_TEXELS,
 };
 use crate::render::shaders::expose::DiscKernel;
 
@@ -118,9 +118,17 @@ impl Disc {
         sample.span_s > 0.0 || self.area(self.true_direction.as_dvec3().normalize(), sample).is_some()
     }
 
+    /// Whether it is in view, leaves no trail on its way to `end`, and is no finer than a screen.
+    pub(super) fn fits_a_screen(&self, sample: &TimeSample, end: DVec3) -> bool {
+        let radius_rad = f64::from(self.radius_rad);
+        self.is_in_view(sample)
+            && self.true_direction.as_dvec3().distance(end) < radius_rad
+            && radius_rad * SCREEN_RADII * sample.view.focal_length_px < f64::from(SCREEN_TEXELS)
+    }
+
     /// Draws it along its way to where it is at the end of the sample's span.
     pub(super) fn draw(&self, recorder: &mut Recorder, plate: Plate, end: DVec3) {
-        let Plate { sample, base, atmosphere, celestial, camera, film } = plate;
+        let Plate { sample, base, atmosphere, celestial, camera, film, screen } = plate;
         let (view, start) = (&sample.view, self.true_direction.as_dvec3().normalize());
         // A camera that turns with it takes that much off its way.
         let end = view.axes * sample.end.1.axes.transpose() * end;
@@ -150,6 +158,8 @@ impl Disc {
                         film,
                         drawn_disc,
                         drawn_kinds: 1 << self.kind,
+                        is_screened: screen.is_some(),
+                        disc_screen: screen.unwrap_or(&Texture::unused()),
                     },
                 );
             }

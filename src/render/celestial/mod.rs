@@ -8,7 +8,7 @@ mod stars;
 
 use std::f64::consts::FRAC_PI_2;
 
-use glam::{DVec2, Vec2};
+use glam::{DVec2, DVec3, Vec2};
 
 use super::Instant;
 use super::shaders::celestial::{Bindings, CelestialTables, Disc, Star};
@@ -35,6 +35,8 @@ struct Plate<'a> {
     celestial: &'a Bindings,
     camera: &'a camera::Bindings,
     film: &'a film::Bindings,
+    /// What hides a disc, if not the film's own pixels.
+    screen: Option<&'a Texture>,
 }
 
 impl Celestial {
@@ -82,16 +84,21 @@ impl Celestial {
         film: &film::Bindings,
     ) {
         let Instant { base, atmosphere, celestial, camera, .. } = instant;
-        let plate = Plate { sample, base, atmosphere, celestial, camera, film };
+        let plate = Plate { sample, base, atmosphere, celestial, camera, film, screen: None };
         let (sky, (end, _)) = (&world.sky, &sample.end);
+        let draw_lamp = |recorder: &mut Recorder, disc: Disc, end: DVec3| {
+            let is_screened = !world.clouds.is_empty() && disc.fits_a_screen(sample, end);
+            let screen = is_screened.then(|| super::probe::screen(recorder, instant, disc));
+            disc.draw(recorder, Plate { screen: screen.as_ref(), ..plate }, end);
+        };
         if sky.sun_disc {
-            Disc::sun(sample).draw(recorder, plate, end.sun.direction);
+            draw_lamp(recorder, Disc::sun(sample), end.sun.direction);
             if sample.lighting.eclipse.is_some() {
                 Disc::corona(sample).draw(recorder, plate, end.sun.direction);
             }
         }
         if let Some(moon) = drawn_moon(world, sample) {
-            moon.draw(recorder, plate, end.moon.direction);
+            draw_lamp(recorder, moon, end.moon.direction);
         }
         let (resolved, points): (Vec<_>, Vec<_>) =
             sample.planets.iter().partition(|planet| discs::is_resolved(planet, &sample.view));

@@ -13,7 +13,8 @@ use xxhash_rust::xxh3::Xxh3;
 use crate::scene::values::{Checked, Section};
 
 /// The keys that name a file which a frame is made from.
-pub const INPUT_KEYS: [&str; 3] = ["weather.epw", "ground.heightmap", "sky.star_catalog"];
+pub const INPUT_KEYS: [&str; 4] =
+    ["weather.epw", "ground.heightmap", "sky.star_catalog", "placed_clouds.1.grid"];
 /// A table's rows may each name another heightmap, so only the last few are kept.
 const MOST_KEPT: usize = 8;
 

@@ -136,7 +136,8 @@ pub fn parse(report: &str) -> Result<Observed, String> {
 
 #[cfg(test)]
 mod tests {
-    use crate::scene::{CloudKind, Scene};
+    use crate::scene::Scene;
+    use crate::scene::values::cloud_layer::CloudKind;
 
     fn reported(report: &str) -> Scene {
         Scene::example(&format!("weather.metar = '{report}'"))
@@ -154,7 +155,7 @@ mod tests {
         );
         let layers: Vec<_> =
             scene.clouds.iter().map(|layer| (layer.kind, layer.base_m.round(), layer.cover)).collect();
-        assert_eq!(layers, [(CloudKind::Cumulus, 610.0, 0.4375), (CloudKind::Stratus, 3048.0, 1.0)]);
+        assert_eq!(layers, [(CloudKind::Cumulus, 610.0, 0.4375), (CloudKind::Nimbostratus, 3048.0, 1.0)]);
     }
 
     #[test]

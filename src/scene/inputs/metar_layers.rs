@@ -1,6 +1,6 @@
 //! From a report's cloud groups and present weather to layers of cloud.
 
-use crate::scene::values::cloud_layer::{CloudKind, CloudLayer, MAX_LAYERS};
+use crate::scene::values::cloud_layer::{CloudKind, CloudLayer, MAX_LAYERS, Species};
 
 /// Layers that are higher than these are of the middle and the high genera; those below the first are stratus.
 const STRATUS_BELOW_M: f64 = 300.0;
@@ -10,7 +10,6 @@ const BROKEN: f64 = 0.75;
 /// A layer that is reported at all has this much of its own: three quarters of an eighth.
 const LEAST_COVER: f64 = 0.09375;
 /// Thicknesses in metres, and optical depths. All are typical values, set by eye.
-const TOWERING_CUMULUS: (f64, f64) = (4500.0, 90.0);
 const ALTOSTRATUS: (f64, f64) = (1000.0, 20.0);
 const BROKEN_ALTOCUMULUS: (f64, f64) = (350.0, 8.0);
 const CIRROSTRATUS: (f64, f64) = (1500.0, 1.5);
@@ -53,17 +52,20 @@ impl Group {
         let is_closed = self.cover == 1.0;
         match (self.convection, falling, self.base_m) {
             (Convection::Thunderhead, ..) => CloudLayer::typical(CloudKind::Cumulonimbus),
-            (Convection::Towering, ..) => sized(CloudKind::Cumulus, TOWERING_CUMULUS),
-            (_, Some(falling), _) => {
-                let sizes = if falling.is_drizzle { DRIZZLING } else { NIMBOSTRATUS };
-                sized(
-                    if self.cover >= BROKEN { CloudKind::Stratus } else { CloudKind::Cumulus },
-                    sizes[falling.intensity],
-                )
+            (Convection::Towering, ..) => {
+                CloudLayer::typical(CloudKind::Cumulus).of_species(Species::Congestus)
             }
-            (.., HIGH_FROM_M..) if is_closed => sized(CloudKind::Cirrus, CIRROSTRATUS),
+            (_, Some(falling), _) => {
+                let (sheet, sizes) = if falling.is_drizzle {
+                    (CloudKind::Stratus, DRIZZLING)
+                } else {
+                    (CloudKind::Nimbostratus, NIMBOSTRATUS)
+                };
+                sized(if self.cover >= BROKEN { sheet } else { CloudKind::Cumulus }, sizes[falling.intensity])
+            }
+            (.., HIGH_FROM_M..) if is_closed => sized(CloudKind::Cirrostratus, CIRROSTRATUS),
             (.., HIGH_FROM_M..) => CloudLayer::typical(CloudKind::Cirrus),
-            (.., MIDDLE_FROM_M..) if is_closed => sized(CloudKind::Stratus, ALTOSTRATUS),
+            (.., MIDDLE_FROM_M..) if is_closed => sized(CloudKind::Altostratus, ALTOSTRATUS),
             (.., MIDDLE_FROM_M..) if self.cover == BROKEN => {
                 sized(CloudKind::Altocumulus, BROKEN_ALTOCUMULUS)
             }
@@ -95,7 +97,9 @@ fn unsummed(groups: &[Group]) -> Vec<f64> {
 
 /// Joins the least telling layers to their nearest neighbours, until there is room for the rest.
 fn merge_down(layers: &mut Vec<CloudLayer>) {
-    let is_tower = |layer: &CloudLayer| layer.top_m - layer.base_m >= TOWERING_CUMULUS.0;
+    let is_tower = |layer: &CloudLayer| {
+        layer.kind == CloudKind::Cumulonimbus || layer.species == Some(Species::Congestus)
+    };
     while layers.len() > MAX_LAYERS {
         let least = |rank: &dyn Fn(&CloudLayer) -> f64, layers: &[CloudLayer]| {
             let order = |a: &CloudLayer, b: &CloudLayer| {

@@ -1,5 +1,6 @@
 //! The files and reports that a scene names.
 
+pub mod cloud_grid;
 pub mod daylight;
 pub mod epw;
 mod epw_text;

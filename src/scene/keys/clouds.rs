@@ -5,7 +5,7 @@ use serde::Deserialize;
 
 use super::ground::Ground;
 use super::weather::Weather;
-use crate::scene::values::cloud_layer::{CloudKind, CloudLayer, HIGHEST_M, MAX_LAYERS, THINNEST_M};
+use crate::scene::values::cloud_layer::{CloudKind, CloudLayer, HIGHEST_M, MAX_LAYERS, Species, THINNEST_M};
 use crate::scene::values::{Checked, Problem, Section};
 use crate::table::{mix, solve_rising};
 
@@ -14,6 +14,9 @@ use crate::table::{mix, solve_rising};
 pub struct Written {
     /// Sets the shapes, and the other keys' defaults.
     kind: CloudKind,
+    /// Cumulus may be humilis, mediocris, congestus or fractus; cumulonimbus calvus or capillatus; cirrus fibratus or
+    /// uncinus. Most sheets may be undulatus, and those made of cloudlets lenticularis. It changes the defaults too.
+    species: Option<Species>,
     /// As `weather.cloud_cover`. For a veil with an optical depth under 1.4, the share of the sky where it
     /// has half that depth.
     cover: Option<f64>,
@@ -32,9 +35,28 @@ pub struct Written {
 }
 
 impl Written {
+    fn typical(&self, section: &Section) -> Checked<CloudLayer> {
+        let (typical, allowed) = (CloudLayer::typical(self.kind), self.kind.species());
+        match self.species {
+            None => Ok(typical),
+            Some(species) if allowed.contains(&species) => Ok(typical.of_species(species)),
+            Some(species) => {
+                let words: Vec<&str> = allowed.iter().map(|species| species.word()).collect();
+                let others = if words.is_empty() {
+                    "it has no species".into()
+                } else {
+                    format!("it may be {}", words.join(" or "))
+                };
+                Err(section.problem(
+                    "species",
+                    format!("{} is never {}; {others}", self.kind.word(), species.word()),
+                ))
+            }
+        }
+    }
+
     fn resolve(&self, section: &Section, weather: &Weather, ground: &Ground) -> Checked<CloudLayer> {
-        let (typical, floor_m) =
-            (CloudLayer::typical(self.kind).lifted(ground.place_m), lowest_base_m(ground));
+        let (typical, floor_m) = (self.typical(section)?.lifted(ground.place_m), lowest_base_m(ground));
         let thickness_m = typical.top_m - typical.base_m;
         let top_m = section.optional("top_m", self.top_m, floor_m + THINNEST_M..=HIGHEST_M)?;
         let usual_base_m = match top_m {
@@ -69,7 +91,7 @@ impl Written {
 }
 
 /// Cloud may lie in a valley below the place.
-fn lowest_base_m(ground: &Ground) -> f64 {
+pub(super) fn lowest_base_m(ground: &Ground) -> f64 {
     if ground.terrain.is_some() { ground.floor_m.max(0.0).min(ground.place_m) } else { 0.0 }
 }
 
@@ -132,9 +154,7 @@ pub fn resolve(
         };
         (1..).zip(written).map(resolve).collect::<Checked<_>>()?
     };
-    (0..)
-        .zip(&mut layers)
-        .for_each(|(place, layer)| (layer.place, layer.billow_room_m) = (place, layer.top_m - layer.base_m));
+    (0..).zip(&mut layers).for_each(|(place, layer)| layer.place = place);
     layers.retain(|layer| layer.cover > 0.0);
     layers.sort_by(|a, b| (a.base_m + a.top_m).total_cmp(&(b.base_m + b.top_m)));
     (0..).zip(&mut layers).for_each(|(pattern, layer)| layer.pattern = pattern);

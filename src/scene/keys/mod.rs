@@ -9,6 +9,7 @@ pub mod keyframe;
 pub mod location;
 pub mod optics;
 pub mod output;
+pub mod placed_clouds;
 pub mod scene;
 pub mod schema;
 pub mod sequence;
@@ -56,6 +57,9 @@ pub struct Written {
     /// Up to four layers, which may overlap.
     #[serde(default)]
     clouds: Vec<clouds::Written>,
+    /// A cloud of your own, from a grid.
+    #[serde(default)]
+    placed_clouds: Vec<placed_clouds::Written>,
     /// What shines.
     #[serde(default)]
     sky: sky::Written,
@@ -109,6 +113,9 @@ impl Written {
         let reported = daylight.map_or_else(|| weather.layers.clone(), |daylight| daylight.layers(&air, fog));
         let camera = self.camera.resolve(&root.inner("camera"), &ground, &water, &mut notes)?;
         let (sky, airglow_cd_m2) = self.sky.resolve(&root.inner("sky"), files)?;
+        let mut clouds = clouds::resolve(root, &self.clouds, reported, &weather, &ground)?;
+        let cloud_grid =
+            placed_clouds::resolve(root, &self.placed_clouds, files, (&ground, weather.wind), &mut clouds)?;
         let mut scene = Scene {
             date,
             weather_date: self.weather.date(&site, &timezone)?.unwrap_or(date),
@@ -125,7 +132,8 @@ impl Written {
             fog,
             wind: weather.wind,
             is_calm: weather.wind.speed_m_s < CALM_M_S,
-            clouds: clouds::resolve(root, &self.clouds, reported, &weather, &ground)?,
+            clouds,
+            cloud_grid,
             media: Media { airglow_cd_m2 },
             sky,
             ground,

@@ -51,6 +51,7 @@ pub struct Scene {
     pub(crate) is_calm: bool,
     /// From the lowest up.
     pub(crate) clouds: Vec<CloudLayer>,
+    pub(crate) cloud_grid: Option<super::placed_clouds::PlacedGrid>,
     pub(crate) media: Media,
     /// Which sources shine.
     pub(crate) sky: Sky,

@@ -61,7 +61,9 @@ impl Setting {
                         .iter_mut()
                         .for_each(|(name, inner)| anchor(&format!("{key}.{name}"), inner, folder));
                 }
-                Value::Array(list) => list.iter_mut().for_each(|item| anchor(key, item, folder)),
+                Value::Array(list) => {
+                    (1..).zip(list).for_each(|(place, item)| anchor(&format!("{key}.{place}"), item, folder))
+                }
                 Value::String(name) if path_keys.any(|path_key| is_within(key, path_key)) => {
                     *name = folder.join(&name).to_string_lossy().into_owned();
                 }

@@ -116,7 +116,8 @@ impl Steady {
         self.is_ever_calm |= summary.is_calm;
         for layer in &summary.layers {
             if !self.layers.iter().any(|known| known.place == layer.place) {
-                self.layers.push(CloudLayer { pattern: self.layers.len(), ..*layer });
+                let pattern = self.layers.iter().filter(|known| !known.holds_grid).count();
+                self.layers.push(CloudLayer { pattern, ..*layer });
             }
         }
         // The old rate and the new give the same value at the camera, halfway from the frame before.
@@ -143,8 +144,7 @@ impl Steady {
         scene.is_calm |= self.is_ever_calm;
         for layer in &mut scene.clouds {
             if let Some(first) = self.layers.iter().find(|first| first.place == layer.place) {
-                (layer.pattern, layer.billow_room_m, layer.wind.axis) =
-                    (first.pattern, first.billow_room_m, first.wind.axis);
+                (layer.pattern, layer.wind.axis) = (first.pattern, first.wind.axis);
             }
         }
         for_each_motion(scene, |motion, _, lead| {

@@ -1,7 +1,7 @@
 //! A layer of cloud, and what is typical of each genus.
 
 use super::{Wind, choice};
-use crate::table::smoothstep;
+use crate::table::{mix, smoothstep};
 
 /// The most cloud layers that a scene can have.
 pub const MAX_LAYERS: usize = crate::constants::MOST_LAYERS as usize;
@@ -19,14 +19,52 @@ choice!(
         Altocumulus = "altocumulus",
         Cirrus = "cirrus",
         Cumulonimbus = "cumulonimbus",
+        Nimbostratus = "nimbostratus",
+        Altostratus = "altostratus",
+        Cirrostratus = "cirrostratus",
+        Cirrocumulus = "cirrocumulus",
     }
 );
+
+choice!(
+    /// A species or a variety, within a genus.
+    pub Species {
+        Humilis = "humilis",
+        Mediocris = "mediocris",
+        Congestus = "congestus",
+        Fractus = "fractus",
+        Calvus = "calvus",
+        Capillatus = "capillatus",
+        Fibratus = "fibratus",
+        Uncinus = "uncinus",
+        Undulatus = "undulatus",
+        Lenticularis = "lenticularis",
+    }
+);
+
+impl CloudKind {
+    /// Those that the International Cloud Atlas gives it.
+    pub fn species(self) -> &'static [Species] {
+        use Species::*;
+        match self {
+            Self::Cumulus => &[Humilis, Mediocris, Congestus, Fractus],
+            Self::Cumulonimbus => &[Calvus, Capillatus],
+            Self::Stratocumulus | Self::Altocumulus | Self::Cirrocumulus => &[Undulatus, Lenticularis],
+            Self::Stratus => &[Fractus, Undulatus],
+            Self::Altostratus => &[Undulatus],
+            Self::Cirrus => &[Fibratus, Uncinus],
+            Self::Cirrostratus => &[Fibratus, Undulatus],
+            Self::Nimbostratus => &[],
+        }
+    }
+}
 
 /// One layer of cloud around the whole planet.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct CloudLayer {
     /// Its shapes.
     pub kind: CloudKind,
+    pub species: Option<Species>,
     /// The share of the sky above 20 degrees that it hides.
     pub cover: f64,
     /// Its lower limit.
@@ -45,8 +83,8 @@ pub struct CloudLayer {
     pub is_sun_veil: bool,
     /// With the scene's seed, it picks the layer's shapes.
     pub pattern: usize,
-    /// The thickness that its billows are made to fit. It stays put when the layer grows.
-    pub billow_room_m: f64,
+    /// Whether it holds the placed grid, and no cloud of its own.
+    pub holds_grid: bool,
     /// Its place in the file.
     pub place: usize,
 }
@@ -54,15 +92,20 @@ pub struct CloudLayer {
 impl CloudLayer {
     pub fn typical(kind: CloudKind) -> Self {
         let (cover, base_m, top_m, optical_depth) = match kind {
-            CloudKind::Cumulus => (0.4, 1000.0, 2900.0, 50.0),
+            CloudKind::Cumulus => (0.4, 1000.0, 2200.0, 26.0),
             CloudKind::Stratocumulus => (0.8, 1200.0, 1750.0, 14.0),
             CloudKind::Stratus => (1.0, 400.0, 900.0, 20.0),
             CloudKind::Altocumulus => (0.55, 4000.0, 4250.0, 3.0),
-            CloudKind::Cirrus => (0.4, 8500.0, 10_000.0, 0.5),
+            CloudKind::Cirrus => (0.4, 8500.0, 10_000.0, 0.35),
             CloudKind::Cumulonimbus => (0.3, 1000.0, 11_000.0, 150.0),
+            CloudKind::Nimbostratus => (1.0, 600.0, 4000.0, 80.0),
+            CloudKind::Altostratus => (1.0, 3500.0, 5000.0, 12.0),
+            CloudKind::Cirrostratus => (1.0, 8000.0, 9500.0, 0.5),
+            CloudKind::Cirrocumulus => (0.4, 7500.0, 7650.0, 0.7),
         };
         Self {
             kind,
+            species: None,
             cover,
             base_m,
             top_m,
@@ -72,9 +115,23 @@ impl CloudLayer {
             at_sun: 0.0,
             is_sun_veil: false,
             pattern: 0,
-            billow_room_m: 0.0,
+            holds_grid: false,
             place: 0,
         }
+    }
+
+    /// What is typical of a species, where that differs from its genus.
+    pub fn of_species(self, species: Species) -> Self {
+        let (cover, thickness_m, optical_depth) = match species {
+            Species::Humilis => (0.25, 650.0, 14.0),
+            Species::Mediocris => (self.cover, 1900.0, 45.0),
+            Species::Congestus => (0.3, 4500.0, 90.0),
+            Species::Fractus => (0.3, 500.0, 2.5),
+            Species::Uncinus => (0.25, 2000.0, self.optical_depth),
+            Species::Lenticularis => (0.25, 2.0 * (self.top_m - self.base_m), self.optical_depth),
+            _ => (self.cover, self.top_m - self.base_m, self.optical_depth),
+        };
+        Self { species: Some(species), top_m: self.base_m + thickness_m, cover, optical_depth, ..self }
     }
 
     /// With its base at a height, as far as there is room.
@@ -91,16 +148,17 @@ impl CloudLayer {
         Self { cover, optical_depth, ..self }
     }
 
-    /// Cumulus that flattens and thins into a deck as it closes.
+    /// Fair-weather cumulus that deepens as it spreads, and closes into an overcast.
     pub fn for_cover(cover: f64) -> Self {
+        const THICKNESSES_M: [f64; 2] = [750.0, 1300.0];
+        const BROKEN_OPTICAL_DEPTHS: [f64; 2] = [18.0, 32.0];
         let cumulus = Self::typical(CloudKind::Cumulus);
-        let closed = smoothstep(0.55, 1.0, cover);
-        // Scattered clouds are also small ones.
-        let depth = cumulus.optical_depth * (0.4 + 0.6 * smoothstep(0.0, 0.5, cover));
+        let grown = smoothstep(0.0, 0.7, cover);
+        let broken_depth = mix(BROKEN_OPTICAL_DEPTHS[0], BROKEN_OPTICAL_DEPTHS[1], grown);
         Self {
             cover,
-            top_m: cumulus.top_m - 700.0 * closed,
-            optical_depth: depth + (OVERCAST_OPTICAL_DEPTH - depth) * closed,
+            top_m: cumulus.base_m + mix(THICKNESSES_M[0], THICKNESSES_M[1], grown),
+            optical_depth: mix(broken_depth, OVERCAST_OPTICAL_DEPTH, smoothstep(0.6, 1.0, cover)),
             ..cumulus
         }
     }
