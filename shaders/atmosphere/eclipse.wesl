@@ -1,6 +1,6 @@
 // The moon's shadow in the air. While there is one, the sun is the only light.
 
-import package::base::constants::EARTH_RADIUS_M;
+import package::base::constants::{EARTH_RADIUS_M, ECLIPSE_NODES};
 import package::base::sampling::node_step;
 import package::base::world::{IS_ECLIPSED, camera_viewpoint, eclipse_table, key_light, world};
 
@@ -8,6 +8,11 @@ import package::base::world::{IS_ECLIPSED, camera_viewpoint, eclipse_table, key_
 struct EclipseShares {
     beam: f32,
     diffuse: f32,
+}
+
+fn eclipse_node(index: u32) -> vec2f {
+    let pair = eclipse_table[index / 2u];
+    return select(pair.xy, pair.zw, index % 2u == 1u);
 }
 
 // For the point at a height that has this vertical.
@@ -20,7 +25,7 @@ fn eclipse_shares(height_m: f32, up: vec3f) -> EclipseShares {
     let beam = key_light().true_direction;
     let across_beam_m = from_camera_m - beam * dot(from_camera_m, beam);
     let apart = length(world.eclipse_offset - across_beam_m * world.eclipse_per_m);
-    let step = node_step(sqrt(apart), arrayLength(&eclipse_table));
-    let shares = mix(eclipse_table[step.index], eclipse_table[step.index + 1u], step.onward);
+    let step = node_step(sqrt(apart), ECLIPSE_NODES);
+    let shares = mix(eclipse_node(step.index), eclipse_node(step.index + 1u), step.onward);
     return EclipseShares(shares.x, shares.y);
 }

@@ -19,6 +19,8 @@ const MOST_WAVES = 64u;
 // In the tables of a phase function, and of refraction by altitude.
 const PHASE_NODES = 256u;
 const BEND_NODES = 256u;
+// In the table of the moon's shadow.
+const ECLIPSE_NODES = 512u;
 
 // Of each linear Rec. 709 primary.
 const RED_LUMINANCE = 0.212639;

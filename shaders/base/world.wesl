@@ -1,6 +1,6 @@
 // What every pass knows of one instant: the planet's shape, the lights and the viewpoints.
 
-import package::base::constants::EARTH_RADIUS_M;
+import package::base::constants::{EARTH_RADIUS_M, ECLIPSE_NODES};
 import package::base::spectrum::Spectrum;
 
 const MOST_LIGHTS = 2u;
@@ -56,7 +56,8 @@ struct World {
 var<uniform> world: World;
 
 // By the root of the distance from the moon's shadow's axis: the shares of the beam and of diffuse light that are left.
-var<storage> eclipse_table: array<vec2f>;
+// Each element holds two nodes.
+var<uniform> eclipse_table: array<vec4f, ECLIPSE_NODES / 2u>;
 
 override IS_ECLIPSED: bool;
 override HAS_FOG: bool;

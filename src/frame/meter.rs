@@ -16,10 +16,8 @@ use crate::table::{mix, smoothstep};
 const KEY_STOPS: f64 = 0.5;
 /// Sunlit cloud is shown no higher than this.
 const HIGHLIGHT_STOPS: f64 = 2.75;
-/// A frame with sunlit cloud is shown this much lighter, so that the cloud is white. That sets in as the cloud rises
-/// between these multiples of the frame's mean.
-const SUNLIT_STOPS: f64 = 0.45;
-const SUNLIT_CONTRASTS: [f64; 2] = [1.0, 2.2];
+/// A frame with much sunlit cloud is shown up to this much lighter, so that the cloud is white.
+const SUNLIT_STOPS: f64 = 0.55;
 /// A frame that faces the sun is shown this much lighter, and lets the glare burn out.
 const BACKLIGHT_STOPS: f64 = 0.6;
 /// A frame full of fog is shown this much lighter.
@@ -149,10 +147,10 @@ fn read(shot: &Shot) -> Exposed {
     let gloom_stops = GLOOM_SLOPE * (OVERCAST_SHARE / passed).log2() * (1.0 - open_share);
     let backlight_stops =
         BACKLIGHT_STOPS * matrix.share(matrix.backlight_sum) * open_share * (1.0 - fog_share);
-    let contrast = matrix.highlight_cd_m2() / matrix.mean_cd_m2();
+    let contrast = (matrix.share(matrix.highlight_sum) / matrix.mean_cd_m2()).powi(2);
     let sunlit_stops =
-        SUNLIT_STOPS * smoothstep(SUNLIT_CONTRASTS[0], SUNLIT_CONTRASTS[1], contrast) * open_share;
-    let key_stops = KEY_STOPS + FOG_STOPS * fog_share + backlight_stops.max(sunlit_stops) - gloom_stops;
+        SUNLIT_STOPS * contrast / (1.0 + contrast) * open_share * (1.0 - matrix.share(matrix.backlight_sum));
+    let key_stops = KEY_STOPS + FOG_STOPS * fog_share + backlight_stops + sunlit_stops - gloom_stops;
     let for_mean_cd_m2 = matrix.mean_cd_m2() / key_stops.exp2();
     let by_day_cd_m2 = soft_max(for_mean_cd_m2, matrix.highlight_cd_m2() / HIGHLIGHT_STOPS.exp2());
     let dimming_stops = Dimming::PHOTO.stops(by_day_cd_m2)

@@ -118,7 +118,7 @@ pub struct ShadowTable {
 
 impl ShadowTable {
     pub fn new(shadow: &SolarEclipse) -> Self {
-        const NODES: u32 = 512;
+        use crate::constants::ECLIPSE_NODES as NODES;
         /// A little past the penumbra, for the blur of diffuse light.
         const PAST_MOON: f64 = 1.2;
         let reach = PAST_MOON + shadow.cover;

@@ -2,13 +2,12 @@
 
 use std::f64::consts::FRAC_PI_2;
 
-use glam::{DVec2, DVec3};
+use glam::{DVec2, DVec3, Vec4};
 
 use super::layout::pack;
 use super::shaders::base::{self, FilmResponse, Light, Viewpoint};
 use crate::constants::AIR_TOP_M;
 use crate::frame::{self, TimeSample, World};
-use crate::gpu::{Buffer, Gpu, Unused};
 use crate::light::eclipse::ShadowTable;
 use crate::light::night;
 use crate::light::spectrum::{FILM, Spectrum};
@@ -43,15 +42,15 @@ impl Viewpoint {
     }
 }
 
-pub(super) fn prepare(gpu: &Gpu, world: &World, sample: &TimeSample) -> base::Bindings {
+pub(super) fn prepare(world: &World, sample: &TimeSample) -> base::Bindings {
     let (height_m, active, night) = (sample.view.position_m.z, &sample.lighting.active, &world.night);
     let (eclipse_table, eclipse_offset, eclipse_per_m) = match &sample.lighting.eclipse {
         Some(eclipse) => {
             let ShadowTable { reach, shares } = ShadowTable::new(eclipse);
-            let shares: Vec<_> = shares.into_iter().map(DVec2::as_vec2).collect();
-            (Buffer::new(gpu, &shares), eclipse.offset / reach, eclipse.per_m / reach)
+            let pair = |at: usize| Vec4::from((shares[2 * at].as_vec2(), shares[2 * at + 1].as_vec2()));
+            (std::array::from_fn(pair), eclipse.offset / reach, eclipse.per_m / reach)
         }
-        None => (Buffer::unused(), DVec3::ZERO, 0.0),
+        None => ([Vec4::ZERO; _], DVec3::ZERO, 0.0),
     };
     base::Bindings {
         world: base::World {

@@ -174,7 +174,7 @@ impl Renderer {
     /// The passes that run once for each time sample.
     fn prepare(&mut self, world: &World, sample: &TimeSample) -> Result<Instant, GpuError> {
         let Self { recorder, cache, passes, .. } = self;
-        let base = base::prepare(&recorder.gpu, world, sample);
+        let base = base::prepare(world, sample);
         let atmosphere = passes.atmosphere.prepare(recorder, cache, world)?;
         let clouds = passes.clouds.prepare(recorder, cache, (world, sample), &base, &atmosphere)?;
         let terrain = passes.land.prepare(recorder, world, sample, &base);

@@ -183,7 +183,7 @@ fn every_genus_and_species_makes_cloud() {
         for species in named.chain([String::new()]) {
             let layer = format!("{{ {species} kind = '{}', cover = 0.5, optical_depth = 10 }}", kind.word());
             let camera =
-                "camera = { projection = 'orthographic', width_m = 120000, position_m = [0, 0, 12000] }";
+                "camera = { projection = 'orthographic', width_m = 100000, position_m = [0, 0, 12000] }";
             let seen = image(
                 &format!("{}; clouds = [{layer}]; {camera}; output.layers = ['cloud']; {DRAFT}", sun(50.0)),
                 24,

@@ -22,7 +22,7 @@ const MAP_TURN_RAD: f64 = 0.3;
 const CLOSED_HANG: f64 = 0.35;
 const SCUD_M: f64 = 160.0;
 /// A softer edge hides finer shapes, so a pixel needs fewer rays.
-const BLUR_PER_SOFTNESS: f32 = 5.0;
+const BLUR_PER_SOFTNESS: f32 = 2.0;
 /// The shadow maps are finest within this distance of a camera on the ground.
 const NEAR_M: f64 = 2000.0;
 
