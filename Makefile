@@ -1,14 +1,23 @@
 ELEMENTS := cargo run --release --locked --quiet --
 PYTHON_LINTERS := mypy==2.5.0 ruff==0.17.8
 
-.PHONY: demo test test-farm golden gallery docs bench sweep lint adapter ffmpeg
+.PHONY: demo test test-library test-command test-farm golden gallery docs bench sweep lint adapter ffmpeg
 
 demo: adapter
 	$(ELEMENTS) render scenes/sunset.toml -o out/sunset.png
 
 # Without the variable, Mesa prints an error for each look at a display that is not there.
 test: adapter ffmpeg
-	NODEVICE_SELECT=1 cargo test --release --locked
+	cargo test --release --locked --no-run
+	NODEVICE_SELECT=1 $(MAKE) -j2 test-library test-command
+
+# These two run side by side, as each leaves a core idle while its shaders compile.
+test-library:
+	cargo test --release --locked --lib
+
+test-command:
+	cargo test --release --locked --test suite
+	cargo test --release --locked --doc
 
 test-farm: adapter ffmpeg
 	PATH="$(CURDIR)/target/release:$$PATH" farm/test
