@@ -1,7 +1,7 @@
 // The light that reaches a point through cloudless air.
 
 import package::atmosphere::air::profile_at;
-import package::atmosphere::beam::{Beam, beam_from_disc};
+import package::atmosphere::beam::{Beam, beam_from_disc, scaled_transmittance};
 import package::atmosphere::diffuse::{FROM_ABOVE_ROW, diffuse_illuminance};
 import package::atmosphere::eclipse::eclipse_shares;
 import package::base::math::TAU;
@@ -12,6 +12,11 @@ fn beam_at(light: Light, height_m: f32, up: vec3f) -> Beam {
     let beam =
         beam_from_disc(height_m, profile_at(height_m).horizon_sine, dot(up, light.true_direction), light.radius_rad);
     return Beam(beam.columns_m, beam.share * eclipse_shares(height_m, up).beam);
+}
+
+// With the light that has only been scattered forward.
+fn beam_lux_at(light: Light, height_m: f32, up: vec3f) -> Spectrum {
+    return times(light.lux, scaled_transmittance(beam_at(light, height_m, up)));
 }
 
 // The town's light from below.

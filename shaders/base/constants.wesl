@@ -10,6 +10,9 @@ const DROPLET_ASYMMETRY = 0.86;
 
 // Of cloud, in a scene.
 const MOST_LAYERS = 4u;
+const MOST_PLACED_CLOUDS = 100u;
+// A layer with more cover than this has no gap for the sun.
+const CLOSED_COVER = 0.95;
 // Of the wind's waves: tiles of ever shorter ones.
 const CASCADES = 5u;
 // These keep the height that their spectrum gives them, in gusts and on crests too.

@@ -1,6 +1,7 @@
 // Samplers, texture coordinates, and the number of a pass that is run several times over.
 
 var clamped: sampler;
+var clamped_mips: sampler;
 var tiled: sampler;
 var tiled_mips: sampler;
 var wrapped: sampler;

@@ -1,11 +1,13 @@
 // Optical depths along straight lines through a layer.
 
 import package::base::constants::EARTH_RADIUS_M;
-import package::base::ray::{NO_HIT_M, Ray};
+import package::base::ray::Ray;
 import package::base::sampling::cell_share;
 import package::base::world::{key_light, world};
-import package::clouds::layer::{CloudLayer, MAP_M, layer_stretch_m, place_on_ray};
-import package::clouds::shape::{blurred_share, cloud_body, density_share, detailed_excess, layer_on_ray};
+import package::clouds::layer::{CloudLayer, layer_stretch_m, place_on_ray};
+import package::clouds::shape::{
+    COARSE_FOOTPRINT_M, blurred_share, cloud_body, density_share, detailed_excess, layer_on_ray,
+};
 
 // The distance along a pace from a height to the layer's base or top. The planet's curve ends even a level line.
 fn to_layer_edge_m(layer: CloudLayer, height: f32, pace: vec3f) -> f32 {
@@ -43,18 +45,21 @@ fn cloud_column_m(layer: CloudLayer, index: u32, start: vec3f, end: vec3f, footp
         let body = cloud_body(layer, index, mix(start, end, cell_share(count, steps)));
         shares += density_share(layer, body, detailed_excess(layer, body, footprint_m));
     }
-    return shares * length((end - start) * vec3f(MAP_M, MAP_M, layer.thickness_m)) / f32(steps);
+    return shares * length((end - start) * vec3f(layer.map_m, layer.map_m, layer.thickness_m)) / f32(steps);
 }
 
-// The optical depth of a layer on the way from a point to the key light.
-fn depth_to_light(index: u32, point_m: vec3f, height_m: f32, steps: u32) -> f32 {
-    const NO_FINE_DETAIL_M = 1e9;
+// A light that is below the level is taken to graze it.
+fn ray_to_light(point_m: vec3f, height_m: f32) -> Ray {
     let light = key_light().direction;
     let rise = dot(light, normalize(point_m + vec3f(0.0, 0.0, world.radius_m)));
-    let ray = Ray(point_m, light, height_m, max(rise, 0.0), world.radius_m, 0.0, 0.0);
+    return Ray(point_m, light, height_m, max(rise, 0.0), world.radius_m, 0.0, 0.0);
+}
+
+// The optical depth of a layer along a part of a ray.
+fn depth_along(index: u32, ray: Ray, from_m: f32, to_m: f32, steps: u32) -> f32 {
     let layer = layer_on_ray(index, ray);
-    let span_m = layer_stretch_m(layer, ray, 0.0, NO_HIT_M);
+    let span_m = layer_stretch_m(layer, ray, from_m, to_m);
     let start = place_on_ray(layer, ray, span_m.x);
     let end = place_on_ray(layer, ray, max(span_m.y, span_m.x));
-    return layer.extinction_per_m * cloud_column_m(layer, index, start, end, NO_FINE_DETAIL_M, steps);
+    return layer.extinction_per_m * cloud_column_m(layer, index, start, end, COARSE_FOOTPRINT_M, steps);
 }

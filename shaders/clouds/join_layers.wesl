@@ -1,4 +1,5 @@
 // The mean light in each gap between the ground and the layers, by the adding method.
+// A second workgroup finds it without the bounded layers.
 
 import package::atmosphere::air::air;
 import package::atmosphere::daylight::skylight_lux;
@@ -10,10 +11,13 @@ import package::base::spectrum::luminance_of;
 import package::base::world::key_light;
 import package::clouds::column::{diffuse_shares, scattered_shares, underside_of, vertical_depth};
 import package::clouds::depth::cloud_column_m;
+import package::clouds::extent::{HAS_BOUNDED_LAYERS, is_bounded, unbounded_layer};
+import package::clouds::gaps::{GAPS, Gap};
 import package::clouds::layer::{CLOUD_LAYERS, cloud_beam, cloud_layer, cloudscape, layer_asymmetry, layer_pace};
-import package::clouds::shadows::{GAPS, Gap, open_horizon};
+import package::clouds::shadows::open_horizon;
+import package::clouds::shape::COARSE_FOOTPRINT_M;
 
-var<storage, read_write> cloud_gaps_out: array<Gap, GAPS>;
+var<storage, read_write> cloud_gaps_out: array<Gap, 2u * GAPS>;
 
 const JOINED_COLUMNS = 1024u;
 
@@ -21,11 +25,11 @@ const JOINED_COLUMNS = 1024u;
 // Then the column's diffuse shares, and its underside.
 fn column_shares(index: u32, place: vec2f) -> mat2x4f {
     const STEPS = 32u;
-    let layer = cloud_layer(index);
+    let layer = unbounded_layer(index);
     let foot = vec3f(place, 0.0);
     let pace = layer_pace(layer, vec3f(key_light().direction.xy, max(abs(key_light().direction.z), 0.02)));
     let slant_depth =
-        layer.extinction_per_m * cloud_column_m(layer, index, foot, foot + pace / pace.z, 1e9, STEPS);
+        layer.extinction_per_m * cloud_column_m(layer, index, foot, foot + pace / pace.z, COARSE_FOOTPRINT_M, STEPS);
     let depth = vertical_depth(layer, index, place);
     return mat2x4f(
         vec4f(scattered_shares(layer, slant_depth), cloud_beam(layer, slant_depth)),
@@ -34,7 +38,7 @@ fn column_shares(index: u32, place: vec2f) -> mat2x4f {
 }
 
 @compute @workgroup_size(256)
-fn main(@builtin(local_invocation_index) thread: u32) {
+fn main(@builtin(local_invocation_index) thread: u32, @builtin(workgroup_id) group: vec3u) {
     var means: array<mat2x4f, MOST_LAYERS>;
     for (var index = 0u; index < CLOUD_LAYERS; index++) {
         var sum = mat2x4f();
@@ -51,6 +55,9 @@ fn main(@builtin(local_invocation_index) thread: u32) {
         );
         means[index][1].x = 1.0 - with_sides;
         means[index][1].y *= sqrt(with_sides / max(hidden, 1e-6));
+        if HAS_BOUNDED_LAYERS && group.z == 1u && is_bounded(layer) {
+            means[index] = mat2x4f(vec4f(0.0, 0.0, 1.0, 1.0), vec4f(1.0, 0.0, 0.0, 1.0));
+        }
     }
     if thread != 0u {
         return;
@@ -97,6 +104,6 @@ fn main(@builtin(local_invocation_index) thread: u32) {
     gaps[0].down.y *= mix(min(from_above, 1.0), 1.0, gaps[0].beam.y);
     for (var index = 0u; index <= CLOUD_LAYERS; index++) {
         gaps[index].up = vec2f(rising[index], 0.0) + albedo[index] * gaps[index].down;
-        cloud_gaps_out[index] = gaps[index];
+        cloud_gaps_out[group.z * GAPS + index] = gaps[index];
     }
 }

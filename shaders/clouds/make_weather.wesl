@@ -12,7 +12,9 @@ var cloud_weather_out: texture_storage_2d_array<rgba16float, write>;
 
 // The map is made a second time, once the threshold is known, to put cloud on the sun's line or keep it off.
 override IS_STEERED: bool;
+override HAS_CLOUD_STREETS: bool;
 
+const STREET_STRENGTH = 1.2;
 // Along a side of the map, in its coarsest octave. Each next one has this many times more.
 const COARSEST_CELLS = 2.0;
 const OCTAVE_RATIO = 1.93;
@@ -53,6 +55,14 @@ fn moisture_at(index: u32, place: vec2f) -> f32 {
         let drawn_out = pow(layer.stretch, saturate(min(f32(octave) / 4.0, (7.5 - f32(octave)) / 2.5)));
         let strength = cloudscape.layers[layer_index(index)].octaves[octave / 4u][octave % 4u];
         moisture += strength * flow_noise(layer, place, vec2f(frequency / drawn_out, frequency), octave);
+    }
+    if HAS_CLOUD_STREETS {
+        // Rolls of air wander, and take the place of much of the rest.
+        const WANDER_TURNS = 0.22;
+        const REPLACED = 0.55;
+        let wander = flow_noise(layer, place, vec2f(7.0, 13.0), 22u);
+        let roll = cos(TAU * fract(dot(place, layer.streets.yz) + WANDER_TURNS * wander) - PI);
+        moisture = moisture * (1.0 - REPLACED * layer.streets.x) + STREET_STRENGTH * layer.streets.x * roll;
     }
     return smooth_min(moisture, layer.plateau, 0.8);
 }
@@ -106,7 +116,7 @@ fn sun_line_distance_m(layer: CloudLayer, place: vec2f) -> f32 {
         let apart = on_line.xy + vec2f(layer.shear * square(1.0 - on_line.z), 0.0) - place;
         nearest = min(nearest, length(apart - round(apart)));
     }
-    return nearest * MAP_M;
+    return nearest * layer.map_m;
 }
 
 // Holds the map below the threshold on the sun's line, or above it, and lets go with distance.
@@ -135,7 +145,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     let layer = cloud_layer(id.z);
-    let cells = vec2f(MAP_M / (BEND_WIDTHS * layer.widths_m.x));
+    let cells = vec2f(layer.map_m / (BEND_WIDTHS * layer.widths_m.x));
     let bend = vec2f(flow_noise(layer, straight, cells, 20u), flow_noise(layer, straight, cells, 21u));
     let place = straight + bend * layer.bend;
     var moisture = vec2f(moisture_at(id.z, place));

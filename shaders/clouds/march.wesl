@@ -3,11 +3,14 @@
 import package::base::math::square;
 import package::base::ray::{Ray, footprint_at};
 import package::clouds::layer::{CloudLayer, UNDIFFRACTED, place_on_ray};
+import package::clouds::placed::CloudBody;
 import package::clouds::shape::{
-    CloudBody, clear_distance_m, cloud_body, detail_reach, detailed_excess, layer_on_ray, mean_share, softness_of,
+    clear_distance_m, cloud_body, detail_reach, detailed_excess, layer_on_ray, mean_share, softness_of,
 };
 
 const NO_CLOUD_M = 1e30;
+// Each ray toward a disc stands for this angle, whatever the picture's size.
+const DISC_SPREAD_RAD = 3e-4;
 // A piece of cloud this deep is opaque, even to the sun.
 const OPAQUE_DEPTH = 11.0;
 // A ray's steps have doubled in length after this many, so that it reaches any horizon. It takes at most the second.
@@ -23,6 +26,8 @@ const SPREAD_FREE_PATHS = 6.0;
 const STEP_BLUR = 0.3;
 // Edges are blurred over about a footprint.
 const EDGE_BLUR = 0.8;
+// Where clouds overlap, each may get ahead of the others by a billow and this share of the distance.
+const TURN_SHARE = 0.01;
 
 // Steps are never much shorter than a footprint: 1 in standard quality, more in draft.
 override STEP_FOOTPRINTS: u32;
@@ -51,10 +56,13 @@ fn least_step_m(layer: CloudLayer, ray: Ray, t_m: f32, steps: u32) -> f32 {
         * (1.0 + square(f32(steps) / PATIENT_STEPS));
 }
 
-// From where `before` ended, within a stretch of the layer that ends at `end_m`. The farther a piece is spread out, the
-// less deep it may be. So it is never lit at a point far from its cloud, and it changes smoothly from ray to ray.
-fn march_piece(index: u32, ray: Ray, before: CloudPiece, end_m: f32, depth_in_front: f32) -> CloudPiece {
+// From where `before` ended. It crosses clear air as far as the first of `ends_m`, but stops at any cloud that is well
+// past the second, where another layer is waiting. The farther a piece is spread out, the less deep it may be. So it is
+// never lit at a point far from its cloud, and it changes smoothly from ray to ray.
+fn march_piece(index: u32, ray: Ray, before: CloudPiece, ends_m: vec2f, depth_in_front: f32) -> CloudPiece {
     let layer = layer_on_ray(index, ray);
+    let clear_end_m = ends_m.x;
+    let end_m = min(ends_m.x, ends_m.y + layer.widths_m.y + TURN_SHARE * ends_m.y);
     let room = dot(PIECE_ROOM, vec3f(1.0, depth_in_front, square(depth_in_front)));
     let spread_m =
         min(layer.widths_m.y, SPREAD_FREE_PATHS / layer.extinction_per_m) + 6.0 * footprint_at(ray, before.end_m);
@@ -72,7 +80,7 @@ fn march_piece(index: u32, ray: Ray, before: CloudPiece, end_m: f32, depth_in_fr
         var body: CloudBody;
         // The last point that was clear, and its shortfall of moisture.
         var clear = vec2f(t_m, 0.0);
-        var is_far = t_m < end_m;
+        var is_far = t_m < clear_end_m;
         while is_far {
             body = cloud_body(layer, index, place_on_ray(layer, ray, t_m));
             let least_m = least_step_m(layer, ray, t_m, steps);
@@ -83,7 +91,7 @@ fn march_piece(index: u32, ray: Ray, before: CloudPiece, end_m: f32, depth_in_fr
             t_m =
                 select(select(t_m, back_m, has_overshot), t_m + shortfall * layer.skip_m.x + least_m, shortfall > 0.0);
             steps++;
-            is_far = (shortfall > 0.0 || has_overshot) && t_m < end_m && steps < MOST_CLOUD_STEPS;
+            is_far = (shortfall > 0.0 || has_overshot) && t_m < clear_end_m && steps < MOST_CLOUD_STEPS;
         }
         var longest_m = NO_CLOUD_M;
         var excess = detailed_excess(layer, body, footprint_at(ray, t_m));
@@ -128,5 +136,5 @@ fn march_piece(index: u32, ray: Ray, before: CloudPiece, end_m: f32, depth_in_fr
         }
         is_done = is_full || t_m >= end_m || steps >= MOST_CLOUD_STEPS;
     }
-    return CloudPiece(mean_m, min(t_m, end_m), depth, steps);
+    return CloudPiece(mean_m, min(t_m, clear_end_m), depth, steps);
 }

@@ -8,9 +8,6 @@ var<storage, read_write> cloudscape_out: Cloudscape;
 @compute @workgroup_size(1)
 fn main(@builtin(global_invocation_id) id: vec3u) {
     let cover = cloudscape_out.layers[id.z].cover;
-    if cloudscape_out.layers[id.z].grid_maps.x > 0.0 {
-        return;
-    }
     let first = id.z * SURVEY_RUNGS;
     // The hidden share falls from rung to rung, so this adds up to where it passes the cover.
     let wanted = min(cover, 0.99);

@@ -7,14 +7,13 @@
 import package::base::math::{PI, TAU, square};
 import package::base::ray::{Ray, crossings_m};
 import package::base::sampling::tiled;
-import package::clouds::grid::{HAS_CLOUD_GRID, grid_share};
-import package::clouds::layer::{CLOUD_LAYERS, CloudLayer, MAP_M, cloud_layer, place_on_ray};
-
-// The moisture; how far the noise is bent, along and across; and the moisture at the height of anvils.
-// After the layers' own maps comes one of weather systems.
-var cloud_weather: texture_2d_array<f32>;
-// Billows, wisps and a smooth field, each of variance 1; and the coarsest octave of the first two.
-var cloud_noise_field: texture_3d<f32>;
+import package::clouds::extent::threshold_at;
+import package::clouds::grid::HAS_CLOUD_GRID;
+import package::clouds::layer::{
+    CLOUD_LAYERS, CloudLayer, GRID, HAS_PLACED_CLOUDS, TRAIL, cloud_layer, is_placed, place_on_ray,
+};
+import package::clouds::placed::{CloudBody, HAS_CONTRAILS, grid_body, heap_weather, trail_body};
+import package::clouds::textures::{cloud_weather, noise_of_scale};
 
 override HAS_ANVILS: bool;
 override HAS_CLOUD_WAVES: bool;
@@ -22,24 +21,12 @@ override HAS_WEATHER_SYSTEMS: bool;
 
 // The finer scales together seldom add more than this many times the strength of the first of them.
 const DETAIL_REACH = 2.4;
+// A footprint that shows only the first two scales.
+const COARSE_FOOTPRINT_M = 1e9;
 // The share of the thickness at which a cloud is widest, above its base.
 const WAIST = 0.06;
 // The share of its density that a storm loses as it freezes.
 const ANVIL_THINNING = 0.85;
-
-// A cloud without its finer scales.
-struct CloudBody {
-    excess: f32,
-    // From 0 where it grows to 1 where it dies.
-    torn: f32,
-    // The full density here, as a share of the layer's.
-    water: f32,
-    // The share of the finer scales that it takes.
-    roughness: f32,
-    // Where the noise is read, in maps; and how the next scale is pushed aside.
-    place: vec3f,
-    swirl: vec2f,
-}
 
 // A layer as a ray meets it. From high up, it has weather systems and clusters, except near the scene's own place.
 fn layer_on_ray(index: u32, ray: Ray) -> CloudLayer {
@@ -64,11 +51,6 @@ fn smooth_min(a: f32, b: f32, width: f32) -> f32 {
     return min(a, b) - 0.25 * square(max(width - abs(a - b), 0.0)) / width;
 }
 
-fn noise_of_scale(scale: vec4f, place: vec3f, swirl: vec2f) -> vec4f {
-    let repeats = place * scale.xyz + vec3f(swirl, 0.5 * (swirl.x - swirl.y) - scale.w);
-    return textureSampleLevel(cloud_noise_field, tiled, repeats, 0.0);
-}
-
 // Falling ice gathers in thin sheets and fibres, where the noise passes through 0.
 fn wisps_of(layer: CloudLayer, noise: vec4f) -> f32 {
     const FOLDED_MEAN = 0.8;
@@ -77,59 +59,95 @@ fn wisps_of(layer: CloudLayer, noise: vec4f) -> f32 {
     return mix(noise.y, folded + 0.35 * noise.y, layer.ice);
 }
 
-fn grid_body(layer: CloudLayer, place: vec3f) -> CloudBody {
-    let outside_m = length(max(abs(place.xy) - 0.5 * layer.grid_maps, vec2f(0.0))) * MAP_M;
-    let share = grid_share(vec3f(place.xy / layer.grid_maps + 0.5, place.z));
-    return CloudBody(
-        select(sqrt(share), -outside_m / layer.skip_m.x, outside_m > 0.0), 0.0, 1.0, 0.0, place, vec2f(0.0),
-    );
+fn weather_at(layer: CloudLayer, index: u32, place: vec2f) -> vec4f {
+    if HAS_PLACED_CLOUDS && is_placed(layer) {
+        return heap_weather(layer, place);
+    }
+    return textureSampleLevel(cloud_weather, tiled, place, index, 0.0);
 }
 
-fn cloud_body(layer: CloudLayer, index: u32, place: vec3f) -> CloudBody {
-    if HAS_CLOUD_GRID && layer.grid_maps.x > 0.0 {
-        return grid_body(layer, place);
-    }
-    let trailed = place.xy + vec2f(layer.shear * square(1.0 - place.z), 0.0);
-    let weather = textureSampleLevel(cloud_weather, tiled, trailed, index, 0.0);
-    // The bend also picks another level of the noise from place to place, so that its repeats never look alike.
-    let bent =
-        vec3f(trailed, place.z * layer.thickness_m / MAP_M) + layer.bend * vec3f(weather.yz, weather.y - weather.z);
-    let large = noise_of_scale(layer.scales[0], bent, vec2f(0.0));
+// How far the air over a place stands above the threshold, before its height is counted.
+struct Updraught {
+    excess: f32,
+    threshold: f32,
+    // The strength of the largest scale of noise, and its value.
+    strength: f32,
+    shapes: f32,
+    // From 0 to 1, as a storm turns to ice.
+    frozen: f32,
+}
+
+fn updraught_at(layer: CloudLayer, height: f32, weather: vec4f, bent: vec2f, large: vec4f) -> Updraught {
+    // Under the tropopause a tower flares out, and turns to ice, which does not boil. These are shares of its height.
+    const FLARING = vec2f(0.294, 0.882);
+    const FREEZING = vec2f(0.58, 0.8);
+    const FROZEN_CALM = 0.85;
+    const WAVE_WANDER_TURNS = 0.12;
     var moisture = weather.x;
     var frozen = 0.0;
     if HAS_ANVILS && layer.anvil > 0.0 {
-        // Under the tropopause a tower flares out, and turns to ice, which does not boil.
-        let flare = saturate(1.7 * place.z - 0.5);
+        let flare = saturate((height - FLARING.x) / (FLARING.y - FLARING.x));
         moisture = mix(moisture, weather.w, flare * flare * flare);
-        frozen = min(layer.anvil, 1.0) * smoothstep(0.58, 0.8, place.z);
+        frozen = min(layer.anvil, 1.0) * smoothstep(FREEZING.x, FREEZING.y, height);
     }
     if HAS_CLOUD_WAVES {
-        let phase = fract(bent.x * layer.waves.y + 0.12 * large.z);
+        let phase = fract(bent.x * layer.waves.y + WAVE_WANDER_TURNS * large.z);
         moisture += layer.waves.x * sin(TAU * phase - PI) * saturate(0.7 + 0.4 * weather.z);
     }
     // Some regions are more broken up than others.
-    let strength = layer.billows.x * (1.0 - 0.85 * frozen) * clamp(1.0 + 0.25 * weather.y, 0.5, 1.25);
+    let strength = layer.billows.x * (1.0 - FROZEN_CALM * frozen) * clamp(1.0 + 0.25 * weather.y, 0.5, 1.25);
     let shapes = mix(wisps_of(layer, large), large.x, layer.cellularity);
-    let excess = moisture + strength * shapes - layer.threshold;
+    let threshold = threshold_at(layer, bent);
+    return Updraught(moisture + strength * shapes - threshold, threshold, strength, shapes, frozen);
+}
+
+fn cloud_body(layer: CloudLayer, index: u32, place: vec3f) -> CloudBody {
+    // The moisture over which the dome rounds off into the base and the lid.
+    const ROUNDING = 0.35;
+    // In strengths of the largest scale, the shortfall of its coarsest octave over which cloud comes adrift.
+    const ADRIFT_BETWEEN = vec2f(-1.15, -0.25);
+    const ADRIFT_DILUTION = 0.85;
+    // In strengths of the second scale, the excess over which dry air is mixed in.
+    const DILUTED_BETWEEN = vec2f(-2.4, 0.8);
+    // Per thickness, how fast the water nears that of the top.
+    const CONDENSING = 3.5;
+    const FROZEN_SMOOTHING = 0.3;
+    if HAS_CLOUD_GRID && layer.shape == GRID {
+        return grid_body(layer, place);
+    }
+    if HAS_CONTRAILS && layer.shape == TRAIL {
+        return trail_body(layer, place);
+    }
+    let trailed = place.xy + vec2f(layer.shear * square(1.0 - place.z), 0.0);
+    let weather = weather_at(layer, index, trailed);
+    // The bend also picks another level of the noise from place to place, so that its repeats never look alike.
+    let bent = vec3f(trailed, place.z * layer.thickness_m / layer.map_m)
+        + layer.bend * vec3f(weather.yz, weather.y - weather.z);
+    let large = noise_of_scale(layer.scales[0], bent, vec2f(0.0));
+    let draught = updraught_at(layer, place.z, weather, bent.xy, large);
 
     // A closed layer needs more to reach its top, so that it still has thick and thin parts.
-    let rise = layer.rise + max(-layer.threshold, 0.0);
-    let above = max(place.z - 0.6 * layer.hang - WAIST, 0.0) / (1.0 - 0.6 * layer.hang - WAIST);
-    let dome = excess - layer.variation * rise * above * mix(1.0, above, layer.steepness);
-    let lifted = layer.hang * saturate(0.9 - excess / rise + 0.2 * (large.w - large.y));
+    let rise = layer.rise + max(-draught.threshold, 0.0);
+    let waist = 0.6 * layer.hang + WAIST;
+    let above = max(place.z - waist, 0.0) / (1.0 - waist);
+    let dome = draught.excess - layer.variation * rise * above * mix(1.0, above, layer.steepness);
+    let lifted = layer.hang * saturate(0.9 - draught.excess / rise + 0.2 * (large.w - large.y));
     let base = (place.z - lifted) * layer.thickness_m / layer.base_depth_m - layer.wisps.y;
     let lid = (1.0 - place.z) * layer.thickness_m / layer.lid_depth_m - layer.billows.y;
-    let within = smooth_min(dome, min(base, lid), 0.35);
+    let within = smooth_min(dome, min(base, lid), ROUNDING);
 
     // What stands only on the finer octaves is cut off from the updraught. It frays, and mixes with dry air.
-    let adrift = (1.0 - layer.ice) * (1.0 - smoothstep(-1.15, -0.25, dome / strength + large.w - shapes));
-    let weak = saturate(1.0 - excess / layer.crisp_excess);
-    let torn = saturate(layer.tearing + frozen + weak + adrift + 0.22 * large.z + saturate(0.9 - 0.45 * base));
-    let undiluted = smoothstep(-2.4, 0.8, within / layer.billows.y + 0.25 * (1.0 - torn)) * (1.0 - 0.85 * adrift)
-        * saturate(0.85 + 0.15 * weather.z) * saturate(2.0 * place.z * layer.thickness_m / layer.base_depth_m);
+    let support = dome / draught.strength + large.w - draught.shapes;
+    let adrift = (1.0 - layer.ice) * (1.0 - smoothstep(ADRIFT_BETWEEN.x, ADRIFT_BETWEEN.y, support));
+    let weak = saturate(1.0 - draught.excess / layer.crisp_excess);
+    let torn = saturate(layer.tearing + draught.frozen + weak + adrift + 0.22 * large.z + saturate(0.9 - 0.45 * base));
+    let undiluted = smoothstep(DILUTED_BETWEEN.x, DILUTED_BETWEEN.y, within / layer.billows.y + 0.25 * (1.0 - torn))
+        * (1.0 - ADRIFT_DILUTION * adrift) * saturate(0.85 + 0.15 * weather.z)
+        * saturate(2.0 * place.z * layer.thickness_m / layer.base_depth_m);
     // Rising air condenses more water the higher it gets.
-    let water = (1.0 - layer.thinning * exp(-3.5 * max(place.z - lifted, 0.0))) * (1.0 - ANVIL_THINNING * frozen);
-    return CloudBody(within, torn, water * mix(1.0, undiluted, layer.variation), 1.0 - 0.3 * frozen, bent, large.zw);
+    let water = (1.0 - layer.thinning * exp(-CONDENSING * max(place.z - lifted, 0.0)))
+        * (1.0 - ANVIL_THINNING * draught.frozen) * mix(1.0, undiluted, layer.variation);
+    return CloudBody(within, torn, water, 1.0 - FROZEN_SMOOTHING * draught.frozen, bent, large.zw);
 }
 
 // The most that the finer scales are likely to add to a body's excess.

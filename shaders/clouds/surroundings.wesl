@@ -2,7 +2,7 @@
 
 import package::base::math::heading_of;
 import package::clouds::depth::{blurred_depth, to_layer_edge_m};
-import package::clouds::layer::{CloudLayer, layer_pace};
+import package::clouds::layer::{CloudLayer, HAS_PLACED_CLOUDS, is_placed, layer_pace};
 import package::clouds::shape::{cloud_body, detail_reach, detailed_excess, mean_share};
 
 struct Surroundings {
@@ -50,7 +50,12 @@ fn surroundings_at(
     // In thicknesses.
     const FARTHEST_SHADOW = 12.0;
     let beam = layer_pace(layer, light);
-    let edge_m = min(to_layer_edge_m(layer, place.z, beam), FARTHEST_SHADOW * layer.thickness_m);
+    var edge_m = min(to_layer_edge_m(layer, place.z, beam), FARTHEST_SHADOW * layer.thickness_m);
+    if HAS_PLACED_CLOUDS && is_placed(layer) {
+        let ahead = layer.reach_maps - sign(beam.xy) * (place.xy - layer.center);
+        let exits_m = max(ahead, vec2f(0.0)) / max(abs(beam.xy), vec2f(1e-20));
+        edge_m = min(edge_m, min(exits_m.x, exits_m.y));
+    }
     let close_m = min(CLOSE_WIDTHS * layer.widths_m.y, edge_m);
     let own_m = min(OWN_WIDTHS * layer.widths_m.y, edge_m);
     let near_m = layer.widths_m.y;

@@ -8,10 +8,11 @@ import package::base::phase::henyey_greenstein;
 import package::base::ray::{crossings_m, height_at, point_at};
 import package::base::spectrum::{LUMINANCE, Spectrum, decay, grey, mean_decay, times, to_rgb};
 import package::base::world::{HAS_FOG, HAS_TOWN, key_light, true_up, world};
-import package::clouds::layer::{CLOUD_LAYERS, NO_LAYER, cloud_layer, cloudscape};
-import package::clouds::shadows::{
-    cloud_gaps, cloud_shadow, key_lux_on_clouds, lowest_gap_at, skylight_on_clouds_lux, town_returned_lux,
+import package::clouds::gaps::{
+    gap_at, key_lux_on_clouds, lowest_gap_at, presence_at, share_of_height, skylight_on_clouds_lux, town_returned_lux,
 };
+import package::clouds::layer::{CLOUD_LAYERS, NO_LAYER, cloud_layer, cloudscape};
+import package::clouds::shadows::cloud_shadow;
 import package::sky::table::{Inscatter, Sight, columns_depth, columns_to, inscatter_to};
 import package::terrain::grid::HAS_TERRAIN;
 import package::terrain::shadows::{DIFFUSE_LOST_IN_SHADOW, air_shadow};
@@ -41,22 +42,21 @@ fn start_air_integral(sight: Sight) -> AirIntegral {
 
 // At a point: the cloud's part of the mean diffuse radiance, per lux of beam and of skylight,
 // and the share of the clear sky that is still seen.
-fn cloud_ambience(point_m: vec2f, height_m: f32, rise: f32, blur_m: f32) -> vec3f {
+fn cloud_ambience(point_m: vec2f, height_m: f32, rise: f32, blur_m: f32, presence: f32) -> vec3f {
     var ambience = vec3f(0.0);
     for (var index = 0u; index <= CLOUD_LAYERS; index++) {
-        var gap = cloud_gaps[index];
+        var gap = gap_at(index, presence);
         if index == 0u {
-            gap = lowest_gap_at(point_m, height_m, blur_m);
+            gap = lowest_gap_at(point_m, height_m, blur_m, presence);
         }
         // Particles scatter forward, so they send on more of the light that comes from ahead.
         let radiance = (
             (0.42 + 0.3 * rise) * (gap.down - vec2f(0.0, gap.open))
-                + (0.5 - 0.15 * rise) * (gap.up - cloud_gaps[0].up * gap.open)
+                + (0.5 - 0.15 * rise) * (gap.up - gap_at(0u, presence).up * gap.open)
         ) / PI;
         var reached = 1.0;
         if index > 0u {
-            let layer = cloud_layer(index - 1u);
-            reached = saturate((height_m - layer.base_m) / layer.thickness_m);
+            reached = share_of_height(cloud_layer(index - 1u), height_m);
         }
         ambience = mix(ambience, vec3f(max(radiance, vec2f(0.0)), gap.open), reached);
     }
@@ -102,12 +102,10 @@ fn integrate_air(sight: Sight, integral: ptr<function, AirIntegral>, to_share: f
             ends_m.y = mix(ends_m.x, ends_m.y, inverseSqrt(1.0 + 0.25 * fog_depth * fog_depth));
             halfway_m = min(halfway_m, 0.5 * (ends_m.x + ends_m.y));
         }
-        let here = cloud_ambience(
-            point_at(sight.ray, halfway_m).xy,
-            height_at(sight.ray, halfway_m),
-            sight.ray.rise,
-            0.6 * (ends_m.y - ends_m.x),
-        );
+        let halfway = point_at(sight.ray, halfway_m).xy;
+        let blur_m = 0.6 * (ends_m.y - ends_m.x);
+        let presence = presence_at(halfway, blur_m);
+        let here = cloud_ambience(halfway, height_at(sight.ray, halfway_m), sight.ray.rise, blur_m, presence);
         var open = here.z;
         let weight = max(dot(rest, LUMINANCE), 1e-25);
         ambience += here.xy * weight;
@@ -150,7 +148,8 @@ fn integrate_air(sight: Sight, integral: ptr<function, AirIntegral>, to_share: f
             );
             // `rest` holds the town's light, but is dimmed as if that came from above.
             let town_lux =
-                town_lux_at(height_at(sight.ray, halfway_m)) * (1.0 - open) + town_returned_lux(0.0) * under_base;
+                town_lux_at(height_at(sight.ray, halfway_m)) * (1.0 - open)
+                    + town_returned_lux(0.0, presence) * under_base;
             radiance += to_rgb(times(scattered_between(sight, start, end), town_lux)) / TAU;
         }
         radiance += direct * visible + rest * open;
@@ -163,13 +162,15 @@ fn integrate_air(sight: Sight, integral: ptr<function, AirIntegral>, to_share: f
     let t_m = middle.x / middle.y;
     let height_m = height_at(sight.ray, t_m);
     let up = true_up(point_at(sight.ray, t_m));
+    let presence = presence_at(point_at(sight.ray, t_m).xy, t_m);
+    let brokenness = sqrt(gap_at(0u, presence).open);
     // Broken cloud sends a low beam on sideways, most of all forward, and the air passes that on.
-    let lean = 0.3 * sqrt(cloud_gaps[0].open) * (1.0 - abs(light.z));
+    let lean = 0.3 * brokenness * (1.0 - abs(light.z));
     // Much of the light from the sides of broken cloud travels level, and so adds nothing to the flux.
     const SIDE_LIGHT = 0.6;
-    ambience.x *= (1.0 + SIDE_LIGHT * sqrt(cloud_gaps[0].open) * max(light.z, 0.0))
+    ambience.x *= (1.0 + SIDE_LIGHT * brokenness * max(light.z, 0.0))
         * max(4.0 * PI * henyey_greenstein(dot(sight.ray.direction, light), lean), 1.0 + 0.8 * lean);
     let ambient = key_lux_on_clouds(up) * (ambience.x / middle.y)
-        + skylight_on_clouds_lux(height_m, up) * (ambience.y / middle.y);
+        + skylight_on_clouds_lux(height_m, up, presence) * (ambience.y / middle.y);
     return radiance + to_rgb(times(scattered_between(sight, from_share, to_share), ambient));
 }

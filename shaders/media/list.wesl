@@ -1,13 +1,13 @@
 // The media that lie in the air, by number. The marcher and the path tracer know them only through this file.
 //
-// Thin media come first, and `march_thin_media` lights them. The layers of cloud follow, and have a march of their own.
+// Thin media come first, and `march_thin_media` lights them. The clouds follow, and have a march of their own.
 
 import package::base::medium::{MediumBound, MediumPoint};
 import package::base::phase::ISOTROPIC_PHASE;
 import package::base::ray::Ray;
 import package::base::sampler::random;
 import package::base::spectrum::{Spectrum, grey};
-import package::clouds::layer::{CLOUD_LAYERS, cloud_layer};
+import package::clouds::layer::{HAS_CLOUD, cloud_count, cloud_layer};
 import package::media::airglow::{HAS_AIRGLOW, airglow_at, airglow_bound};
 import package::media::cloud::{cloud_at, cloud_bound, cloud_peak_share, cloud_phase, sample_cloud_phase};
 
@@ -15,7 +15,7 @@ const AIRGLOW = 0u;
 const THIN_MEDIA = 1u;
 
 fn media_count() -> u32 {
-    return THIN_MEDIA + CLOUD_LAYERS;
+    return THIN_MEDIA + cloud_count();
 }
 
 // The next part of a ray, from `from_m` on, in which a medium may be met. It is empty if the scene has none.
@@ -23,7 +23,7 @@ fn medium_bound(medium: u32, ray: Ray, from_m: f32, to_m: f32) -> MediumBound {
     if HAS_AIRGLOW && medium == AIRGLOW {
         return airglow_bound(ray, from_m, to_m);
     }
-    if CLOUD_LAYERS > 0u && medium >= THIN_MEDIA {
+    if HAS_CLOUD && medium >= THIN_MEDIA {
         return cloud_bound(medium - THIN_MEDIA, ray, from_m, to_m);
     }
     return MediumBound();
@@ -31,7 +31,7 @@ fn medium_bound(medium: u32, ray: Ray, from_m: f32, to_m: f32) -> MediumBound {
 
 // At a point within its bound.
 fn medium_at(medium: u32, ray: Ray, t_m: f32) -> MediumPoint {
-    if CLOUD_LAYERS > 0u && medium >= THIN_MEDIA {
+    if HAS_CLOUD && medium >= THIN_MEDIA {
         return cloud_at(medium - THIN_MEDIA, ray, t_m);
     }
     return thin_medium_at(medium, ray, t_m);
@@ -47,7 +47,7 @@ fn thin_medium_at(medium: u32, ray: Ray, t_m: f32) -> MediumPoint {
 // Per steradian. `chord` is the distance between the unit vectors of the old direction and the new. If the medium
 // leaves a forward peak out of its extinction, `has_peak` puts that back in.
 fn medium_phase(medium: u32, chord: f32, has_peak: bool) -> Spectrum {
-    if CLOUD_LAYERS > 0u && medium >= THIN_MEDIA {
+    if HAS_CLOUD && medium >= THIN_MEDIA {
         return cloud_phase(medium - THIN_MEDIA, chord, has_peak);
     }
     return grey(ISOTROPIC_PHASE);
@@ -55,7 +55,7 @@ fn medium_phase(medium: u32, chord: f32, has_peak: bool) -> Spectrum {
 
 // The cosine of a turn, drawn from that phase function without its peak.
 fn sample_medium_phase(medium: u32) -> f32 {
-    if CLOUD_LAYERS > 0u && medium >= THIN_MEDIA {
+    if HAS_CLOUD && medium >= THIN_MEDIA {
         return sample_cloud_phase(medium - THIN_MEDIA);
     }
     return 2.0 * random() - 1.0;
@@ -63,7 +63,7 @@ fn sample_medium_phase(medium: u32) -> f32 {
 
 // The share of its whole scattering that is in that peak.
 fn medium_peak_share(medium: u32) -> f32 {
-    if CLOUD_LAYERS > 0u && medium >= THIN_MEDIA {
+    if HAS_CLOUD && medium >= THIN_MEDIA {
         return cloud_peak_share(cloud_layer(medium - THIN_MEDIA));
     }
     return 0.0;

@@ -7,10 +7,11 @@ import package::atmosphere::fog::{fog_beam, fog_illuminance};
 import package::base::ray::{Ray, footprint_at, height_at, point_at};
 import package::base::spectrum::{Spectrum, times};
 import package::base::world::{HAS_FOG, KEY_LIGHT, LIGHT_COUNT, Light, MOST_LIGHTS, true_up, world};
-import package::clouds::layer::{CLOUD_LAYERS, NO_LAYER, cloud_layer};
-import package::clouds::shadows::{
-    cloud_gaps, cloud_shadow, key_lux_on_clouds, lowest_gap_at, skylight_on_clouds_lux, town_returned_lux,
+import package::clouds::gaps::{
+    gap_at_height, key_lux_on_clouds, lowest_gap_at, presence_at, skylight_on_clouds_lux, town_returned_lux,
 };
+import package::clouds::layer::{HAS_CLOUD, NO_LAYER};
+import package::clouds::shadows::cloud_shadow;
 import package::terrain::grid::HAS_TERRAIN;
 import package::terrain::land::land;
 import package::terrain::shadows::{ground_shadow, sky_openness};
@@ -62,16 +63,11 @@ fn light_at(point_m: vec3f, height_m: f32, footprint_m: f32, is_on_surface: bool
     var diffuse_lux = skylight_lux(height_m, light.up, FROM_ABOVE_ROW);
     var key_visible = vec2f(1.0);
     var others_visible = vec2f(1.0);
-    if CLOUD_LAYERS > 0u {
-        var gap = lowest_gap_at(point_m.xy, height_m, footprint_m);
-        for (var index = 0u; index < CLOUD_LAYERS && (HAS_TERRAIN || !is_on_surface); index++) {
-            // A mountain may stand in a layer, or above it.
-            let reached = saturate((height_m - cloud_layer(index).base_m) / cloud_layer(index).thickness_m);
-            gap.down = mix(gap.down, cloud_gaps[index + 1u].down, reached);
-            gap.open = mix(gap.open, cloud_gaps[index + 1u].open, reached);
-        }
-        diffuse_lux = skylight_on_clouds_lux(height_m, light.up) * gap.down.y + key_lux_on_clouds(light.up) * gap.down.x
-            + town_returned_lux(height_m);
+    if HAS_CLOUD {
+        let presence = presence_at(point_m.xy, footprint_m);
+        let gap = gap_at_height(lowest_gap_at(point_m.xy, height_m, footprint_m, presence), height_m, presence);
+        diffuse_lux = skylight_on_clouds_lux(height_m, light.up, presence) * gap.down.y
+            + key_lux_on_clouds(light.up) * gap.down.x + town_returned_lux(height_m, presence);
         light.clear_share = gap.open;
         others_visible = vec2f(gap.open);
         let shadow = cloud_shadow(point_m, height_m, footprint_m, NO_LAYER, is_on_surface);

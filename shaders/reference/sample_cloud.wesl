@@ -8,7 +8,7 @@ import package::base::sampler::{random, rng_state, sample_cone};
 import package::base::sampling::pass_number;
 import package::base::spectrum::luminance_of;
 import package::base::world::world;
-import package::clouds::layer::{MAP_M, UNDIFFRACTED, cloud_layer, layer_stretch_m};
+import package::clouds::layer::{UNDIFFRACTED, cloud_layer, layer_stretch_m};
 import package::clouds::march::{CloudPiece, march_piece};
 import package::clouds::piece_light::piece_surroundings;
 import package::media::cloud::{cloud_phase, sample_cloud_phase};
@@ -65,7 +65,7 @@ fn start_example(index: u32) {
             height_m = layer.base_m + layer.thickness_m;
         }
         var ray = ray_from(height_m, direction, world.radius_m, 1e-3);
-        ray.origin_m += vec3f(0.3 * MAP_M * (vec2f(random(), random()) - 0.5), 0.0);
+        ray.origin_m += vec3f(0.3 * layer.map_m * (vec2f(random(), random()) - 0.5), 0.0);
         ray = ray_onward(ray, 0.0, direction);
         ray.spread_rad = 1e-3;
         let stretch_m = layer_stretch_m(layer, ray, 0.0, NO_HIT_M);
@@ -74,7 +74,7 @@ fn start_example(index: u32) {
         var depth = 0.0;
         for (var turn = 0u; turn < 12u && hit.medium != NO_MEDIUM && piece.end_m < hit.t_m; turn++) {
             depth += piece.depth;
-            piece = march_piece(0u, ray, piece, stretch_m.y, depth);
+            piece = march_piece(0u, ray, piece, vec2f(stretch_m.y), depth);
         }
         if piece.depth > 0.0 && piece.end_m >= hit.t_m {
             let around = piece_surroundings(0u, ray, piece, depth, light);

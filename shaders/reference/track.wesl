@@ -1,12 +1,11 @@
 // Collisions with the media, by delta tracking (Woodcock and others 1965).
 
 import package::atmosphere::air::air;
-import package::atmosphere::beam::scaled_transmittance;
-import package::atmosphere::daylight::beam_at;
+import package::atmosphere::daylight::beam_lux_at;
 import package::atmosphere::fog::{fog_depth_above, fog_sine};
 import package::base::ray::{NO_HIT_M, Ray, height_at, point_at, up_at};
 import package::base::sampler::{random, sample_optical_depth};
-import package::base::spectrum::{Spectrum, grey, times};
+import package::base::spectrum::{Spectrum, grey};
 import package::base::world::{Light, true_up, world};
 import package::media::list::{THIN_MEDIA, media_count, medium_at, medium_bound, medium_peak_share, thin_medium_at};
 import package::media::thin::HAS_SCATTERING_MEDIA;
@@ -87,5 +86,5 @@ fn unclouded_lux(light: Light, ray: Ray, t_m: f32) -> Spectrum {
     let height_m = height_at(ray, t_m);
     let up = true_up(point_at(ray, t_m));
     let fog_depth = fog_depth_above(height_m) * (1.0 - air.droplet_peak_share) / fog_sine(dot(up, light.direction));
-    return times(light.lux, scaled_transmittance(beam_at(light, height_m, up))) * exp(-fog_depth);
+    return beam_lux_at(light, height_m, up) * exp(-fog_depth);
 }

@@ -56,9 +56,9 @@ pub fn join_into_video(
 /// `frames` is not empty.
 pub fn join_into_sheet(pngs: &FilePattern, frames: &[u32]) -> Result<Still, BatchError> {
     let (size, shown) = (read(pngs, frames[0], None)?.size, ContactSheet::choose(frames));
-    let mut sheet = ContactSheet::new(size, shown.len());
+    let mut sheet = ContactSheet::new(size, shown.len(), None, 1);
     for_each_still(pngs, &shown, size, |frame, still| {
-        sheet.push(frame, still);
+        sheet.push(&[frame.to_string()], still);
         Ok(())
     })?;
     Ok(sheet.finish())

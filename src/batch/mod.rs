@@ -4,6 +4,7 @@ mod join;
 mod pipeline;
 mod range;
 mod series;
+pub(crate) mod wedge;
 
 use std::path::PathBuf;
 

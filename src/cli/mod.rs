@@ -26,6 +26,7 @@ mod render;
 mod sample_cloud;
 mod scene_args;
 mod signals;
+mod wedge;
 
 use std::io::{self, ErrorKind, Write};
 use std::process::ExitCode;

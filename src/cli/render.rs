@@ -4,6 +4,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+use crate::batch::wedge::Wedge;
 use crate::batch::{BatchError, Chunk, Stages, join_into_video, render_frames};
 use crate::frame::Timeline;
 use crate::gpu::Timings;
@@ -20,13 +21,17 @@ use super::scene_args::SceneArgs;
 #[command(after_help = "Examples:\n  elements render sunset.toml\n  \
     elements render sunset.toml -o sky.exr -o sky.json --set 'camera={projection=\"equirect\"}'\n  \
     elements render day.toml -o frames/####.png --frames 1-10\n  \
-    elements render day.toml -o frames/####.png -o day.mp4 --resume")]
+    elements render day.toml -o frames/####.png -o day.mp4 --resume\n  \
+    elements render noon.toml --wedge weather.cloud_cover=0.2,0.5 --wedge seed=1..4")]
 pub struct Args {
     #[command(flatten)]
     scene: SceneArgs,
     /// A .png, .exr, .json or .mp4 file to write; #### or %04d stands for the frame's number
     #[arg(short, long, value_name = "FILE")]
     output: Vec<PathBuf>,
+    /// Render each value, as in seed=1..12 or weather.sun=clear,edge, onto one labelled sheet; repeat it to combine keys
+    #[arg(long, value_name = "KEY=VALUES", conflicts_with_all = ["chunk", "resume", "timings"])]
+    wedge: Vec<Wedge>,
     /// Only the Ith of N equal runs of the frames, as in 3/8
     #[arg(long, value_name = "I/N")]
     chunk: Option<Chunk>,
@@ -41,6 +46,9 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<(), Failure> {
+    if !args.wedge.is_empty() {
+        return super::wedge::run(&args.scene, &args.wedge, &args.output, &args.adapter);
+    }
     let started = Instant::now();
     let (timeline, asked) = args.scene.load()?;
     let scene = timeline.script.first();

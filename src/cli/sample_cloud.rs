@@ -18,7 +18,7 @@ pub fn run(args: &Args) -> Result<(), Failure> {
     let mut renderer = Renderer::new(args.adapter.open()?);
     for number in frames {
         let frame = timeline.try_frame(number)?;
-        if frame.world.clouds.len() != 1 {
+        if frame.world.clouds.layers.len() != 1 {
             return Err(Failure::Usage("the scene must have one layer of cloud".into()));
         }
         print(bytemuck::cast_slice::<_, u8>(renderer.sample_cloud(&frame)?.texels()))?;

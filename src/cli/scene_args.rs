@@ -39,10 +39,31 @@ fn parse_size(text: &str) -> Result<(u32, u32), &'static str> {
     size.ok_or("expected a width and a height, as in 1920x1080")
 }
 
+/// Paths on the command line count from the present folder.
+fn typed_here(settings: &[Setting]) -> Vec<Setting> {
+    let here = std::env::current_dir().unwrap_or_default();
+    settings.iter().map(|setting| setting.clone().with_paths_from(&here)).collect()
+}
+
 impl SceneArgs {
+    /// With `more` over the other settings.
+    pub fn script(&self, more: &[Setting]) -> Result<Script, Failure> {
+        Ok(Script::load(&self.scene, &[self.overrides.settings(), typed_here(more)].concat())?)
+    }
+
+    /// The frame that was asked for, or else the first.
+    pub fn one_frame(&self, script: &Script) -> Result<u32, String> {
+        let asked = self.frames.as_ref().map(|range| range.frames(script.first().frame_count())).transpose()?;
+        match asked.as_deref() {
+            None => Ok(1),
+            Some(&[number]) => Ok(number),
+            Some(_) => Err("a wedge shows one frame, so `--frames` takes one number".into()),
+        }
+    }
+
     /// The scene, and the frames of it that were asked for.
     pub fn load(&self) -> Result<(Timeline, Vec<u32>), Failure> {
-        let script = Script::load(&self.scene, &self.overrides.settings())?;
+        let script = self.script(&[])?;
         let scene = script.first();
         for note in script.notes() {
             note!("{note}");
@@ -57,9 +78,7 @@ impl SceneArgs {
 
 impl Overrides {
     pub fn settings(&self) -> Vec<Setting> {
-        let here = std::env::current_dir().unwrap_or_default();
-        let mut settings: Vec<_> =
-            self.set.iter().map(|setting| setting.clone().with_paths_from(&here)).collect();
+        let mut settings = typed_here(&self.set);
         if let Some((width, height)) = self.size {
             settings.extend([Setting::new("output.width", width), Setting::new("output.height", height)]);
         }

@@ -139,7 +139,7 @@ fn read(shot: &Shot) -> Exposed {
         },
         Source { body: heavens.moon, lux: moon.lux.luminance(), beam_share: 1.0, ambient_share: 1.0 },
     ];
-    let expected = Expected::new(scene, sources, shot.altitudes.horizon_rad);
+    let expected = Expected::new(scene, scene.clock_at(shot.time(0.0)), sources, shot.altitudes.horizon_rad);
     let (matrix, illuminance_lux) = (Matrix::read(&expected, &view), expected.illuminance_lux());
     let (open_share, fog_share) = (expected.open_share(), matrix.share(matrix.fog_sum));
 

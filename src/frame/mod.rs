@@ -14,7 +14,7 @@ mod waves;
 mod world;
 mod zones;
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use chrono::{DateTime, Utc};
 use rayon::prelude::*;
@@ -36,7 +36,7 @@ pub use crate::astro::planets::{Planet, PlanetKind};
 use crate::astro::{self, Epoch, Site};
 use crate::constants::BEND_NODES;
 use crate::light::refraction::AltitudeMap;
-use crate::scene::{Clock, Scene, SceneError, Script, Sequence};
+use crate::scene::{Clock, Scene, SceneError, Script, Sequence, SunCover};
 use meter::Meter;
 
 /// The world at one instant within a frame, which stands for a span of time from then on.
@@ -100,6 +100,7 @@ pub struct Timeline {
     /// Of frame 1, which most frames share.
     altitudes: Arc<AltitudeMap>,
     meter: Meter,
+    opening: OnceLock<Arc<(World, TimeSample)>>,
 }
 
 /// One frame's scene, and where its camera looks.
@@ -130,6 +131,27 @@ fn altitudes(scene: &Scene) -> Arc<AltitudeMap> {
 impl Shot<'_> {
     fn time(&self, open_s: f64) -> DateTime<Utc> {
         astro::seconds_after(self.scene.time_of(self.number), open_s)
+    }
+
+    fn sample(&self, open_s: f64, span_s: f64, (heavens, view): (Heavens, View), end: (Heavens, View)) -> TimeSample {
+        let (scene, utc) = (&*self.scene, self.time(open_s));
+        TimeSample {
+            utc,
+            clock: scene.clock_at(utc),
+            planets: PLANETS.iter().filter(|_| scene.sky.planets).map(|kind| heavens.planet(kind)).collect(),
+            lighting: Lighting::new(scene, &heavens, &self.altitudes),
+            altitudes: self.altitudes.clone(),
+            heavens,
+            view,
+            span_s,
+            end,
+        }
+    }
+
+    /// As it is when the shutter opens.
+    fn at_once(&self) -> Arc<(World, TimeSample)> {
+        let start = self.after(0.0);
+        Arc::new((World::new(&self.scene), self.sample(0.0, 0.0, start, start)))
     }
 
     /// The sky and the camera, once the shutter has been open for a time.
@@ -163,6 +185,7 @@ impl Timeline {
             middle: heavens(&halfway, halfway.time_of(middle)),
             altitudes: altitudes(first),
             meter: Meter::new(first),
+            opening: OnceLock::new(),
             script,
         }
     }
@@ -204,27 +227,15 @@ impl Timeline {
         let span_s = shutter_s / f64::from(count);
         let sample = |index: u32| {
             let end = if span_s > 0.0 { shot.after(span_s * f64::from(index + 1)) } else { start };
-            let (heavens, view) = std::mem::replace(&mut start, end);
-            let utc = shot.time(span_s * f64::from(index));
-            TimeSample {
-                utc,
-                clock: scene.clock_at(utc),
-                planets: PLANETS
-                    .iter()
-                    .filter(|_| scene.sky.planets)
-                    .map(|kind| heavens.planet(kind))
-                    .collect(),
-                lighting: Lighting::new(scene, &heavens, &shot.altitudes),
-                altitudes: shot.altitudes.clone(),
-                heavens,
-                view,
-                span_s,
-                end,
-            }
+            shot.sample(span_s * f64::from(index), span_s, std::mem::replace(&mut start, end), end)
         };
         let (samples, exposure): (Vec<_>, _) = ((0..count).map(sample).collect(), self.meter.expose(&shot));
         let development = Development::new(scene, shot.number, &samples[0], &exposure);
-        let world = Arc::new(World::new(scene));
+        let opening = (scene.clouds.sun != SunCover::Any).then(|| match &scene.sequence {
+            Some(sequence) if sequence.is_table() => shot.at_once(),
+            _ => self.opening.get_or_init(|| self.shot(1).at_once()).clone(),
+        });
+        let world = Arc::new(World { opening, ..World::new(scene) });
         Frame { number: shot.number, samples, exposure, development, world, scene: shot.scene }
     }
 

@@ -13,7 +13,7 @@ const MOST_FOR_WAVES: f64 = 6.0;
 
 pub(super) fn sample_count(scene: &Scene, view: &View, closing: &View) -> u32 {
     let shutter_s = scene.exposure.shutter_s;
-    let cloud_px = scene.clouds.iter().map(|layer| {
+    let cloud_px = scene.clouds.all().map(|layer| {
         let distance_m = 2.0 * (layer.base_m - scene.camera.position_m.z).abs().max(300.0);
         layer.wind.speed_m_s.max(1.0) * shutter_s / distance_m * view.focal_length_px
     });

@@ -8,7 +8,7 @@ use crate::light::air::{Air, Fog};
 use crate::light::spectrum::Spectrum;
 use crate::light::{night, refraction, sources};
 use crate::scene::{
-    AirChanges, CloudLayer, ColorSpace, Finish, Media, Patch, PlacedGrid, Projection, Quality, Scene, Sky,
+    AirChanges, Cloudscape, ColorSpace, Finish, Media, Patch, Projection, Quality, Scene, Sky,
     Terrain, Wind,
 };
 
@@ -92,8 +92,9 @@ pub struct World {
     pub fog: Option<Fog>,
     /// As the scene has them.
     pub media: Media,
-    pub clouds: Vec<CloudLayer>,
-    pub cloud_grid: Option<PlacedGrid>,
+    pub clouds: Cloudscape,
+    /// Frame 1, if the clouds are slid to suit its sun.
+    pub opening: Option<Arc<(World, TimeSample)>>,
     pub sky: Sky,
     pub night: NightLight,
     pub land: Land,
@@ -110,11 +111,6 @@ impl World {
     pub(super) fn new(scene: &Scene) -> Self {
         let (ground, output, height_m) =
             (&scene.ground, &scene.output, scene.above_floor_m(scene.camera.position_m.z));
-        let layer = |layer: &CloudLayer| CloudLayer {
-            base_m: scene.above_floor_m(layer.base_m),
-            top_m: scene.above_floor_m(layer.top_m),
-            ..*layer
-        };
         let patch = |patch: &Patch| Patch { level_m: scene.above_floor_m(patch.level_m), ..patch.clone() };
         let water: Vec<Patch> = scene.water.iter().map(patch).collect();
         let beneath_m =
@@ -127,8 +123,8 @@ impl World {
             radius_m: refraction::effective_radius_m(&scene.air, height_m),
             fog: scene.fog,
             media: scene.media.clone(),
-            clouds: scene.clouds.iter().map(layer).collect(),
-            cloud_grid: scene.cloud_grid.clone(),
+            clouds: scene.clouds.above(ground.floor_m),
+            opening: None,
             sky: scene.sky.clone(),
             night: NightLight::new(scene),
             land: Land {

@@ -30,6 +30,7 @@ pub(crate) trait Unused {
 pub(crate) enum Sampler {
     #[default]
     Clamped,
+    ClampedMips,
     Tiled,
     TiledMips,
     Wrapped,
@@ -41,13 +42,13 @@ impl Sampler {
         use AddressMode::{ClampToEdge, Repeat};
         let others = if matches!(self, Self::Tiled | Self::TiledMips) { Repeat } else { ClampToEdge };
         gpu.device.create_sampler(&wgpu::SamplerDescriptor {
-            address_mode_u: if self == Self::Clamped { ClampToEdge } else { Repeat },
+            address_mode_u: if matches!(self, Self::Clamped | Self::ClampedMips) { ClampToEdge } else { Repeat },
             address_mode_v: others,
             address_mode_w: others,
             mag_filter: wgpu::FilterMode::Linear,
             min_filter: wgpu::FilterMode::Linear,
             mipmap_filter: match self {
-                Self::TiledMips | Self::WrappedMips => MipmapFilterMode::Linear,
+                Self::ClampedMips | Self::TiledMips | Self::WrappedMips => MipmapFilterMode::Linear,
                 _ => MipmapFilterMode::Nearest,
             },
             ..Default::default()

@@ -1,4 +1,4 @@
-//! A sequence at a glance: small pictures of evenly spaced frames, with their numbers.
+//! Many pictures at a glance, each with a caption.
 
 use glam::{UVec2, Vec2, Vec3};
 
@@ -19,6 +19,8 @@ pub struct ContactSheet {
     captions: Letters,
     columns: u32,
     picture_size: UVec2,
+    /// With its caption and a gap.
+    cell_size: UVec2,
     count: u32,
 }
 
@@ -29,26 +31,29 @@ impl ContactSheet {
         (0..count).map(|place| frames[place * (frames.len() - 1) / (count - 1).max(1)]).collect()
     }
 
-    /// An empty sheet for `count` frames of one size.
-    pub fn new(frame_size: UVec2, count: usize) -> Self {
-        let columns = (count as f32 * 0.75).sqrt().ceil() as u32;
-        let room_px = (WIDTH_PX - GAP_PX) / columns - GAP_PX;
-        let shrink = (room_px as f32 / frame_size.max_element() as f32).min(1.0);
-        let picture_size = (frame_size.as_vec2() * shrink).round().as_uvec2().max(UVec2::ONE);
-        let size = cell(picture_size) * UVec2::new(columns, (count as u32).div_ceil(columns)) + GAP_PX;
+    /// An empty sheet for `count` frames of about one size, with so many lines under each.
+    pub fn new(frame_size: UVec2, count: usize, columns: Option<usize>, lines: usize) -> Self {
+        let columns = columns.map_or((count as f32 * 0.75).sqrt().ceil() as u32, |columns| columns as u32);
+        let picture_size = fitted(frame_size, UVec2::splat((WIDTH_PX - GAP_PX) / columns - GAP_PX));
+        let cell_size =
+            UVec2::new(picture_size.x.max(2 * CAPTION_PX), picture_size.y + CAPTION_PX * lines as u32) + GAP_PX;
+        let size = cell_size * UVec2::new(columns, (count as u32).div_ceil(columns)) + GAP_PX;
         let sheet = Still { size, pixels: vec![PAPER; size.element_product() as usize], stamp: None };
-        Self { sheet, captions: Letters::default(), columns, picture_size, count: 0 }
+        Self { sheet, captions: Letters::default(), columns, picture_size, cell_size, count: 0 }
+    }
+
+    /// The smallest size that has just the shape of a frame, and fills a picture of the sheet.
+    pub fn sufficient_size(&self, frame_size: UVec2) -> UVec2 {
+        let most = (frame_size / fitted(frame_size, self.picture_size)).min_element();
+        frame_size / (1..=most).rfind(|&divisor| frame_size % divisor == UVec2::ZERO).unwrap_or(1)
     }
 
     /// Adds the next frame, averaged in linear light so that stars and glints keep their share.
-    pub fn push(&mut self, number: u32, frame: &Still) {
-        let corner = cell(self.picture_size)
-            * UVec2::new(self.count % self.columns, self.count / self.columns)
-            + GAP_PX;
-        for place in
-            (0..self.picture_size.y).flat_map(|y| (0..self.picture_size.x).map(move |x| UVec2::new(x, y)))
-        {
-            let [from, to] = [place, place + 1].map(|edge| edge * frame.size / self.picture_size);
+    pub fn push(&mut self, caption: &[String], frame: &Still) {
+        let corner = self.cell_size * UVec2::new(self.count % self.columns, self.count / self.columns) + GAP_PX;
+        let size = fitted(frame.size, self.picture_size);
+        for place in (0..size.y).flat_map(|y| (0..size.x).map(move |x| UVec2::new(x, y))) {
+            let [from, to] = [place, place + 1].map(|edge| edge * frame.size / size);
             let rows = (from.y..to.y)
                 .map(|y| &frame.pixels[(y * frame.size.x) as usize..][from.x as usize..to.x as usize]);
             let sum: Vec3 = rows.flatten().copied().map(srgb::decode).sum();
@@ -56,8 +61,11 @@ impl ContactSheet {
             let at = corner + place;
             self.sheet.pixels[(at.y * self.sheet.size.x + at.x) as usize] = srgb::encode(mean);
         }
-        let baseline = corner.as_vec2() + Vec2::Y * (self.picture_size.y as f32 + 0.8 * CAPTION_PX as f32);
-        self.captions.write(&number.to_string(), baseline, 0.75 * CAPTION_PX as f32);
+        for (line, text) in caption.iter().enumerate() {
+            let below_px = self.picture_size.y as f32 + (0.8 + line as f32) * CAPTION_PX as f32;
+            let fitting_px = (self.cell_size.x - GAP_PX) as f32 / Letters::width_per_height(text);
+            self.captions.write(text, corner.as_vec2() + Vec2::Y * below_px, fitting_px.min(0.75 * CAPTION_PX as f32));
+        }
         self.count += 1;
     }
 
@@ -69,6 +77,8 @@ impl ContactSheet {
     }
 }
 
-fn cell(picture_size: UVec2) -> UVec2 {
-    UVec2::new(picture_size.x.max(2 * CAPTION_PX), picture_size.y + CAPTION_PX) + GAP_PX
+/// Shrunk, if need be, to fit in `room`.
+fn fitted(size: UVec2, room: UVec2) -> UVec2 {
+    let shrink = (room.as_vec2() / size.as_vec2()).min_element().min(1.0);
+    (size.as_vec2() * shrink).round().as_uvec2().max(UVec2::ONE)
 }

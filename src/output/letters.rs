@@ -11,11 +11,20 @@ pub(super) struct Letters {
     px_per_unit: f32,
 }
 
+fn font() -> ttf_parser::Face<'static> {
+    ttf_parser::Face::parse(epaint_default_fonts::UBUNTU_LIGHT, 0).expect("the embedded font is whole")
+}
+
 impl Letters {
+    pub fn width_per_height(text: &str) -> f32 {
+        let mut trial = Self::default();
+        trial.write(text, Vec2::ZERO, 1.0);
+        trial.pen.x
+    }
+
     /// Adds a line of text whose baseline starts at `start`.
     pub fn write(&mut self, text: &str, start: Vec2, height_px: f32) {
-        let font = ttf_parser::Face::parse(epaint_default_fonts::UBUNTU_LIGHT, 0)
-            .expect("the embedded font is whole");
+        let font = font();
         (self.pen, self.px_per_unit) = (start, height_px / f32::from(font.units_per_em()));
         for glyph in text.chars().filter_map(|letter| font.glyph_index(letter)) {
             font.outline_glyph(glyph, self);

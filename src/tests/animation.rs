@@ -72,7 +72,7 @@ fn what_the_eye_judges_by_ratio_is_keyed_by_ratio() {
         "sequence.frames = 3; weather.visibility_m = 10000; clouds = [{ kind = 'stratus', optical_depth = 1 }]; \
          keyframe = [{ frame = 3, weather.visibility_m = 100, clouds.1.optical_depth = 100 }]",
     );
-    assert_near(script.scene(2).clouds[0].optical_depth, 10.0, 1e-9);
+    assert_near(script.scene(2).clouds.layers[0].optical_depth, 10.0, 1e-9);
     assert_near(
         script.scene(2).fog.unwrap().optical_depth(),
         scene("weather.visibility_m = 1000").first().fog.unwrap().optical_depth(),
@@ -112,7 +112,7 @@ fn a_later_key_leaves_frame_1_as_it_was() {
     let script = scene(
         "weather.metar = '9999 SCT020 BKN100'; sequence.frames = 9; keyframe = [{ frame = 9, weather.cloud_cover = 0.2 }]",
     );
-    assert_near(script.scene(9).clouds.iter().map(|layer| 1.0 - layer.cover).product(), 0.8, 1e-6);
+    assert_near(script.scene(9).clouds.layers.iter().map(|layer| 1.0 - layer.cover).product(), 0.8, 1e-6);
 }
 
 #[test]

@@ -170,7 +170,7 @@ fn weather_counts_from_the_ground_at_the_place() {
         assert_near(high.diffuse_horizontal_lux, level.diffuse_horizontal_lux, 0.1);
     }
     assert_eq!(
-        scene(&format!("{plateau}; clouds = [{{ kind = 'stratus' }}]")).first().clouds[0].base_m,
+        scene(&format!("{plateau}; clouds = [{{ kind = 'stratus' }}]")).first().clouds.layers[0].base_m,
         900.0
     );
 }

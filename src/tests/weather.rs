@@ -73,7 +73,7 @@ fn a_weather_files_sky_never_jumps() {
     let state = |frame| {
         let scene = script.scene(frame);
         let sum = |of: fn(&crate::scene::CloudLayer) -> f64| {
-            scene.clouds.iter().map(|layer| layer.cover * of(layer)).sum()
+            scene.clouds.layers.iter().map(|layer| layer.cover * of(layer)).sum()
         };
         let fog_depth = scene.fog.map_or(0.0, |fog| fog.optical_depth());
         [

@@ -9,7 +9,7 @@ use crate::light::night::TOWN_FALLOFF_M;
 use crate::light::phase::Phase;
 use crate::light::quick_sky::Sight;
 use crate::light::slab::{self, DIFFUSE_SINE};
-use crate::scene::{CloudLayer, Scene};
+use crate::scene::{Clock, CloudLayer, Scene};
 use crate::table::{mix, smoothstep};
 
 /// The optical depths at which cloud hides a disc, and at which it looks solid and white.
@@ -38,7 +38,9 @@ const LEAST_SINE: f64 = 0.15;
 
 /// A layer, with the light around it.
 pub(super) struct Deck {
+    /// With the cover that it has overhead; and the cover that it has where nothing keeps it away.
     layer: CloudLayer,
+    full_cover: f64,
     /// On its top.
     above_lux: f64,
     /// Of each source, across its beam; and the share of the layer's sides that that reaches.
@@ -55,13 +57,25 @@ fn town_return(optical_depth: f64, height_m: f64) -> f64 {
         * (-height_m.max(0.0) / TOWN_FALLOFF_M).exp()
 }
 
-/// What all of a scene's cloud and fog send back of it.
-pub(super) fn returned_share(scene: &Scene) -> f64 {
-    let by_layer = |layer: &CloudLayer| {
-        layer.cover * town_return(layer.optical_depth, scene.above_floor_m(layer.base_m))
-    };
+/// A scene's layers from the lowest up, with heights above the floor and the cover that they have over the camera.
+fn layers_overhead(scene: &Scene, clock: Clock) -> impl DoubleEndedIterator<Item = CloudLayer> {
+    let camera_m = scene.camera.position_m;
+    scene.clouds.layers.iter().map(move |layer| {
+        let blur_m = layer.size_m + (layer.base_m - camera_m.z).abs();
+        CloudLayer {
+            base_m: scene.above_floor_m(layer.base_m),
+            top_m: scene.above_floor_m(layer.top_m),
+            cover: layer.cover * scene.clouds.presence(layer, camera_m.truncate(), blur_m, clock),
+            ..*layer
+        }
+    })
+}
+
+/// What all of a scene's cloud and fog send back of a town's light.
+pub(super) fn returned_share(scene: &Scene, clock: Clock) -> f64 {
+    let by_layer = |layer: CloudLayer| layer.cover * town_return(layer.optical_depth, layer.base_m);
     let by_fog = scene.fog.map(|fog| town_return(fog.optical_depth(), 0.0));
-    1.0 - scene.clouds.iter().map(by_layer).chain(by_fog).map(|share| 1.0 - share).product::<f64>()
+    1.0 - layers_overhead(scene, clock).map(by_layer).chain(by_fog).map(|share| 1.0 - share).product::<f64>()
 }
 
 /// The share of the sky that a layer hides at a sine of altitude. Seen from the side, its clouds close ranks.
@@ -88,12 +102,7 @@ fn halo(slant_depth: f64) -> f64 {
 impl Expected<'_> {
     /// Follows the light down through the layers. Each is lit from below too, by what the rest send back.
     pub(super) fn light_the_decks(&mut self) {
-        let above_floor = |layer: &CloudLayer| CloudLayer {
-            base_m: self.scene.above_floor_m(layer.base_m),
-            top_m: self.scene.above_floor_m(layer.top_m),
-            ..*layer
-        };
-        let layers: Vec<CloudLayer> = self.scene.clouds.iter().rev().map(above_floor).collect();
+        let layers: Vec<CloudLayer> = layers_overhead(self.scene, self.clock).rev().collect();
         let fog_depth = self.scene.fog.map_or(0.0, |fog| fog.optical_depth());
         let sines = self.sources.map(|source| source.body.direction.z);
         // The light of a low sun comes mostly from the sky.
@@ -125,7 +134,8 @@ impl Expected<'_> {
             reached_share *= 1.0 - closed_share(&layer, 1.0);
             sine = mix(sine, DIFFUSE_SINE, hiding_cover(&layer));
             let below_lux = self.ground_lux;
-            self.decks.push(Deck { layer, above_lux, beams_lux, lit_shares, below_lux, transmittance });
+            let full_cover = self.scene.clouds.layers[layers.len() - 1 - place].cover;
+            self.decks.push(Deck { layer, full_cover, above_lux, beams_lux, lit_shares, below_lux, transmittance });
         }
         self.ground_lux *= slab::transmitted_share(fog_depth, sine, self.albedo());
     }
@@ -174,13 +184,21 @@ impl Expected<'_> {
         (mean_cd_m2, peak_cd_m2 * brokenness.sqrt())
     }
 
+    /// A layer with the cover that it has where a look crosses it.
+    fn layer_toward(&self, Deck { layer, full_cover, .. }: &Deck, direction: DVec3) -> CloudLayer {
+        let distance_m = ((layer.base_m + layer.top_m) / 2.0 - self.height_m).abs() / direction.z.hypot(0.03);
+        let point_m = (self.scene.camera.position_m + direction * distance_m).truncate();
+        let presence = self.scene.clouds.presence(layer, point_m, layer.size_m + 0.4 * distance_m, self.clock);
+        CloudLayer { cover: full_cover * presence, ..*layer }
+    }
+
     /// Puts the layers that lie toward `direction` in front of what is seen.
     pub(super) fn add_clouds(&self, seen: &mut Seen, direction: DVec3, cosines: [f64; 2], air_cd_m2: f64) {
         let is_up = direction.z > self.horizon_rad.sin();
         let last = self.decks.len().saturating_sub(1);
         for place in 0..self.decks.len() {
             let deck = &self.decks[if is_up { place } else { last - place }];
-            let (layer, overhead) = (&deck.layer, self.share_overhead(&deck.layer));
+            let (layer, overhead) = (&self.layer_toward(deck, direction), self.share_overhead(&deck.layer));
             let ahead = if is_up { overhead } else { 1.0 - overhead };
             let cover = cover_toward(layer, direction.z) * smoothstep(0.0, 0.3, ahead);
             let (mean_cd_m2, peak_cd_m2) = self.cloud_cd_m2(deck, direction.z, cosines);

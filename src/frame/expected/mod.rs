@@ -1,5 +1,5 @@
 //! The light that a scene should have, in any direction, worked out roughly and with no device. It knows how much
-//! cloud there is, but not where. Its numbers are set against renders.
+//! cloud there is, but not its shapes. Its numbers are set against renders.
 
 mod cloud;
 mod fog;
@@ -16,7 +16,7 @@ use crate::light::exposure::{self, usno_factor};
 use crate::light::night;
 use crate::light::quick_sky::{QuickSky, Sight};
 use crate::light::spectrum::LUMINANCE;
-use crate::scene::Scene;
+use crate::scene::{Clock, Scene};
 use crate::table::{mix, smoothstep};
 
 /// From a moonless sky with no towns, and that sky's luminance overhead.
@@ -71,6 +71,7 @@ pub(super) struct Seen {
 
 pub(super) struct Expected<'a> {
     scene: &'a Scene,
+    clock: Clock,
     sky: QuickSky,
     sources: [Source; 2],
     /// Above the floor.
@@ -104,7 +105,7 @@ impl Seen {
 }
 
 impl<'a> Expected<'a> {
-    pub fn new(scene: &'a Scene, sources: [Source; 2], horizon_rad: f64) -> Self {
+    pub fn new(scene: &'a Scene, clock: Clock, sources: [Source; 2], horizon_rad: f64) -> Self {
         let (sky, height_m) = (QuickSky::new(&scene.air), scene.above_floor_m(scene.camera.position_m.z));
         let aerosol = scene.air.aerosol;
         let smoke_depth =
@@ -124,6 +125,7 @@ impl<'a> Expected<'a> {
         let town_lux = night::town_lux(&scene.air, scene.sky.town_cd_m2).luminance();
         let mut expected = Self {
             scene,
+            clock,
             sky,
             sources,
             height_m,
@@ -135,7 +137,7 @@ impl<'a> Expected<'a> {
                 / (sun_lux + level_lux(&sources[1]) + NIGHT_LUX + scene.sky.town_cd_m2 * night::TOWN_GLOW_SR),
             town_lux,
             town_glow_lux: scene.sky.town_cd_m2 * night::TOWN_GLOW_SR
-                + town_lux * cloud::returned_share(scene),
+                + town_lux * cloud::returned_share(scene, clock),
             skylines_rad: Default::default(),
         };
         expected.light_the_decks();

@@ -15,8 +15,6 @@ pub(super) struct Form {
     /// Of the weather map, from 64 km down to 640 m.
     pub octaves: [f32; 8],
     pub map_stretch: f32,
-    /// Of the largest shapes of the noise.
-    pub width_m: f64,
     /// How far the noise is drawn out along the wind, and upward, at each scale.
     pub along: [f64; 4],
     pub tall: [f64; 4],
@@ -54,8 +52,13 @@ static FORMS: LazyLock<Table> =
 
 impl Form {
     pub fn of(layer: &CloudLayer) -> Self {
+        Self::named([layer.kind.word()].into_iter().chain(layer.species.map(|species| species.word())))
+    }
+
+    /// Each name changes what those before it have.
+    pub fn named(names: impl IntoIterator<Item = &'static str>) -> Self {
         let names =
-            ["usual", layer.kind.word()].into_iter().chain(layer.species.map(|species| species.word()));
+            ["usual"].into_iter().chain(names);
         let values: Table = names.filter_map(|name| FORMS[name].as_table()).flat_map(Table::clone).collect();
         Value::Table(values).try_into().expect("every form is whole")
     }

@@ -9,7 +9,7 @@ use crate::light::air::EARTH_RADIUS_M;
 use crate::render::layout::on_axis;
 use crate::render::shaders::camera::RAYS_PER_BILLOW;
 use crate::render::shaders::clouds::{CloudLayer, Cloudscape, MAP_M, NOISE_FIELD_CELLS};
-use crate::scene::{CloudLayer as Layer, PlacedGrid};
+use crate::scene::CloudLayer as Layer;
 use crate::table::{mix, smoothstep};
 
 /// Each scale of noise is this many times finer than the last.
@@ -23,25 +23,38 @@ const CLOSED_HANG: f64 = 0.35;
 const SCUD_M: f64 = 160.0;
 /// A softer edge hides finer shapes, so a pixel needs fewer rays.
 const BLUR_PER_SOFTNESS: f32 = 2.0;
+/// Streets are this many sizes apart, if the weather map can hold them.
+const STREET_WIDTHS: f64 = 3.2;
+const NARROWEST_STREET_M: f64 = 1100.0;
 /// The shadow maps are finest within this distance of a camera on the ground.
 const NEAR_M: f64 = 2000.0;
 
 impl CloudLayer {
-    fn new(layer: &Layer, world: &World, sample: &TimeSample) -> Self {
-        let form = Form::of(layer);
-        let bits = xxh3_64_with_seed(&[layer.pattern as u8], world.seed);
+    /// Lengths on its map are those of clouds of the usual size. Another size only changes the side of the map, about
+    /// the origin, so that a small change of size is a small change of the picture.
+    pub(super) fn new(layer: &Layer, form: &Form, scene_seed: u64, sample: &TimeSample) -> Self {
+        let ordinal = if layer.seed.is_some() { 0 } else { layer.ordinal };
+        let pattern = [layer.kind as u8, ordinal];
+        let bits = xxh3_64_with_seed(&pattern[..1 + usize::from(ordinal > 0)], layer.seed.unwrap_or(scene_seed));
+        let usual_size_m = layer.usual_size_m();
+        let map_m = MAP_M * layer.size_m / usual_size_m;
         let start = DVec2::new(f64::from((bits >> 32) as u16), f64::from((bits >> 48) as u16)) / 65_536.0;
         let (thickness_m, variation) = (layer.top_m - layer.base_m, layer.variation as f32);
-        let widths_m = DVec4::from_array([0, 1, 2, 3].map(|scale| form.width_m / SCALE_RATIO.powi(scale)));
+        let widths_m = DVec4::from_array([0, 1, 2, 3].map(|scale| layer.size_m / SCALE_RATIO.powi(scale)));
         let scale = |scale: usize| {
             let drawn_out = DVec3::new(form.along[scale], 1.0, form.tall[scale]);
-            let repeats = MAP_M / (f64::from(NOISE_FIELD_CELLS) * widths_m[scale] * drawn_out);
+            let width_m = usual_size_m / SCALE_RATIO.powi(scale as i32);
+            let repeats = MAP_M / (f64::from(NOISE_FIELD_CELLS) * width_m * drawn_out);
             let risen = repeats.z * form.updraft_m_s * sample.clock.seconds() / MAP_M + start.x;
             repeats.round().with_z(repeats.z).extend(risen.rem_euclid(1.0)).as_vec4()
         };
         let axis = DVec2::from_angle(MAP_TURN_RAD).rotate(layer.wind.axis);
-        let in_maps = |point_m: DVec2| on_axis(point_m, axis) / MAP_M;
+        let in_maps = |point_m: DVec2| on_axis(point_m, axis) / map_m;
         let camera_maps = in_maps(sample.view.position_m.truncate());
+        let drift = on_axis(layer.wind.earlier_drift_m(sample.clock), axis) / MAP_M
+            + in_maps(layer.wind.carried_m(sample.clock) + layer.offset_m);
+        let street_m = (STREET_WIDTHS * usual_size_m).max(NARROWEST_STREET_M);
+        let streets = (on_axis(layer.wind.axis.perp(), axis) * MAP_M / street_m).round();
         let closed = smoothstep(0.6, 1.0, layer.cover);
         let within_layer = |depth_m: f64| (depth_m.min(0.3 * thickness_m) * layer.variation).max(0.01) as f32;
         let base_depth_m = mix(form.base_depth_m, form.base_depth_m.max(SCUD_M), closed);
@@ -57,14 +70,15 @@ impl CloudLayer {
             widths_m: widths_m.as_vec4(),
             axis: axis.as_vec2(),
             camera_maps: camera_maps.as_vec2(),
-            offset: (start + camera_maps - in_maps(layer.wind.drift_m(sample.clock))).fract_gl().as_vec2(),
+            offset: (start + camera_maps - drift).fract_gl().as_vec2(),
             smear: -in_maps(layer.wind.velocity_m_s() * sample.span_s).as_vec2(),
             softness: Vec2::from(form.softness) * variation.max(0.01),
             skip_m: DVec2::new(large_m, 1.0 / (1.0 / large_m + 1.0 / small_m))
                 .min(DVec2::splat(longest_skip_m))
                 .as_vec2(),
             waves: Vec2::new(form.waves, (MAP_M / form.wavelength_m).round() as f32),
-            grid_maps: Vec2::ZERO,
+            streets: DVec3::new(layer.streets, streets.x, streets.y).as_vec3(),
+            map_m: map_m as f32,
             base_m: layer.base_m as f32,
             thickness_m: thickness_m as f32,
             billow_m: widths_m.y as f32 * (1.0 + BLUR_PER_SOFTNESS * form.softness[0]),
@@ -72,7 +86,7 @@ impl CloudLayer {
             plateau: form.plateau,
             cellularity: form.cellularity,
             stretch: form.map_stretch,
-            bend: (form.bend * form.width_m / MAP_M) as f32,
+            bend: (form.bend * usual_size_m / MAP_M) as f32,
             rise: form.rise,
             steepness: form.steepness,
             hang: mix(form.hang, form.hang.max(CLOSED_HANG), closed) as f32 * variation,
@@ -94,31 +108,7 @@ impl CloudLayer {
             is_sun_veil: layer.is_sun_veil.into(),
             seed: bits as u32,
             clock: sample.clock.phase(WEATHER_PERIOD_S),
-            threshold: 0.0,
-            extinction_per_m: 0.0,
-        }
-    }
-
-    /// The same layer, holding nothing but a grid.
-    fn holding(self, placed: &PlacedGrid, layer: &Layer, sample: &TimeSample) -> Self {
-        let drift_m = layer.wind.velocity_m_s() * sample.clock.elapsed_s + layer.wind.lead_m;
-        let from_centre_m = sample.view.position_m.truncate() - placed.center_m - drift_m;
-        let cell_m = (placed.size_m / placed.grid.cells.as_dvec3()).min_element();
-        // Its light is gathered over the same share of its height as that of cumulus is.
-        let widths_m = self.widths_m * (placed.size_m.z / 1300.0) as f32;
-        Self {
-            widths_m,
-            billow_m: widths_m.y,
-            axis: Vec2::X,
-            offset: (from_centre_m / MAP_M).as_vec2(),
-            smear: (-layer.wind.velocity_m_s() * sample.span_s / MAP_M).as_vec2(),
-            softness: Vec2::ONE,
-            skip_m: Vec2::new(1000.0, 1.0),
-            grid_maps: (placed.size_m.truncate() / MAP_M).as_vec2(),
-            step_m: (0.4 * cell_m).max(placed.size_m.max_element() / 400.0) as f32,
-            patchiness: 0.0,
-            extinction_per_m: placed.grid.most_per_m.max(1e-12),
-            ..self
+            ..Self::default()
         }
     }
 
@@ -132,14 +122,14 @@ impl CloudLayer {
 }
 
 impl Cloudscape {
-    /// The places beyond the scene's layers repeat its last.
     pub(super) fn new(world: &World, sample: &TimeSample) -> Self {
-        let on_device = |layer: &Layer| {
-            let laid_out = CloudLayer::new(layer, world, sample);
-            let placed = world.cloud_grid.as_ref().filter(|_| layer.holds_grid);
-            placed.map_or(laid_out, |placed| laid_out.holding(placed, layer, sample))
-        };
-        let layers: Vec<_> = world.clouds.iter().map(on_device).collect();
+        let sheets = world.clouds.layers.iter().enumerate().map(|(index, layer)| {
+            CloudLayer::new(layer, &Form::of(layer), world.seed, sample).bounded(index, world, sample)
+        });
+        let mut placed: Vec<_> =
+            world.clouds.placed.iter().map(|cloud| CloudLayer::placed(cloud, world, sample)).collect();
+        placed.sort_by(|a, b| a.widths_m.x.total_cmp(&b.widths_m.x));
+        let layers: Vec<_> = sheets.chain(placed.iter().copied()).collect();
         let catching = |layer: &CloudLayer| layer.cover * layer.optical_depth.min(10.0);
         let lit_height_m = layers
             .iter()
@@ -148,11 +138,18 @@ impl Cloudscape {
             / layers.iter().map(catching).sum::<f32>();
         Self {
             layers: std::array::from_fn(|index| layers[index.min(layers.len() - 1)]),
+            count: layers.len() as u32,
             place_m: (-sample.view.position_m).with_z(world.land.place_m).as_vec3(),
             to_sun: sample.lighting.sun.apparent.as_vec3(),
             top_m: layers.iter().map(|layer| layer.base_m + layer.thickness_m).fold(0.0, f32::max),
+            placed_base_m: placed.iter().map(|layer| layer.base_m).reduce(f32::min).unwrap_or_default(),
             lit_height_m,
             near_m: NEAR_M.hypot(0.5 * sample.view.position_m.z) as f32,
         }
+    }
+
+    /// The layers, and then the placed clouds.
+    pub(super) fn clouds(&self) -> &[CloudLayer] {
+        &self.layers[..self.count as usize]
     }
 }

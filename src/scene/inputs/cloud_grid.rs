@@ -9,7 +9,7 @@ use npyz::{DType, NpyFile, TypeChar};
 
 /// Along any side, and in all.
 const MOST_SIDE_CELLS: u64 = 2048;
-const MOST_CELLS: u64 = 1 << 25;
+pub const MOST_CELLS: u64 = 1 << 25;
 /// No cloud is denser. A grid that seems to be is most likely in other units.
 const MOST_EXTINCTION_PER_M: f32 = 10.0;
 

@@ -12,11 +12,11 @@ use xxhash_rust::xxh3::Xxh3;
 
 use crate::scene::values::{Checked, Section};
 
-/// The keys that name a file which a frame is made from.
-pub const INPUT_KEYS: [&str; 4] =
-    ["weather.epw", "ground.heightmap", "sky.star_catalog", "placed_clouds.1.grid"];
+/// The keys that name a file which a frame is made from. `#` stands for any place in a list.
+const INPUT_KEYS: [&str; 5] =
+    ["weather.epw", "ground.heightmap", "sky.star_catalog", "placed_clouds.#.grid", "clouds.#.map.file"];
 /// A table's rows may each name another heightmap, so only the last few are kept.
-const MOST_KEPT: usize = 8;
+const MOST_KEPT: usize = 12;
 
 type Kept = VecDeque<(String, Arc<dyn Any + Send + Sync>)>;
 
@@ -78,6 +78,12 @@ impl Seek for Input {
     fn seek(&mut self, place: SeekFrom) -> io::Result<u64> {
         self.file.seek(place)
     }
+}
+
+/// Whether a dotted key names such a file.
+pub fn is_input_key(key: &str) -> bool {
+    let parts = || key.split('.').map(|part| if part.parse::<usize>().is_ok() { "#" } else { part });
+    INPUT_KEYS.iter().any(|known| parts().eq(known.split('.')))
 }
 
 /// In any case.

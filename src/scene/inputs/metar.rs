@@ -154,13 +154,13 @@ mod tests {
                 < 1e-7
         );
         let layers: Vec<_> =
-            scene.clouds.iter().map(|layer| (layer.kind, layer.base_m.round(), layer.cover)).collect();
+            scene.clouds.layers.iter().map(|layer| (layer.kind, layer.base_m.round(), layer.cover)).collect();
         assert_eq!(layers, [(CloudKind::Cumulus, 610.0, 0.4375), (CloudKind::Nimbostratus, 3048.0, 1.0)]);
     }
 
     #[test]
     fn automatic_and_national_forms_are_read() {
-        let kinds = |report| reported(report).clouds.iter().map(|layer| layer.kind).collect::<Vec<_>>();
+        let kinds = |report| reported(report).clouds.layers.iter().map(|layer| layer.kind).collect::<Vec<_>>();
         assert_eq!(
             kinds("YSSY 211930Z 9999 FEW030 18/12 Q1018 FM2000 MOD TURB OVC010"),
             [CloudKind::Cumulus]
@@ -190,7 +190,7 @@ mod tests {
     #[test]
     fn amounts_are_summed_only_in_north_america() {
         let joint = |start: &str| {
-            let layers = reported(&format!("{start} SCT020 SCT040 BKN060")).clouds;
+            let layers = reported(&format!("{start} SCT020 SCT040 BKN060")).clouds.layers;
             1.0 - layers.iter().map(|layer| 1.0 - layer.cover).product::<f64>()
         };
         for start in ["KBOS 211200Z 9999", "METAR CYVR 211200Z 15SM", "10SM"] {
@@ -205,10 +205,10 @@ mod tests {
     fn towers_are_kept_and_stand_tall() {
         for layers in ["FEW005 SCT010 SCT020 FEW025CB BKN100", "FEW005 SCT010 SCT020 BKN030 FEW040CB OVC100"]
         {
-            let layers = reported(&format!("EGLL 211200Z 9999 {layers}")).clouds;
+            let layers = reported(&format!("EGLL 211200Z 9999 {layers}")).clouds.layers;
             assert_eq!(layers.iter().filter(|layer| layer.kind == CloudKind::Cumulonimbus).count(), 1);
         }
-        let top_m = |report| reported(report).clouds[0].top_m;
+        let top_m = |report| reported(report).clouds.layers[0].top_m;
         assert!(top_m("9999 SCT020TCU") > top_m("9999 SCT020") + 2000.0);
         assert_eq!(top_m("9999 SHRA SCT020"), top_m("9999 SCT020TCU"));
         assert_eq!(top_m("9999 -TSRA SCT020"), top_m("9999 SCT020CB"));
@@ -217,7 +217,7 @@ mod tests {
     #[test]
     fn what_falls_here_needs_thick_cloud() {
         let depth =
-            |weather: &str| reported(&format!("9999 {weather} FEW010 OVC090")).clouds[1].optical_depth;
+            |weather: &str| reported(&format!("9999 {weather} FEW010 OVC090")).clouds.layers[1].optical_depth;
         assert!(depth("") >= 15.0 && depth("-RA") > 2.0 * depth("") && depth("+SN") > depth("FZRA"));
         assert!(["VCSH", "RERA", "BLSN", "BR"].iter().all(|weather| depth(weather) == depth("")));
     }
@@ -225,10 +225,10 @@ mod tests {
     #[test]
     fn a_trend_is_not_weather_and_keys_beside_a_report_win() {
         let fine = reported("lfbz 211930z vrb02mps cavok 18/12 q1018 tempo 0800 ovc002=");
-        assert!(fine.fog.is_none() && fine.clouds.is_empty() && fine.wind.speed_m_s == 2.0);
+        assert!(fine.fog.is_none() && fine.clouds.layers.is_empty() && fine.wind.speed_m_s == 2.0);
         let changed = Scene::example(
             "weather = { metar = '27030KT 9999 OVC010', wind_speed_m_s = 1, cloud_cover = 0 }",
         );
-        assert!(changed.clouds.is_empty() && changed.wind.speed_m_s == 1.0);
+        assert!(changed.clouds.layers.is_empty() && changed.wind.speed_m_s == 1.0);
     }
 }

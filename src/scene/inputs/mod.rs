@@ -1,6 +1,7 @@
 //! The files and reports that a scene names.
 
 pub mod cloud_grid;
+pub mod cloud_map;
 pub mod daylight;
 pub mod epw;
 mod epw_text;

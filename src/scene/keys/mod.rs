@@ -2,7 +2,9 @@
 
 pub mod atmosphere;
 pub mod camera;
+pub mod cloud_extent;
 pub mod clouds;
+pub mod cloudscape;
 pub mod exposure;
 pub mod ground;
 pub mod keyframe;
@@ -18,10 +20,13 @@ pub mod swell;
 pub mod water;
 pub mod weather;
 
+use glam::DVec2;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use self::atmosphere::AirChanges;
+use self::clouds::Surroundings;
+use self::cloudscape::Cloudscape;
 use self::scene::{Media, Scene};
 use self::water::Patch;
 use crate::astro;
@@ -57,7 +62,7 @@ pub struct Written {
     /// Up to four layers, which may overlap.
     #[serde(default)]
     clouds: Vec<clouds::Written>,
-    /// A cloud of your own, from a grid.
+    /// Up to 100 single clouds and clearings. They drift with the wind from where they are at frame 1.
     #[serde(default)]
     placed_clouds: Vec<placed_clouds::Written>,
     /// What shines.
@@ -83,6 +88,9 @@ pub struct Written {
     /// Numbers of the scene as they are at a later frame, under their own keys.
     #[serde(default)]
     pub keyframe: Vec<keyframe::Written>,
+    /// Where the camera was at frame 1, if this is a later frame of a time-lapse.
+    #[serde(skip)]
+    pub first_camera_m: Option<DVec2>,
 }
 
 impl Written {
@@ -113,9 +121,12 @@ impl Written {
         let reported = daylight.map_or_else(|| weather.layers.clone(), |daylight| daylight.layers(&air, fog));
         let camera = self.camera.resolve(&root.inner("camera"), &ground, &water, &mut notes)?;
         let (sky, airglow_cd_m2) = self.sky.resolve(&root.inner("sky"), files)?;
-        let mut clouds = clouds::resolve(root, &self.clouds, reported, &weather, &ground)?;
-        let cloud_grid =
-            placed_clouds::resolve(root, &self.placed_clouds, files, (&ground, weather.wind), &mut clouds)?;
+        let camera_m = self.first_camera_m.unwrap_or(camera.position_m.truncate());
+        let around = Surroundings { weather: &weather, ground: &ground, files, camera_m };
+        let clouds = Cloudscape::resolve(root, (&self.clouds, &self.placed_clouds), reported, around)?;
+        if elapsed_s == 0.0 {
+            clouds.check_sun(camera.position_m.z)?;
+        }
         let mut scene = Scene {
             date,
             weather_date: self.weather.date(&site, &timezone)?.unwrap_or(date),
@@ -133,7 +144,6 @@ impl Written {
             wind: weather.wind,
             is_calm: weather.wind.speed_m_s < CALM_M_S,
             clouds,
-            cloud_grid,
             media: Media { airglow_cd_m2 },
             sky,
             ground,

@@ -5,6 +5,7 @@ use glam::DVec3;
 
 use super::atmosphere::AirChanges;
 use super::camera::Camera;
+use super::cloudscape::Cloudscape;
 use super::exposure::{self, Exposure};
 use super::ground::Ground;
 use super::output::Output;
@@ -14,7 +15,6 @@ use super::water::Patch;
 use crate::astro::{self, Site};
 use crate::light::air::{Air, Fog};
 use crate::light::spectrum::Spectrum;
-use crate::scene::values::cloud_layer::CloudLayer;
 use crate::scene::values::{Checked, Clock, Problem, Wind, Zone};
 
 /// What lies in the air besides fog and cloud.
@@ -49,9 +49,7 @@ pub struct Scene {
     pub(crate) wind: Wind,
     /// Whether water may be smooth enough within a pixel to mirror sharply, in any frame.
     pub(crate) is_calm: bool,
-    /// From the lowest up.
-    pub(crate) clouds: Vec<CloudLayer>,
-    pub(crate) cloud_grid: Option<super::placed_clouds::PlacedGrid>,
+    pub(crate) clouds: Cloudscape,
     pub(crate) media: Media,
     /// Which sources shine.
     pub(crate) sky: Sky,

@@ -17,13 +17,19 @@ use crate::scene::inputs::observed::{Observed, VISIBILITIES_M, Visibility};
 use crate::scene::values::Wind;
 use crate::scene::values::cloud_layer::CloudLayer;
 use crate::scene::values::date::WrittenDate;
-use crate::scene::values::{Checked, Section, Zone};
+use crate::scene::values::{Checked, Section, Zone, choice};
 
 const STRONGEST_M_S: f64 = 40.0;
 /// A station farther away than this has other weather, and its sun another height.
 const FARTHEST_STATION_M: f64 = 500e3;
 
+choice!(
+    /// How the layers stand before the sun.
+    pub SunCover { Any = "any", Clear = "clear", Hidden = "hidden", Edge = "edge" }
+);
+
 pub struct Weather {
+    pub sun: SunCover,
     pub wind: Wind,
     pub visibility: Option<Visibility>,
     /// The scene's own `cloud_cover`, and from 0 to 1 how far keyframes have brought it in.
@@ -62,6 +68,8 @@ pub struct Written {
     /// From 0 to 1, as a cover that only keyframes give takes over from the sky of frame 1.
     #[serde(skip)]
     pub cover_onset: Option<f64>,
+    /// Slides the layers' clouds, as little as it can, so that the camera's sun is so at frame 1; by default `any`.
+    sun: Option<SunCover>,
     /// At 10 m, from 0 to 40; by default 4. At 0, water is a mirror.
     wind_speed_m_s: Option<f64>,
     /// From north through east; by default 270.
@@ -112,6 +120,7 @@ impl Written {
         let cover = section.optional("cloud_cover", self.cloud_cover, 0.0..=1.0)?;
         let is_sky_observed = cover.is_none() || self.cover_onset.is_some();
         Ok(Weather {
+            sun: self.sun.unwrap_or(SunCover::Any),
             wind: usual.overridden(section, self.wind_speed_m_s, self.wind_from_deg, STRONGEST_M_S)?,
             visibility: visibility_m.map(Visibility::of).or(observed.visibility),
             given_cover: cover.map(|cover| (cover, self.cover_onset.unwrap_or(1.0))),

@@ -10,7 +10,7 @@ use serde_path_to_error::Segment;
 use toml::de::{DeTable, DeValue};
 use toml::{Table, Value};
 
-use crate::scene::inputs::files::INPUT_KEYS;
+use crate::scene::inputs::files::is_input_key;
 use crate::scene::values::{Checked, Problem, suggestion};
 
 /// Why a scene was refused, ready to show.
@@ -54,7 +54,7 @@ impl Setting {
     /// The same, with any relative path in it counted from `folder` and not from the scene's.
     pub(crate) fn with_paths_from(mut self, folder: &Path) -> Self {
         fn anchor(key: &str, value: &mut Value, folder: &Path) {
-            let mut path_keys = INPUT_KEYS.iter().chain(&["sequence.table", "output.files"]);
+            let is_path = is_input_key(key) || key == "sequence.table" || is_within(key, "output.files");
             match value {
                 Value::Table(table) => {
                     table
@@ -64,7 +64,7 @@ impl Setting {
                 Value::Array(list) => {
                     (1..).zip(list).for_each(|(place, item)| anchor(&format!("{key}.{place}"), item, folder))
                 }
-                Value::String(name) if path_keys.any(|path_key| is_within(key, path_key)) => {
+                Value::String(name) if is_path => {
                     *name = folder.join(&name).to_string_lossy().into_owned();
                 }
                 _ => {}

@@ -6,7 +6,7 @@ use toml::Value;
 use xxhash_rust::xxh3::{Xxh3, xxh3_64_with_seed};
 
 use super::document::leaves;
-use crate::scene::inputs::files::{Files, INPUT_KEYS};
+use crate::scene::inputs::files::{Files, is_input_key};
 use crate::scene::keys::camera::Projection;
 use crate::scene::keys::exposure::Metering;
 use crate::scene::keys::output::{ExrPrecision, ExrScale};
@@ -49,7 +49,7 @@ pub fn digest(root: &Value, files: &Files, more: &str) -> u64 {
     for (key, value) in values {
         let text = match value.as_str() {
             _ if PASSED_OVER.contains(&key.as_str()) => continue,
-            Some(name) if INPUT_KEYS.contains(&key.as_str()) => {
+            Some(name) if is_input_key(&key) => {
                 format!("{:?}", files.digest(Path::new(name)))
             }
             _ => spelling(&value),

@@ -218,6 +218,7 @@ impl Script {
         let mut written: Written = document::read(self.values_at(frame)?)?;
         written.sequence = None;
         written.weather.cover_onset = self.tracks.cover_onset(frame);
+        written.first_camera_m = self.table.is_none().then(|| self.first.camera.position_m.truncate());
         let sequence = self.first.sequence.as_ref().expect("only a sequence varies");
         let mut scene =
             written.resolve(&Section::default(), &self.files, None, (frame - 1.0) * sequence.interval_s)?;

@@ -7,13 +7,26 @@ use glam::DVec2;
 use crate::light::air::Air;
 use crate::scene::keys::atmosphere::AirChanges;
 use crate::scene::keys::scene::Scene;
-use crate::scene::values::cloud_layer::CloudLayer;
+use crate::scene::values::Wind;
 
-/// A distance or a phase that grows with time. Layers and patches are named by their places in the file.
+/// By its place in the file.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Cloud {
+    Layer(usize),
+    Placed(usize),
+}
+
+fn cloud_winds(scene: &mut Scene) -> impl Iterator<Item = (Cloud, &mut Wind)> {
+    let layers = scene.clouds.layers.iter_mut().map(|layer| (Cloud::Layer(layer.place), &mut layer.wind));
+    let placed = scene.clouds.placed.iter_mut().map(|cloud| (Cloud::Placed(cloud.layer.place), &mut cloud.layer.wind));
+    layers.chain(placed)
+}
+
+/// A distance or a phase that grows with time. Patches are named by their places in the file.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Motion {
     Wind { axis: usize },
-    Layer { place: usize, axis: usize },
+    Cloud { cloud: Cloud, axis: usize },
     Current { place: usize, axis: usize },
     SwellWave { place: usize, wave: usize },
     Surf { place: usize },
@@ -35,9 +48,9 @@ fn for_each_motion(scene: &mut Scene, mut visit: impl FnMut(Motion, Rate, &mut f
             over_time(scene.wind.velocity_m_s()[axis]),
             &mut scene.wind.lead_m[axis],
         );
-        for CloudLayer { wind, place, .. } in &mut scene.clouds {
+        for (cloud, wind) in cloud_winds(scene) {
             visit(
-                Motion::Layer { place: *place, axis },
+                Motion::Cloud { cloud, axis },
                 over_time(wind.velocity_m_s()[axis]),
                 &mut wind.lead_m[axis],
             );
@@ -67,7 +80,7 @@ pub struct Summary {
     is_calm: bool,
     camera_m: DVec2,
     rates: Vec<(Motion, Rate)>,
-    layers: Vec<CloudLayer>,
+    cloud_axes: Vec<(Cloud, DVec2)>,
 }
 
 impl Summary {
@@ -75,7 +88,8 @@ impl Summary {
         let mut rates = Vec::new();
         for_each_motion(&mut scene, |motion, rate, _| rates.push((motion, rate)));
         let camera_m = scene.camera.position_m.truncate();
-        Self { air: scene.air, is_calm: scene.is_calm, camera_m, rates, layers: scene.clouds }
+        let cloud_axes = cloud_winds(&mut scene).map(|(cloud, wind)| (cloud, wind.axis)).collect();
+        Self { air: scene.air, is_calm: scene.is_calm, camera_m, rates, cloud_axes }
     }
 }
 
@@ -96,8 +110,8 @@ impl History {
 pub struct Steady {
     first_air: Option<Air>,
     air_changes: AirChanges,
-    /// Each layer as it first appears, from the lowest up.
-    layers: Vec<CloudLayer>,
+    /// What each is laid out along when it first appears.
+    cloud_axes: BTreeMap<Cloud, DVec2>,
     histories: BTreeMap<Motion, History>,
     is_ever_calm: bool,
 }
@@ -114,11 +128,8 @@ impl Steady {
     pub fn see_frame(&mut self, summary: &Summary, frame: u32, interval_s: f64) {
         self.see_air(summary);
         self.is_ever_calm |= summary.is_calm;
-        for layer in &summary.layers {
-            if !self.layers.iter().any(|known| known.place == layer.place) {
-                let pattern = self.layers.iter().filter(|known| !known.holds_grid).count();
-                self.layers.push(CloudLayer { pattern, ..*layer });
-            }
+        for &(cloud, axis) in &summary.cloud_axes {
+            self.cloud_axes.entry(cloud).or_insert(axis);
         }
         // The old rate and the new give the same value at the camera, halfway from the frame before.
         let halfway_s = (f64::from(frame) - 1.5) * interval_s;
@@ -142,10 +153,8 @@ impl Steady {
         scene.air_changes.haze |= self.air_changes.haze;
         scene.air_changes.elevation |= self.air_changes.elevation;
         scene.is_calm |= self.is_ever_calm;
-        for layer in &mut scene.clouds {
-            if let Some(first) = self.layers.iter().find(|first| first.place == layer.place) {
-                (layer.pattern, layer.wind.axis) = (first.pattern, first.wind.axis);
-            }
+        for (cloud, wind) in cloud_winds(scene) {
+            wind.axis = self.cloud_axes.get(&cloud).copied().unwrap_or(wind.axis);
         }
         for_each_motion(scene, |motion, _, lead| {
             *lead = self.histories.get(&motion).map_or(0.0, |history| history.lead_at(frame));

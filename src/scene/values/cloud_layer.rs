@@ -1,6 +1,8 @@
 //! A layer of cloud, and what is typical of each genus.
 
-use super::{Wind, choice};
+use glam::DVec2;
+
+use super::{Clock, Wind, choice};
 use crate::table::{mix, smoothstep};
 
 /// The most cloud layers that a scene can have.
@@ -59,6 +61,18 @@ impl CloudKind {
     }
 }
 
+/// An edge beyond which a layer lies.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Front {
+    /// The unit vector that points into the layer. If it is not given, the front faces the wind.
+    pub inward: Option<DVec2>,
+    /// The camera at frame 1, and how far from there the edge then is.
+    pub camera_m: DVec2,
+    pub distance_m: f64,
+    /// Over which the layer thins out.
+    pub width_m: f64,
+}
+
 /// One layer of cloud around the whole planet.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct CloudLayer {
@@ -81,27 +95,34 @@ pub struct CloudLayer {
     pub at_sun: f64,
     /// Whether it is there to dim the sun, so that `optical_depth` is what it has on that line.
     pub is_sun_veil: bool,
-    /// With the scene's seed, it picks the layer's shapes.
-    pub pattern: usize,
-    /// Whether it holds the placed grid, and no cloud of its own.
-    pub holds_grid: bool,
+    /// The width of its larger clouds or cells.
+    pub size_m: f64,
+    /// In place of the scene's.
+    pub seed: Option<u64>,
+    /// How many of its kind come before it in the file. It keeps those that share the scene's seed apart.
+    pub ordinal: u8,
+    /// How far it has been slid, east and north.
+    pub offset_m: DVec2,
+    /// From 0 to 1, as its clouds line up along the wind.
+    pub streets: f64,
+    pub front: Option<Front>,
     /// Its place in the file.
     pub place: usize,
 }
 
 impl CloudLayer {
     pub fn typical(kind: CloudKind) -> Self {
-        let (cover, base_m, top_m, optical_depth) = match kind {
-            CloudKind::Cumulus => (0.4, 1000.0, 2200.0, 26.0),
-            CloudKind::Stratocumulus => (0.8, 1200.0, 1750.0, 14.0),
-            CloudKind::Stratus => (1.0, 400.0, 900.0, 20.0),
-            CloudKind::Altocumulus => (0.55, 4000.0, 4250.0, 3.0),
-            CloudKind::Cirrus => (0.4, 8500.0, 10_000.0, 0.35),
-            CloudKind::Cumulonimbus => (0.3, 1000.0, 11_000.0, 150.0),
-            CloudKind::Nimbostratus => (1.0, 600.0, 4000.0, 80.0),
-            CloudKind::Altostratus => (1.0, 3500.0, 5000.0, 12.0),
-            CloudKind::Cirrostratus => (1.0, 8000.0, 9500.0, 0.5),
-            CloudKind::Cirrocumulus => (0.4, 7500.0, 7650.0, 0.7),
+        let (cover, base_m, top_m, optical_depth, size_m) = match kind {
+            CloudKind::Cumulus => (0.4, 1000.0, 2200.0, 26.0, 950.0),
+            CloudKind::Stratocumulus => (0.8, 1200.0, 1750.0, 14.0, 900.0),
+            CloudKind::Stratus => (1.0, 400.0, 900.0, 20.0, 950.0),
+            CloudKind::Altocumulus => (0.55, 4000.0, 4250.0, 3.0, 260.0),
+            CloudKind::Cirrus => (0.4, 8500.0, 10_000.0, 0.35, 2200.0),
+            CloudKind::Cumulonimbus => (0.3, 1000.0, 11_000.0, 150.0, 3000.0),
+            CloudKind::Nimbostratus => (1.0, 600.0, 4000.0, 80.0, 2200.0),
+            CloudKind::Altostratus => (1.0, 3500.0, 5000.0, 12.0, 2500.0),
+            CloudKind::Cirrostratus => (1.0, 8000.0, 9500.0, 0.5, 3500.0),
+            CloudKind::Cirrocumulus => (0.4, 7500.0, 7650.0, 0.7, 130.0),
         };
         Self {
             kind,
@@ -114,8 +135,12 @@ impl CloudLayer {
             wind: Wind::default(),
             at_sun: 0.0,
             is_sun_veil: false,
-            pattern: 0,
-            holds_grid: false,
+            size_m,
+            seed: None,
+            ordinal: 0,
+            offset_m: DVec2::ZERO,
+            streets: 0.0,
+            front: None,
             place: 0,
         }
     }
@@ -131,7 +156,30 @@ impl CloudLayer {
             Species::Lenticularis => (0.25, 2.0 * (self.top_m - self.base_m), self.optical_depth),
             _ => (self.cover, self.top_m - self.base_m, self.optical_depth),
         };
-        Self { species: Some(species), top_m: self.base_m + thickness_m, cover, optical_depth, ..self }
+        let size_m = match species {
+            Species::Humilis => 850.0,
+            Species::Mediocris => 1400.0,
+            Species::Congestus => 2300.0,
+            Species::Fractus => 600.0,
+            Species::Uncinus => 1500.0,
+            Species::Lenticularis => 2500.0,
+            _ => self.size_m,
+        };
+        Self { species: Some(species), top_m: self.base_m + thickness_m, cover, optical_depth, size_m, ..self }
+    }
+
+    /// The size that is typical of its species.
+    pub fn usual_size_m(&self) -> f64 {
+        let genus = Self::typical(self.kind);
+        self.species.map_or(genus, |species| genus.of_species(species)).size_m
+    }
+
+    /// The unit vector into its front, and how far past that a point is.
+    pub fn past_front_m(&self, point_m: DVec2, clock: Clock) -> Option<(DVec2, f64)> {
+        self.front.map(|front| {
+            let inward = front.inward.unwrap_or(-self.wind.axis);
+            (inward, inward.dot(point_m - self.wind.carried_m(clock) - front.camera_m) - front.distance_m)
+        })
     }
 
     /// With its base at a height, as far as there is room.

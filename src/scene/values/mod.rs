@@ -7,6 +7,7 @@ pub mod date;
 mod numbers;
 pub mod outline;
 mod section;
+pub mod spot;
 mod wind;
 mod zone;
 

@@ -2,8 +2,8 @@
 
 use glam::DVec2;
 
+use super::spot::heading;
 use super::{Checked, Clock, Section};
-use crate::astro;
 
 /// A wind.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -18,10 +18,6 @@ pub struct Wind {
     pub lead_m: DVec2,
 }
 
-fn heading_from(from_deg: f64) -> DVec2 {
-    -astro::direction(0.0, from_deg).truncate()
-}
-
 impl Default for Wind {
     fn default() -> Self {
         Self::steady(4.0, 270.0)
@@ -30,12 +26,12 @@ impl Default for Wind {
 
 impl Wind {
     pub fn steady(speed_m_s: f64, from_deg: f64) -> Self {
-        Self { speed_m_s, from_deg, axis: heading_from(from_deg), lead_m: DVec2::ZERO }
+        Self { speed_m_s, from_deg, axis: -heading(from_deg), lead_m: DVec2::ZERO }
     }
 
     /// The unit vector (east, north) that it blows toward.
     pub fn heading(&self) -> DVec2 {
-        heading_from(self.from_deg)
+        -heading(self.from_deg)
     }
 
     /// East and north.
@@ -45,9 +41,17 @@ impl Wind {
 
     /// How far it has carried things.
     pub fn drift_m(&self, clock: Clock) -> DVec2 {
+        self.earlier_drift_m(clock) + self.carried_m(clock)
+    }
+
+    /// The part of that before frame 1.
+    pub fn earlier_drift_m(&self, clock: Clock) -> DVec2 {
         self.axis * Self::default().speed_m_s * clock.start_s
-            + self.velocity_m_s() * clock.elapsed_s
-            + self.lead_m
+    }
+
+    /// The part since frame 1.
+    pub fn carried_m(&self, clock: Clock) -> DVec2 {
+        self.velocity_m_s() * clock.elapsed_s + self.lead_m
     }
 
     /// This wind with a section's own `wind_speed_m_s` and `wind_from_deg`, where given.
