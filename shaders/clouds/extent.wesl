@@ -26,7 +26,7 @@ fn unbounded_layer(index: u32) -> CloudLayer {
 
 // The rise of the threshold that leaves about half of the cloud.
 fn edge_rise(layer: CloudLayer) -> f32 {
-    return max(0.3 - layer.threshold, 0.7);
+    return max(layer.half_threshold + 0.3 - layer.threshold, 0.7);
 }
 
 // The rise that leaves none. Storms stand well above the rest of their map.

@@ -94,7 +94,10 @@ struct CloudLayer {
     seed: u32,
     // The time within the weather's period, as a share of 2³².
     clock: u32,
-    // These two are found on the device, to give the cover and the optical depth.
+    // The rest are found on the device: the thresholds at which half and a tenth of the sky would be hidden, and what
+    // gives the cover and the optical depth.
+    half_threshold: f32,
+    tenth_threshold: f32,
     threshold: f32,
     extinction_per_m: f32,
 }

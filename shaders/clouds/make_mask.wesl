@@ -27,13 +27,14 @@ var cloud_mask_out: texture_storage_2d_array<rgba16float, write>;
 
 override HAS_CLOUD_MAP: bool;
 
-// The rise of the threshold that leaves a share of the cover. The logistic curve stands in for the normal one.
+// The rise of the threshold that leaves a share of the cover, along a logistic curve through what the survey found.
 fn rise_for_share(layer: CloudLayer, share: f32) -> f32 {
-    const STEEPNESS = 1.7;
     // Blacks that are this far from 0, as in a JPEG file, are still clear.
     const BLACK = 0.02;
-    let odds = (1.0 + exp(STEEPNESS * layer.threshold)) / max(share - BLACK * (1.0 - share), 1e-9) - 1.0;
-    return clamp(log(max(odds, 1e-9)) / STEEPNESS - layer.threshold, 0.0, clearing_rise(layer));
+    let steepness = log(9.0) / max(layer.tenth_threshold - layer.half_threshold, 0.3);
+    let past_half = layer.threshold - layer.half_threshold;
+    let odds = (1.0 + exp(steepness * past_half)) / max(share - BLACK * (1.0 - share), 1e-9) - 1.0;
+    return clamp(log(max(odds, 1e-20)) / steepness - past_half, 0.0, clearing_rise(layer));
 }
 
 fn mapped(layer: CloudLayer, point_m: vec2f) -> vec2f {

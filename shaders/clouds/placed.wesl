@@ -3,6 +3,7 @@
 import package::base::math::square;
 import package::clouds::grid::grid_share;
 import package::clouds::layer::CloudLayer;
+import package::clouds::shape::HAS_ANVILS;
 import package::clouds::textures::noise_of_scale;
 
 // A cloud without its finer scales.
@@ -21,8 +22,9 @@ struct CloudBody {
 
 override HAS_CONTRAILS: bool;
 
-// In outlines, how far a heap's rags may stray from its middle.
-const HEAP_REACH = 1.5;
+// In outlines, how far a heap's rags may stray from its middle, and a storm's flank.
+const HEAP_REACH = 1.8;
+const STORM_REACH = 3.2;
 // An anvil's radius in outlines, for each unit of `anvil`; and how far downwind of the tower it is drawn.
 const ANVIL_OUTLINES = 1.15;
 const ANVIL_DOWNWIND = 0.45;
@@ -32,21 +34,29 @@ fn heaped(outlines: f32) -> f32 {
     return 1.0 - square(min(outlines, 1.0)) - 2.0 * max(outlines - 1.0, 0.0);
 }
 
-// What a weather map would hold for a heap. The moisture at its middle lifts it most of the way to its top.
+// What a weather map would hold for a heap. Moistures are in rises, and 1 lifts a cloud to its top.
 fn heap_weather(layer: CloudLayer, place: vec2f) -> vec4f {
-    const PEAK_RISES = vec2f(0.85, 1.25);
+    const PEAK = 0.8;
+    const STORM_PEAK = 1.15;
+    // At the anvil's rim, and how much more it has over the tower.
+    const ANVIL = vec2f(0.88, 0.55);
+    // Lesser towers flank a storm upwind: their moisture, and their middle and radius in outlines.
+    const FLANK = vec3f(0.2, -0.6, 1.3);
     const LOBE_SCALE = 0.6;
     const LOBE_STRENGTH = 0.6;
     let offset = (place - layer.center) / layer.outline_maps;
     let lobes = noise_of_scale(layer.scales[0], vec3f(LOBE_SCALE * place, 0.0), vec2f(0.0));
-    let in_anvil = (length(offset) - ANVIL_DOWNWIND * offset.x) / max(ANVIL_OUTLINES * layer.anvil, 1.0);
-    let peak = layer.rise * select(PEAK_RISES.x, PEAK_RISES.y, layer.anvil > 0.0);
-    let moisture = peak * vec2f(heaped(length(offset)), heaped(in_anvil))
-        + LOBE_STRENGTH * layer.billows.x * lobes.y;
+    var rises = vec2f(PEAK * heaped(length(offset)));
+    if HAS_ANVILS && layer.anvil > 0.0 {
+        let flank = min(FLANK.x, heaped(distance(offset, vec2f(FLANK.y, 0.0)) / FLANK.z));
+        let in_anvil = (length(offset) - ANVIL_DOWNWIND * offset.x) / (ANVIL_OUTLINES * layer.anvil);
+        rises = vec2f(max(STORM_PEAK * heaped(length(offset)), flank), ANVIL.x + ANVIL.y * heaped(in_anvil));
+    }
     // Nothing may be left where rays stop looking.
     let sides = abs(place - layer.center) / layer.reach_maps;
-    let fade = peak * smoothstep(0.8, 1.1, max(sides.x, sides.y));
-    return vec4f(moisture.x - fade, 0.7 * lobes.zw, moisture.y - fade);
+    let moisture = layer.rise * (rises - smoothstep(0.8, 1.1, max(sides.x, sides.y)))
+        + LOBE_STRENGTH * layer.billows.x * vec2f(lobes.y, 0.25 * lobes.z);
+    return vec4f(moisture.x, 0.7 * lobes.zw, moisture.y);
 }
 
 // With age it widens, wanders, thins and tears.

@@ -3,6 +3,7 @@
 import package::base::math::{edge_coverage, square};
 import package::base::ray::NO_HIT_M;
 import package::base::world::{key_light, true_up};
+import package::clouds::column::diffuse_shares;
 import package::clouds::depth::{depth_along, ray_to_light};
 import package::clouds::gaps::share_of_height;
 import package::clouds::layer::{
@@ -68,7 +69,12 @@ fn marched_placed_shadow(point_m: vec3f, height_m: f32, skipped: u32) -> vec2f {
     while index < cloudscape.count {
         let span_m = layer_stretch_m(cloud_layer(index), ray, 0.0, NO_HIT_M);
         if index != skipped && span_m.y > span_m.x {
-            passed *= cloud_beam(cloud_layer(index), depth_along(index, ray, 0.0, NO_HIT_M, CLOSE_SHADOW_STEPS));
+            let layer = cloud_layer(index);
+            let depth = depth_along(index, ray, 0.0, NO_HIT_M, CLOSE_SHADOW_STEPS);
+            // A cloud that is close to another takes the light that comes diffusely through that too.
+            let nearness = f32(skipped != NO_LAYER) / (1.0 + square(span_m.x / layer.widths_m.x));
+            let through = vec2f(0.0, nearness * (1.0 - diffuse_shares(layer, depth).y));
+            passed *= max(cloud_beam(layer, depth), through);
         }
         index = next_cloud(index + 1u, ray, whole_m);
     }

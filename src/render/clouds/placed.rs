@@ -7,7 +7,7 @@ use glam::{DVec2, Vec2, Vec4};
 use super::form::Form;
 use crate::frame::{TimeSample, World};
 use crate::render::layout::on_axis;
-use crate::render::shaders::clouds::{ANVIL_DOWNWIND, ANVIL_OUTLINES, CloudLayer, GRID, HEAP, HEAP_REACH, TRAIL};
+use crate::render::shaders::clouds::{ANVIL_DOWNWIND, ANVIL_OUTLINES, CloudLayer, GRID, HEAP, HEAP_REACH, STORM_REACH, TRAIL};
 use crate::scene::{PlacedCloud, PlacedShape, grids};
 
 /// One cloud hides next to none of the planet's sky.
@@ -16,6 +16,10 @@ const LONE_COVER: f32 = 1e-4;
 const FILL: f32 = 0.6;
 /// An outline's moisture changes by about this many times its `rise` in a radius.
 const OUTLINE_SLOPE: f32 = 2.0;
+/// An outline is steeper than a weather map, so a lone cloud needs less rise than its layer to be as ragged.
+const LONE_RISE: f32 = 0.6;
+/// An anvil frays out to this many times its radius.
+const ANVIL_MARGIN: f64 = 1.4;
 
 impl CloudLayer {
     pub(super) fn placed(cloud: &PlacedCloud, world: &World, sample: &TimeSample) -> Self {
@@ -30,15 +34,16 @@ impl CloudLayer {
 
         let outline_m = cloud.size_m / 2.0;
         let reach_m = match shape {
-            PlacedShape::Heap => {
-                let anvil = (ANVIL_OUTLINES * f64::from(form.anvil)).max(1.0) * f64::from(form.anvil > 0.0);
-                let of_anvil = anvil / DVec2::new(1.0 - ANVIL_DOWNWIND, (1.0 - ANVIL_DOWNWIND.powi(2)).sqrt());
-                outline_m * (of_anvil + (HEAP_REACH - 1.0)).max(DVec2::splat(HEAP_REACH))
+            PlacedShape::Heap if form.anvil > 0.0 => {
+                let drawn = DVec2::new(1.0 - ANVIL_DOWNWIND, (1.0 - ANVIL_DOWNWIND.powi(2)).sqrt());
+                outline_m * (ANVIL_MARGIN * ANVIL_OUTLINES * f64::from(form.anvil) / drawn).max(DVec2::splat(STORM_REACH))
             }
+            PlacedShape::Heap => outline_m * HEAP_REACH,
             PlacedShape::Trail => outline_m + outline_m.y * DVec2::new(0.2, 1.0),
             PlacedShape::Grid(_) => outline_m,
         };
-        let outline_skip_m = outline_m.min_element() as f32 / (OUTLINE_SLOPE * sheet.rise);
+        let rise = LONE_RISE * sheet.rise;
+        let outline_skip_m = outline_m.min_element() as f32 / (OUTLINE_SLOPE * rise);
         let placed = Self {
             ball_m: ball_m(from_camera_m, reach_m.length() + smear_m.length(), layer, world.radius_m),
             axis: axis.as_vec2(),
@@ -48,6 +53,8 @@ impl CloudLayer {
             outline_maps: (outline_m / map_m).as_vec2(),
             reach_maps: (reach_m / map_m).as_vec2(),
             skip_m: (sheet.skip_m.recip() + outline_skip_m.recip()).recip(),
+            rise,
+            bend: 0.0,
             patchiness: 0.0,
             cover: LONE_COVER,
             extinction_per_m: sheet.optical_depth / (FILL * sheet.thickness_m),
