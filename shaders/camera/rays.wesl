@@ -180,14 +180,18 @@ struct Projected {
     is_seen: bool,
 }
 
+// From a panorama's middle, in its widths and heights.
+fn panorama_offset(local: vec3f) -> vec2f {
+    return vec2f(atan2(local.x, local.y) / TAU, -atan2(local.z, length(local.xy)) / PI);
+}
+
 // The inverse, for a direction on the camera's axes.
 fn pixel_toward(local: vec3f) -> Projected {
     // A fisheye is blind within this angle of straight back.
     const BLIND_RAD = 0.02;
     let sideways = vec2f(local.x, -local.z);
     if PROJECTION == EQUIRECT {
-        let angles_rad = vec2f(atan2(local.x, local.y), -atan2(local.z, length(local.xy)));
-        return Projected(camera.centre_px * (1.0 + angles_rad / vec2f(PI, HALF_PI)), true);
+        return Projected(camera.centre_px * (1.0 + 2.0 * panorama_offset(local)), true);
     }
     var point = sideways / max(local.y, 1e-3);
     var margin = select(0.0, local.y - 1e-3, PROJECTION == PINHOLE);

@@ -108,8 +108,9 @@ struct Cloudscape {
     count: u32,
     // The ground at the scene's origin: east and north of the camera, and its height.
     place_m: vec3f,
-    // Of the highest cloud, and of the lowest that is placed.
+    // Of the highest cloud, of the lowest, and of the lowest that is placed.
     top_m: f32,
+    base_m: f32,
     placed_base_m: f32,
     to_sun: vec3f,
     // Where most of the beam is caught.

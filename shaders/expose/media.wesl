@@ -5,9 +5,10 @@ import package::base::sampling::cell_share;
 import package::base::world::LIGHT_COUNT;
 import package::camera::cloud_rays::{cloud_noise, cloud_ray, cloud_ray_count};
 import package::camera::rays::{camera, differential_at, image_coverage, sky_coverage, solid_angle_sr};
+import package::correction::cells::{IS_CORRECTED, corrected};
 import package::film::tile::{expose, film_index, tile};
 import package::media::trace::trace_media;
-import package::reference::paths::{IS_PATH_TRACED, path_states, tracing};
+import package::reference::sums::{IS_PATH_TRACED, traced_means};
 import package::sky::table::{Phases, ended_at, phases_toward, sight_along};
 import package::surface::reflections::{COVER_LAYER, HAS_MIRROR_PASS, LIGHT_LAYER, MIRRORED_LAYER};
 import package::terrain::grid::HAS_TERRAIN;
@@ -103,8 +104,11 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         turn++;
     }
     if IS_PATH_TRACED {
-        radiance = path_states[film_index(pixel)].radiance / f32(tracing.paths_per_pixel);
+        radiance = traced_means(film_index(pixel)).rgb;
     }
     let layers = vec4f(opacity, sky, (1.0 - sky) * water, select(0.0, surface.a, sky < 1.0));
+    if IS_CORRECTED {
+        radiance = corrected(radiance, layers, pixel, differential.direction);
+    }
     expose(pixel, radiance * within, beyond * within, layers);
 }

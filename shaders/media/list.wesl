@@ -7,15 +7,31 @@ import package::base::phase::ISOTROPIC_PHASE;
 import package::base::ray::Ray;
 import package::base::sampler::random;
 import package::base::spectrum::{Spectrum, grey};
-import package::clouds::layer::{HAS_CLOUD, cloud_count, cloud_layer};
+import package::clouds::layer::{HAS_CLOUD, cloud_count, cloud_layer, next_cloud};
 import package::media::airglow::{HAS_AIRGLOW, airglow_at, airglow_bound};
 import package::media::cloud::{cloud_at, cloud_bound, cloud_peak_share, cloud_phase, sample_cloud_phase};
+
+// Whether the scene has any thin media, and whether any of those scatters light.
+override HAS_THIN_MEDIA: bool;
+override HAS_SCATTERING_MEDIA: bool;
 
 const AIRGLOW = 0u;
 const THIN_MEDIA = 1u;
 
 fn media_count() -> u32 {
     return THIN_MEDIA + cloud_count();
+}
+
+fn is_cloud(medium: u32) -> bool {
+    return medium - THIN_MEDIA < cloud_count();
+}
+
+// The first medium from `first` on that may scatter light along a part of a ray, or else their count.
+fn next_scattering_medium(first: u32, ray: Ray, span_m: vec2f) -> u32 {
+    if HAS_SCATTERING_MEDIA && first < THIN_MEDIA {
+        return first;
+    }
+    return THIN_MEDIA + next_cloud(max(first, THIN_MEDIA) - THIN_MEDIA, ray, span_m);
 }
 
 // The next part of a ray, from `from_m` on, in which a medium may be met. It is empty if the scene has none.
@@ -42,6 +58,14 @@ fn thin_medium_at(medium: u32, ray: Ray, t_m: f32) -> MediumPoint {
         return airglow_at();
     }
     return MediumPoint();
+}
+
+// Clouds are white.
+fn medium_albedo(medium: u32, ray: Ray, t_m: f32) -> Spectrum {
+    if HAS_SCATTERING_MEDIA && medium < THIN_MEDIA {
+        return thin_medium_at(medium, ray, t_m).albedo;
+    }
+    return grey(1.0);
 }
 
 // Per steradian. `chord` is the distance between the unit vectors of the old direction and the new. If the medium

@@ -6,13 +6,11 @@ import package::base::math::TAU;
 import package::base::ray::{Ray, footprint_at, height_at, point_at};
 import package::base::spectrum::{LUMINANCE, Spectrum, mean_decay4, times, to_rgb};
 import package::base::world::{LIGHT_COUNT, world};
-import package::media::list::{THIN_MEDIA, medium_bound, medium_phase, thin_medium_at};
+import package::media::list::{
+    HAS_SCATTERING_MEDIA, HAS_THIN_MEDIA, THIN_MEDIA, medium_bound, medium_phase, thin_medium_at,
+};
 import package::media::surface_light::{level_lux, light_at};
 import package::sky::table::{HAS_PATH_SLICES, Sight, inscatter_to, transmittance_to};
-
-// Whether the scene has any, and whether any of those scatters light.
-override HAS_THIN_MEDIA: bool;
-override HAS_SCATTERING_MEDIA: bool;
 
 const MOST_THIN_STEPS = 32.0;
 

@@ -1,12 +1,10 @@
 // The upper half of the sky with its clouds and without its discs, for rough water and light meters.
-// Azimuth runs across it, and the square root of altitude down it.
 
-import package::base::math::{HALF_PI, TAU, square, unit_circle};
 import package::base::random::pixel_noise;
-import package::base::ray::{NO_HIT_M, ray_from};
-import package::base::sampling::cell_share;
+import package::base::ray::NO_HIT_M;
 import package::base::spectrum::into_gamut;
 import package::base::world::{CAMERA_VIEWPOINT, WATER_VIEWPOINT, world};
+import package::camera::probe_rays::probe_ray;
 import package::clouds::march::IS_FOR_ROUGH_WATER;
 import package::media::trace::trace_media;
 import package::sky::table::{ended_at, sight_along};
@@ -20,9 +18,7 @@ var probe_out: texture_storage_2d_array<rgba32float, write>;
 fn main(@builtin(global_invocation_id) id: vec3u) {
     let viewpoint = world.viewpoints[select(CAMERA_VIEWPOINT, WATER_VIEWPOINT, IS_FOR_ROUGH_WATER)];
     let size = textureDimensions(probe_out);
-    let altitude = unit_circle(HALF_PI * square(cell_share(id.y, size.y)));
-    let direction = vec3f(altitude.x * unit_circle(TAU * cell_share(id.x, size.x)), altitude.y);
-    let ray = ray_from(viewpoint.height_m, direction, world.radius_m, TAU / f32(size.x));
+    let ray = probe_ray((vec2f(id.xy) + 0.5) / vec2f(size), viewpoint.height_m, size.x);
     // Water finds the land that it reflects for itself.
     var land_m = NO_HIT_M;
     if HAS_TERRAIN && !IS_FOR_ROUGH_WATER {

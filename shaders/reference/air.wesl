@@ -6,14 +6,15 @@ import package::atmosphere::air::{
 import package::atmosphere::fog::fog_extinction_at;
 import package::atmosphere::path::{Path, path_distance_m, path_share};
 import package::base::phase::{rayleigh_phase, sample_rayleigh};
-import package::base::ray::height_at;
+import package::base::ray::{height_at, point_at};
 import package::base::sampler::{random, sample_cone};
 import package::base::spectrum::{Spectrum, decay, grey, mean_decay, over, times, to_rgb};
 import package::base::world::{LIGHT_COUNT, Light, MOST_LIGHTS, world};
-import package::media::thin::HAS_THIN_MEDIA;
-import package::reference::paths::PathVertex;
-import package::reference::reservoir::{Reservoir, mean_of, offer};
-import package::reference::track::{ray_onward, sample_emission, sample_visibility, unclouded_lux};
+import package::media::list::HAS_THIN_MEDIA;
+import package::reference::reservoir::{Reservoir, empty_reservoir, mean_of, offer};
+import package::reference::vertex::{
+    Connection, PathVertex, either_connection, ray_onward, sample_emission, unclouded_lux,
+};
 
 const AIR_STEPS = 24.0;
 // The march stops when this little of the path is left.
@@ -29,21 +30,29 @@ fn fog_scattering(height_m: f32) -> Spectrum {
     return grey(fog_extinction_at(height_m) * (1.0 - air.droplet_peak_share));
 }
 
-// Sums the beams that the air scatters up to `end_m`, and offers each step as the next bounce.
-// Returns the path's throughput at `end_m`.
-fn cross_air(vertex: ptr<function, PathVertex>, path: Path, end_m: f32, next: ptr<function, Reservoir>) -> Spectrum {
+struct AirCrossing {
+    // The path's, at the end.
+    throughput: Spectrum,
+    // It stands for all the beams that the air scatters on the way.
+    connection: Connection,
+}
+
+// Offers each step up to `end_m` as the next bounce.
+fn cross_air(vertex: ptr<function, PathVertex>, path: Path, end_m: f32, next: ptr<function, Reservoir>) -> AirCrossing {
     let ray = (*vertex).ray;
     var phases: array<vec3f, MOST_LIGHTS>;
+    var beams: array<Reservoir, MOST_LIGHTS>;
     for (var light = 0u; light < LIGHT_COUNT; light++) {
+        beams[light] = empty_reservoir();
         phases[light] = air_phases(*vertex, world.lights[light]);
     }
     let last_share = path_share(path, end_m);
     let steps = max(ceil(AIR_STEPS * last_share), 1.0);
     let jitter = random();
     var transmittance = (*vertex).throughput;
-    var beams: array<Reservoir, MOST_LIGHTS>;
     var start_m = path.start_m;
-    for (var index = 0.0; index < steps && mean_of(transmittance) > OPAQUE_AIR; index += 1.0) {
+    var index = 0.0;
+    while index < steps && mean_of(transmittance) > OPAQUE_AIR {
         let next_m = select(path_distance_m(path, last_share * (index + 1.0) / steps), end_m, index + 1.0 == steps);
         let step_m = max(next_m - start_m, 0.0);
         let t_m = start_m + jitter * step_m;
@@ -60,22 +69,26 @@ fn cross_air(vertex: ptr<function, PathVertex>, path: Path, end_m: f32, next: pt
         for (var light = 0u; light < LIGHT_COUNT; light++) {
             let scattering = air.rayleigh * (densities.x * phases[light].x)
                 + aerosol_scattering(densities) * phases[light].y + fog * phases[light].z;
-            let scattered = times(times(reached, scattering), unclouded_lux(world.lights[light], ray, t_m));
+            let scattered =
+                times(times(reached, scattering), unclouded_lux(world.lights[light], point_at(ray, t_m), height_m));
             var beam = beams[light];
             _ = offer(&beam, t_m, scattered);
             beams[light] = beam;
         }
         transmittance = times(transmittance, decay(depth));
         start_m += step_m;
+        index += 1.0;
     }
-    // One shadow ray, from a point picked by its share of the light, stands for them all.
+    var connection: Connection;
     for (var light = 0u; light < LIGHT_COUNT; light++) {
-        if beams[light].total > 0.0 {
-            let visibility = sample_visibility(light, ray, beams[light].choice);
-            (*vertex).radiance += to_rgb(beams[light].value) * (beams[light].total * visibility);
+        let own = Connection(to_rgb(beams[light].value) * beams[light].total, beams[light].choice, light);
+        if light == 0u {
+            connection = own;
+        } else {
+            connection = either_connection(connection, own);
         }
     }
-    return transmittance;
+    return AirCrossing(transmittance, connection);
 }
 
 fn scatter_in_air(vertex: ptr<function, PathVertex>, t_m: f32) {
@@ -84,7 +97,7 @@ fn scatter_in_air(vertex: ptr<function, PathVertex>, t_m: f32) {
     let densities = profile_at(height_m).densities;
     let per_scattering = over((*vertex).throughput, air_scattering(densities) + fog_scattering(height_m));
     let particles = sample_particle_phases();
-    var kind: Reservoir;
+    var kind = empty_reservoir();
     _ = offer(&kind, sample_rayleigh(), times(per_scattering, air.rayleigh) * densities.x);
     _ = offer(&kind, particles.x, times(per_scattering, aerosol_scattering(densities)));
     _ = offer(&kind, particles.y, times(per_scattering, fog_scattering(height_m)));

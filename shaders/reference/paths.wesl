@@ -1,40 +1,59 @@
-// Each pixel's paths, kept between passes so that no pass runs for long.
+// The paths that are under way. Each has a slot, which takes the next path as soon as it is free, so that all threads
+// stay busy. `trace` and `take_walks` take turns on them. A path's numbers depend only on its cell and its number.
 
-import package::base::ray::Ray;
+import package::base::sampling::pass_number;
 import package::base::spectrum::Spectrum;
+import package::reference::walk::Walk;
 
-struct PathVertex {
-    // The one that leaves it.
-    ray: Ray,
-    // What the path so far leaves of any light that joins it.
-    throughput: Spectrum,
-    // Until its first bounce, a path sees the forward peaks of the phase functions.
-    is_from_camera: bool,
-    radiance: vec3f,
-}
+// A slot's walks: its flight, and the shadows of its two connections.
+const WALKS_PER_SLOT = 3u;
 
-struct PathState {
+// In `path_queue`: the number of the next path; the last pass that had work; and for even and odd passes, how many
+// walks
+// are waiting and how many of those have been taken. The waiting walks follow.
+const NEXT_PATH = 0u;
+const LAST_BUSY_PASS = 1u;
+const WAITING_WALKS = 2u;
+const TAKEN_WALKS = 4u;
+const FIRST_WAITING = 8u;
+
+struct PathSlot {
     throughput: Spectrum,
-    origin_m: vec3f,
-    height_m: f32,
-    direction: vec3f,
-    rng_state: u32,
-    radiance: vec3f,
-    // Paths begun, and the bounces of the present one: 0 between paths.
-    paths: u32,
+    // What the last bounce found, and what it finds too if each shadow is clear. It is for the sums at `found_for`.
+    found: vec3f,
+    found_for: u32,
+    if_air_is_lit: vec3f,
+    // Twice the number of the path's cell, and 1 more for every other path.
+    half_cell: u32,
+    if_end_is_lit: vec3f,
+    // 0 if the slot has no path.
     bounces: u32,
+    // Of the light that its walk gathers, the number and one over the chance.
+    light: u32,
+    light_weight: f32,
+    number: u32,
+    rng_state: u32,
 }
 
+// A run of paths over a grid of cells, each of which is a square of pixels.
 struct Tracing {
-    paths_per_pixel: u32,
+    cells: vec2u,
+    first_row_px: u32,
+    cell_px: u32,
+    // Of each cell's paths, the first that is in this run. The count is of all cells together.
+    first_path: u32,
+    path_count: u32,
+    slots: u32,
     seed: u32,
+    // No surface is higher.
+    surface_top_m: f32,
 }
 
-var<uniform> tracing: Tracing;
-var<storage, read_write> path_states: array<PathState>;
+@argument var<uniform> tracing: Tracing;
+@argument var<storage, read_write> path_walks: array<Walk>;
+@argument var<storage, read_write> path_queue: array<atomic<u32>>;
 
-// The path tracer has found the light, and `expose/media` gives only the layers and what hides the stars.
-override IS_PATH_TRACED: bool;
-
-// Any thread that has paths left sets its first texel to 1.
-@argument var unfinished_out: texture_storage_2d<r32float, write>;
+fn queue_walk(index: u32) {
+    let place = atomicAdd(&path_queue[WAITING_WALKS + pass_number % 2u], 1u);
+    atomicStore(&path_queue[FIRST_WAITING + place], index);
+}

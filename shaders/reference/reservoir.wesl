@@ -13,12 +13,21 @@ struct Reservoir {
     // The kept one, and its value over its weight.
     choice: f32,
     value: Spectrum,
+    // One random number serves all its offers, as each leaves it evenly spread again.
+    chance: f32,
+}
+
+fn empty_reservoir() -> Reservoir {
+    return Reservoir(0.0, 0.0, grey(0.0), random());
 }
 
 fn offer(reservoir: ptr<function, Reservoir>, choice: f32, value: Spectrum) -> bool {
     let weight = mean_of(value);
     (*reservoir).total += weight;
-    let is_kept = random() * (*reservoir).total < weight;
+    let share = weight / max((*reservoir).total, 1e-37);
+    let chance = (*reservoir).chance;
+    let is_kept = chance < share;
+    (*reservoir).chance = min(select((chance - share) / (1.0 - share), chance / share, is_kept), 0.9999999);
     if is_kept {
         (*reservoir).choice = choice;
         (*reservoir).value = value * (1.0 / weight);

@@ -3,7 +3,7 @@
 
 import package::base::math::{TAU, safe_sqrt, square, unit_circle};
 import package::base::random::hash_cell;
-import package::base::ray::{NO_HIT_M, Ray, crossings_m, ray_from};
+import package::base::ray::{NO_HIT_M, Ray, ray_from};
 import package::base::sampler::{random, rng_state, sample_cone};
 import package::base::sampling::pass_number;
 import package::base::spectrum::luminance_of;
@@ -11,9 +11,13 @@ import package::base::world::world;
 import package::clouds::layer::{UNDIFFRACTED, cloud_layer, layer_stretch_m};
 import package::clouds::march::{CloudPiece, march_piece};
 import package::clouds::piece_light::piece_surroundings;
-import package::media::cloud::{cloud_phase, sample_cloud_phase};
-import package::reference::paths::unfinished_out;
-import package::reference::track::{NO_MEDIUM, collide, ray_onward};
+import package::media::cloud::cloud_phase;
+import package::media::list::THIN_MEDIA;
+import package::reference::search::{NO_MEDIUM, Search, search_along};
+import package::reference::vertex::ray_onward;
+import package::reference::walk::{
+    ONLY_SHADING, SHADING, WALK_DONE, Walk, Walkway, aim_walk, scatter_walk, step_walk, walk_of,
+};
 
 struct CloudExample {
     measures: array<vec4f, 5>,
@@ -28,22 +32,32 @@ struct CloudExample {
 
 struct ExamplePath {
     piece: Ray,
-    ray: Ray,
-    light: vec3f,
+    walk: Walk,
     paths: u32,
-    rng_state: u32,
 }
 
 var<storage, read_write> cloud_examples: array<CloudExample>;
 var<storage, read_write> example_paths: array<ExamplePath>;
+// Any thread that has paths left sets its first texel to 1.
+var unfinished_out: texture_storage_2d<r32float, write>;
 
 const CLOUD_EXAMPLES = 98304u;
 const PATHS_PER_EXAMPLE = 16u;
-const SCATTERINGS_PER_PASS = 16u;
+const STEPS_PER_PASS = 2048u;
+// There is no air, and no surface but the ground.
+const EMPTY_WORLD = Walkway(0.0, 0.0, NO_HIT_M);
 
 fn sample_direction(least_sine: f32, power: f32) -> vec3f {
     let sine = mix(least_sine, 1.0, pow(random(), power));
     return vec3f(unit_circle(TAU * random()) * safe_sqrt(1.0 - sine * sine), sine);
+}
+
+fn first_collision(ray: Ray, end_m: f32) -> Search {
+    var walk = walk_of(search_along(ray, end_m, NO_MEDIUM), ONLY_SHADING, ray.direction);
+    while walk.stage != WALK_DONE {
+        step_walk(&walk, EMPTY_WORLD);
+    }
+    return walk.search;
 }
 
 // From beneath the layer, or less often from above. Low rays and low lights are favoured, as pictures have more of
@@ -69,19 +83,19 @@ fn start_example(index: u32) {
         ray = ray_onward(ray, 0.0, direction);
         ray.spread_rad = 1e-3;
         let stretch_m = layer_stretch_m(layer, ray, 0.0, NO_HIT_M);
-        let hit = collide(ray, stretch_m.y, false);
+        let hit = first_collision(ray, stretch_m.y);
         var piece = CloudPiece(0.0, stretch_m.x, 0.0, 0u);
         var depth = 0.0;
-        for (var turn = 0u; turn < 12u && hit.medium != NO_MEDIUM && piece.end_m < hit.t_m; turn++) {
+        for (var turn = 0u; turn < 12u && hit.nearest != NO_MEDIUM && piece.end_m < hit.nearest_m; turn++) {
             depth += piece.depth;
             piece = march_piece(0u, ray, piece, vec2f(stretch_m.y), depth);
         }
-        if piece.depth > 0.0 && piece.end_m >= hit.t_m {
+        if piece.depth > 0.0 && piece.end_m >= hit.nearest_m {
             let around = piece_surroundings(0u, ray, piece, depth, light);
             let phase = luminance_of(cloud_phase(0u, distance(direction, light), false));
             example = CloudExample(around.measures, 0.0, 0.0, 1.0, phase * exp(-UNDIFFRACTED * around.to_light));
-            let start = ray_onward(ray, hit.t_m, direction);
-            example_paths[index] = ExamplePath(start, start, light, 0u, rng_state);
+            let start = ray_onward(ray, hit.nearest_m, direction);
+            example_paths[index] = ExamplePath(start, walk_of(hit, WALK_DONE, light), 0u);
         }
     }
     cloud_examples[index] = example;
@@ -96,29 +110,30 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     }
     var example = cloud_examples[id.x];
     var path = example_paths[id.x];
-    rng_state = path.rng_state;
-    for (
-        var count = 0u; count < SCATTERINGS_PER_PASS && example.weight > 0.0 && path.paths < PATHS_PER_EXAMPLE; count++
-    ) {
-        let toward = ray_onward(path.ray, 0.0, path.light);
-        let is_lit =
-            collide(toward, layer_stretch_m(cloud_layer(0u), toward, 0.0, NO_HIT_M).y, false).medium == NO_MEDIUM;
-        let phase = cloud_phase(0u, distance(path.ray.direction, path.light), false);
-        example.scattered += f32(is_lit) * luminance_of(phase) / f32(PATHS_PER_EXAMPLE);
-        let ray = ray_onward(path.ray, 0.0, sample_cone(path.ray.direction, sample_cloud_phase(0u)));
-        let ground_m = crossings_m(ray, 0.0);
-        let collision = collide(ray, select(NO_HIT_M, ground_m.x, ray.rise < 0.0 && ground_m.y > ground_m.x), false);
-        if collision.medium == NO_MEDIUM {
-            example.from_above += f32(ray.rise > 0.0) / f32(PATHS_PER_EXAMPLE);
-            path.ray = path.piece;
-            path.paths++;
-        } else {
-            path.ray = ray_onward(ray, collision.t_m, ray.direction);
+    var walk = path.walk;
+    rng_state = walk.rng_state;
+    var count = 0u;
+    while count < STEPS_PER_PASS && example.weight > 0.0 && path.paths < PATHS_PER_EXAMPLE {
+        if walk.stage == WALK_DONE {
+            walk = walk_of(walk.search, WALK_DONE, walk.to_light);
+            scatter_walk(&walk, THIN_MEDIA, path.piece.direction);
+            aim_walk(&walk, path.piece, 0.0, THIN_MEDIA);
         }
+        step_walk(&walk, EMPTY_WORLD);
+        // What the layer does to a low light far beyond the horizon is not for the fit to learn.
+        if walk.stage == SHADING {
+            walk.search.nearest_m = min(walk.search.nearest_m, walk.search.bound_end_m);
+        }
+        if walk.stage == WALK_DONE {
+            example.scattered += walk.per_lux / f32(PATHS_PER_EXAMPLE);
+            example.from_above += f32(walk.search.ray.rise > 0.0) / f32(PATHS_PER_EXAMPLE);
+            path.paths++;
+        }
+        count++;
     }
-    path.rng_state = rng_state;
+    walk.rng_state = rng_state;
     cloud_examples[id.x] = example;
-    example_paths[id.x] = path;
+    example_paths[id.x] = ExamplePath(path.piece, walk, path.paths);
     if example.weight > 0.0 && path.paths < PATHS_PER_EXAMPLE {
         textureStore(unfinished_out, vec2u(0u), vec4f(1.0));
     }

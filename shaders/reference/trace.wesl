@@ -1,75 +1,192 @@
-// Takes each pixel's paths a few bounces further. Pass 0 starts them afresh.
+// Takes each slot whose walks are done one bounce further, and gives it its next walks.
 
 import package::base::random::{even_pair, hash_cell, scramble};
-import package::base::ray::ray_from;
-import package::base::sampler::{random, rng_state};
+import package::base::ray::{NO_HIT_M, Ray};
+import package::base::sampler::{EVEN_DRAWS, even_draws, even_path, even_seed, random, rng_state};
 import package::base::sampling::pass_number;
-import package::base::spectrum::grey;
-import package::base::world::world;
-import package::camera::rays::{differential_at, ray_along};
-import package::film::tile::{film_index, is_in_tile, tile};
+import package::base::spectrum::{LUMINANCE, grey, luminance_of, times, to_rgb};
+import package::base::world::{LIGHT_COUNT, camera_viewpoint, world};
+import package::camera::probe_rays::probe_ray;
+import package::camera::rays::{camera, differential_at, image_coverage, ray_along};
+import package::clouds::layer::cloudscape;
 import package::reference::bounce::bounce;
-import package::reference::paths::{PathState, PathVertex, path_states, tracing, unfinished_out};
+import package::reference::paths::{
+    LAST_BUSY_PASS, NEXT_PATH, PathSlot, TAKEN_WALKS, WAITING_WALKS, WALKS_PER_SLOT, path_queue, path_walks, queue_walk,
+    tracing,
+};
 import package::reference::reservoir::mean_of;
-import package::reference::track::ray_onward;
+import package::reference::search::{HAS_COLLISIONS, NO_MEDIUM, floor_distance_m, search_along};
+import package::reference::sums::add_to_sums;
+import package::reference::vertex::{Connection, PathVertex, past_terrain, ray_onward, unclouded_lux};
+import package::reference::walk::{FLYING, ONLY_SHADING, WALK_DONE, Walk, walk_of};
 
-// Few enough that the loops of one pass stay within what every driver allows.
-const BOUNCES_PER_PASS = 8u;
+var<storage, read_write> path_slots: array<PathSlot>;
+
+// Whether the cells are the texels of the light meter's probe, rather than the camera's.
+override IS_FOR_PROBE: bool;
+
 const MOST_BOUNCES = 4000u;
-// A path lighter than this plays Russian roulette.
+// A path lighter than this plays Russian roulette, and so does a connection with less than this share of its bounce's.
 const LIGHTEST_PATH = 0.1;
+const LIGHTEST_CONNECTION = 0.25;
 
-fn is_unfinished(state: PathState) -> bool {
-    return state.bounces > 0u || state.paths < tracing.paths_per_pixel;
+// The light that its last bounce found, now that the shadows are known.
+fn settle_slot(slot: PathSlot, first_walk: u32) {
+    var lit = vec2f(1.0);
+    if HAS_COLLISIONS {
+        lit = vec2f(
+            vec2u(
+                path_walks[first_walk + 1u].search.nearest, path_walks[first_walk + 2u].search.nearest,
+            ) == vec2u(NO_MEDIUM),
+        );
+    }
+    let radiance = slot.found + slot.if_air_is_lit * lit.x + slot.if_end_is_lit * lit.y;
+    if any(radiance != vec3f(0.0)) {
+        add_to_sums(slot.found_for, radiance);
+    }
 }
 
-@compute @workgroup_size(8, 8)
+// Returns what it adds if its shadow is clear.
+fn connect(index: u32, connection: Connection, ray: Ray, medium: u32, both: f32) -> vec3f {
+    let toward = ray_onward(ray, connection.t_m, world.lights[connection.light].direction);
+    var radiance = connection.radiance * past_terrain(connection.light, toward.origin_m, toward.height_m);
+    if HAS_COLLISIONS {
+        let survival = min(dot(abs(radiance), LUMINANCE) / max(LIGHTEST_CONNECTION * both, 1e-37), 1.0);
+        let survives = random() < survival;
+        radiance = select(vec3f(0.0), radiance / survival, survives);
+        if survives {
+            path_walks[index] = walk_of(search_along(toward, NO_HIT_M, medium), ONLY_SHADING, toward.direction);
+            queue_walk(index);
+        }
+    }
+    return radiance;
+}
+
+// A walk gathers one light, picked mostly by how brightly each shines on the clouds' tops.
+fn launch(slot: ptr<function, PathSlot>, index: u32, ray: Ray, medium: u32) {
+    const LEAST_CHANCE = 0.1;
+    (*slot).light = 0u;
+    (*slot).light_weight = 1.0;
+    if HAS_COLLISIONS && LIGHT_COUNT > 1u {
+        let luxes = vec2f(
+            luminance_of(unclouded_lux(world.lights[0], ray.origin_m, cloudscape.top_m)),
+            luminance_of(unclouded_lux(world.lights[1], ray.origin_m, cloudscape.top_m)),
+        );
+        let second = clamp(luxes.y / max(luxes.x + luxes.y, 1e-37), LEAST_CHANCE, 1.0 - LEAST_CHANCE);
+        (*slot).light = u32(random() < second);
+        (*slot).light_weight = 1.0 / select(1.0 - second, second, (*slot).light == 1u);
+    }
+    var search = search_along(ray, floor_distance_m(ray), medium);
+    search.peak_m = select(0.0, NO_HIT_M, (*slot).bounces == 1u);
+    if HAS_COLLISIONS {
+        path_walks[index] = walk_of(search, FLYING, world.lights[(*slot).light].direction);
+        queue_walk(index);
+    } else {
+        path_walks[index].search.ray = ray;
+    }
+}
+
+fn cell_seed(cell: u32) -> u32 {
+    let place = vec2u(cell % tracing.cells.x, cell / tracing.cells.x + tracing.first_row_px / tracing.cell_px);
+    return hash_cell(vec3u(place, u32(IS_FOR_PROBE)), tracing.seed);
+}
+
+// Takes the run's next path, if it has any left. Returns its ray.
+fn start_path(slot: ptr<function, PathSlot>) -> Ray {
+    var taken = tracing.path_count;
+    if atomicLoad(&path_queue[NEXT_PATH]) < tracing.path_count {
+        taken = atomicAdd(&path_queue[NEXT_PATH], 1u);
+    }
+    let cell = taken % (tracing.cells.x * tracing.cells.y);
+    let number = tracing.first_path + taken / (tracing.cells.x * tracing.cells.y);
+    (*slot).half_cell = 2u * cell + number % 2u;
+    (*slot).number = number;
+    (*slot).throughput = grey(1.0);
+    (*slot).bounces = u32(taken < tracing.path_count);
+    rng_state = scramble(cell_seed(cell) ^ scramble(number));
+
+    let place = vec2u(cell % tracing.cells.x, cell / tracing.cells.x);
+    let within = fract(even_pair(number) + 0.5);
+    if IS_FOR_PROBE {
+        return probe_ray((vec2f(place) + within) / vec2f(tracing.cells), camera_viewpoint().height_m, tracing.cells.x);
+    }
+    let corner = place * tracing.cell_px + vec2u(0u, tracing.first_row_px);
+    let pixel = vec2f(corner) + within * vec2f(min(camera.size - corner, vec2u(tracing.cell_px)));
+    (*slot).bounces *= u32(image_coverage(vec2u(pixel)) > 0.0);
+    var ray = ray_along(differential_at(pixel));
+    ray.spread_rad *= 0.5;
+    return ray;
+}
+
+@compute @workgroup_size(64)
 fn main(@builtin(global_invocation_id) id: vec3u) {
-    let pixel = vec2u(id.x, id.y + tile.first_row);
-    if !is_in_tile(pixel) {
+    if id.x == 0u {
+        atomicStore(&path_queue[WAITING_WALKS + 1u - pass_number % 2u], 0u);
+        atomicStore(&path_queue[TAKEN_WALKS + 1u - pass_number % 2u], 0u);
+    }
+    let first_walk = WALKS_PER_SLOT * id.x;
+    var is_waiting = id.x >= tracing.slots;
+    for (var index = first_walk; index < first_walk + WALKS_PER_SLOT && HAS_COLLISIONS; index++) {
+        if id.x < tracing.slots && path_walks[index].stage != WALK_DONE {
+            is_waiting = true;
+            queue_walk(index);
+            atomicStore(&path_queue[LAST_BUSY_PASS], pass_number);
+        }
+    }
+    if is_waiting {
         return;
     }
-    var state = path_states[film_index(pixel)];
-    if pass_number == 0u {
-        state = PathState();
-    }
-    rng_state = state.rng_state;
-    var vertex =
-        PathVertex(ray_from(0.0, state.direction, world.radius_m, 0.0), state.throughput, false, state.radiance);
-    vertex.ray.origin_m = state.origin_m;
-    vertex.ray = ray_onward(vertex.ray, 0.0, state.direction);
-    vertex.ray.height_m = state.height_m;
 
-    for (var count = 0u; count < BOUNCES_PER_PASS && is_unfinished(state); count++) {
-        if state.bounces == 0u {
-            rng_state = scramble(hash_cell(vec3u(pixel, tile.sample_index), tracing.seed) ^ scramble(state.paths));
-            let differential = differential_at(vec2f(pixel) + fract(even_pair(state.paths) + 0.5));
-            var ray = ray_along(differential);
-            ray.spread_rad *= 0.5;
-            vertex = PathVertex(ray, grey(1.0), true, vertex.radiance);
-            state.paths++;
+    var slot = path_slots[id.x];
+    settle_slot(slot, first_walk);
+    slot.found = vec3f(0.0);
+    slot.if_air_is_lit = vec3f(0.0);
+    slot.if_end_is_lit = vec3f(0.0);
+    slot.found_for = slot.half_cell;
+    var is_busy = slot.bounces > 0u || atomicLoad(&path_queue[NEXT_PATH]) < tracing.path_count;
+    var ray: Ray;
+    var medium = NO_MEDIUM;
+    if slot.bounces > 0u {
+        var walk: Walk;
+        if HAS_COLLISIONS {
+            walk = path_walks[first_walk];
+        } else {
+            walk.search.ray = path_walks[first_walk].search.ray;
         }
-        bounce(&vertex);
-        state.bounces++;
+        var vertex = PathVertex(walk.search.ray, slot.throughput, slot.bounces == 1u, vec3f(0.0));
+        if HAS_COLLISIONS && walk.per_lux > 0.0 {
+            let lux = unclouded_lux(world.lights[slot.light], walk.lit_m, walk.lit_height_m);
+            vertex.radiance = to_rgb(times(slot.throughput, lux))
+                * (walk.per_lux * slot.light_weight * past_terrain(slot.light, walk.lit_m, walk.lit_height_m));
+        }
+        rng_state = slot.rng_state;
+        even_path = slot.number;
+        even_seed = cell_seed(slot.half_cell / 2u);
+        even_draws = select(0u, EVEN_DRAWS, vertex.is_from_camera);
+        let made = bounce(&vertex, walk.search, walk.walked_share);
+        even_draws = 0u;
+        let both = dot(abs(made.in_air.radiance) + abs(made.at_end.radiance), LUMINANCE);
+        slot.found = vertex.radiance;
+        slot.if_air_is_lit = connect(first_walk + 1u, made.in_air, walk.search.ray, NO_MEDIUM, both);
+        slot.if_end_is_lit = connect(first_walk + 2u, made.at_end, walk.search.ray, made.medium, both);
+
         let survival = min(mean_of(vertex.throughput) / LIGHTEST_PATH, 1.0);
-        vertex.throughput *= 1.0 / max(survival, 1e-20);
-        if !(random() < survival) || state.bounces == MOST_BOUNCES {
-            state.bounces = 0u;
-        }
+        slot.throughput = vertex.throughput * (1.0 / max(survival, 1e-20));
+        slot.bounces = select(0u, slot.bounces + 1u, random() < survival && slot.bounces < MOST_BOUNCES);
+        ray = vertex.ray;
+        medium = made.medium;
     }
-
-    let ray = vertex.ray;
-    path_states[film_index(pixel)] = PathState(
-        vertex.throughput,
-        ray.origin_m,
-        ray.height_m,
-        ray.direction,
-        rng_state,
-        vertex.radiance,
-        state.paths,
-        state.bounces,
-    );
-    if is_unfinished(state) {
-        textureStore(unfinished_out, vec2u(0u), vec4f(1.0));
+    if slot.bounces == 0u {
+        ray = start_path(&slot);
+        medium = NO_MEDIUM;
+    }
+    if slot.bounces > 0u {
+        launch(&slot, first_walk, ray, medium);
+        is_busy = true;
+    }
+    slot.rng_state = rng_state;
+    path_slots[id.x] = slot;
+    if is_busy {
+        atomicStore(&path_queue[LAST_BUSY_PASS], pass_number);
     }
 }

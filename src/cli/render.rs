@@ -148,6 +148,7 @@ impl Args {
             renderer.start_timing();
         }
         let progress = Progress::new(frames.len());
+        renderer.watch_tracing(progress.tracing_watcher());
         let start_up = started.elapsed();
         let stages = render_frames(&mut renderer, timeline, frames, writer, videos, || progress.advance())?;
         drop(progress);

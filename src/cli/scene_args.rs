@@ -27,7 +27,7 @@ pub struct Overrides {
     /// The image's size in pixels, as in 1920x1080
     #[arg(long, value_name = "WxH", value_parser = parse_size)]
     size: Option<(u32, u32)>,
-    /// How much work goes into a frame: draft, standard or reference
+    /// How much work goes into a frame: draft, standard, final or reference
     #[arg(long, value_name = "Q")]
     quality: Option<String>,
 }

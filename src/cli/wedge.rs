@@ -43,6 +43,7 @@ pub fn run(scene: &SceneArgs, wedges: &[Wedge], outputs: &[PathBuf], adapter: &A
 
     let mut sheet = wedge_sheet(wedges, sizes[0]);
     let (mut renderer, progress) = (Renderer::new(adapter.open()?), Progress::new(combinations.len()));
+    renderer.watch_tracing(progress.tracing_watcher());
     for (Combination { settings, caption }, size) in combinations.iter().zip(sizes) {
         let size = sheet.sufficient_size(size);
         let sized = [Setting::new("output.width", size.x), Setting::new("output.height", size.y)];

@@ -29,7 +29,7 @@ pub(crate) use lights::{Light, Lighting};
 pub(crate) use sea_state::{PatchWaves, SeaState};
 pub(crate) use view::PixelBox;
 pub(crate) use waves::{CASCADE_SIZES_M, CASCADES, WAVE_PERIOD_S, WaveSpectrum};
-pub(crate) use world::World;
+pub(crate) use world::{FilmStock, World};
 
 use crate::astro::planets::PLANETS;
 pub use crate::astro::planets::{Planet, PlanetKind};
@@ -80,6 +80,15 @@ pub struct Frame {
 }
 
 impl Frame {
+    /// A cubemap's directions, as a panorama that faces north.
+    pub(crate) fn level_panorama(&self) -> Self {
+        let mut frame = self.clone();
+        for sample in &mut frame.samples {
+            (sample.view, sample.end.1) = (sample.view.level_panorama(), sample.end.1.level_panorama());
+        }
+        frame
+    }
+
     /// One of a cubemap's six squares, as a frame of its own.
     pub(crate) fn cube_face(&self, face: usize) -> Self {
         let mut frame = self.clone();

@@ -121,6 +121,14 @@ impl View {
         Self { projection: Projection::Perspective, size: UVec2::splat(self.size.x), axes, ..*self }
     }
 
+    /// Of a cubemap, with about as many pixels.
+    pub(super) fn level_panorama(&self) -> Self {
+        let size = (UVec2::new(4, 2) * self.size.x).min(UVec2::new(8192, 4096));
+        let lens = Lens::centred(size, f64::from(size.x) / TAU);
+        let (projection, axes) = (Projection::Equirect, DMat3::IDENTITY);
+        Self { projection, size, axes, focal_length_px: lens.focal_px.x, lens, ..*self }
+    }
+
     /// Turned to where the camera sees what it follows, if it follows anything.
     pub(super) fn tracking(&self, camera: &Camera, heavens: &Heavens, altitudes: &AltitudeMap) -> Self {
         let Some((target, offset_deg)) = camera.track else { return *self };

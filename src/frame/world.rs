@@ -18,6 +18,8 @@ const SHARED_SKY_M: f64 = 10.0;
 const NIGHT_SHOWS_DEG: f64 = 4.0;
 const THIN_AIR_M: f64 = 20_000.0;
 const STARS_SHOW_IN_WATER_DEG: f64 = 2.0;
+/// Under broken cloud, so many leave about half a percent of noise in the light on the level.
+const PROBE_PATHS: u32 = 32;
 
 /// The light of the night that the air, the clouds and the ground receive.
 #[derive(Clone, Copy, Debug)]
@@ -70,7 +72,10 @@ pub struct Land {
 #[derive(Clone, Copy, Debug)]
 pub struct FilmStock {
     pub quality: Quality,
-    pub paths_per_pixel: u32,
+    /// Whole at reference quality.
+    pub paths_per_pixel: f64,
+    /// For the light meter, if its light is traced.
+    pub paths_per_probe_texel: Option<u32>,
     pub color_space: ColorSpace,
     pub has_layers: bool,
     /// In each sample of the displayed picture.
@@ -140,7 +145,9 @@ impl World {
             is_calm: scene.is_calm,
             film: FilmStock {
                 quality: output.quality,
-                paths_per_pixel: output.samples,
+                paths_per_pixel: output.paths_per_pixel(),
+                paths_per_probe_texel: (output.quality >= Quality::Final)
+                    .then(|| output.samples.map_or(PROBE_PATHS, |samples| samples.min(PROBE_PATHS))),
                 color_space: output.color_space,
                 has_layers: !output.layers.is_empty(),
                 sample_bytes: output.png_bytes,

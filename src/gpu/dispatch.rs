@@ -55,7 +55,7 @@ pub(super) struct Fixtures {
 
 impl Fixtures {
     /// Enough for any struct.
-    const STAND_IN_WORDS: u32 = 1024;
+    const STAND_IN_WORDS: u32 = 1 << 14;
 
     fn provide(&mut self, gpu: &Gpu, binding: u32, resource: &Resource) {
         match *resource {

@@ -7,7 +7,7 @@ use glam::{UVec2, Vec4};
 use super::Instant;
 use super::shaders::expose::MediaKernel;
 use super::shaders::film::{Bindings, Tile};
-use super::shaders::reference;
+use super::shaders::{correction, reference};
 use crate::gpu::{Buffer, Gpu, Recorder, Texture, Unused};
 
 /// Tiles start on multiples of this, so that no cell of stars or glare lies across two.
@@ -61,7 +61,7 @@ pub(super) fn expose(
     instant: &Instant,
     film: &Bindings,
     surface_layers: Option<Texture>,
-    reference: &reference::Bindings,
+    (reference, correction): (&reference::Bindings, &correction::Bindings),
 ) {
     let Instant { base, atmosphere, terrain, sky, celestial, clouds, media, camera, surface, .. } = instant;
     let kernel = MediaKernel {
@@ -76,6 +76,7 @@ pub(super) fn expose(
         film,
         surface,
         reference,
+        correction,
         sees_surface: surface_layers.is_some(),
         surface_layers: &surface_layers.unwrap_or_else(Texture::unused),
         is_for_rough_water: false,

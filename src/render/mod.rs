@@ -9,6 +9,7 @@ mod camera;
 mod celestial;
 mod changing_air;
 mod clouds;
+mod correction;
 mod display;
 mod film;
 mod land;
@@ -27,18 +28,19 @@ mod water;
 
 use std::ops::Range;
 
+use glam::UVec2;
+
 pub use picture::{PendingPicture, Picture, Wanted};
 pub use probe::{Lamp, Metered};
 
 use crate::frame::{Frame, TimeSample, World};
-use crate::gpu::{Buffer, DiskCache, Gpu, GpuError, Mapped, Recorder, Timings};
+use crate::gpu::{Buffer, DiskCache, Gpu, GpuError, Mapped, Recorder, Timings, Unused};
 use crate::scene::{Projection, Quality};
+use reference::Cells;
 use shaders::film::Tile;
 
 /// A 1080p frame is one tile. Larger ones would risk a driver's limits on time and buffer size.
 const TILE_PIXELS: u32 = 1 << 21;
-/// A traced path's state takes the room of several pixels.
-const PIXELS_PER_PATH: u32 = 4;
 
 /// The world on the device at one time sample: what each folder of shaders is given.
 struct Instant {
@@ -105,44 +107,91 @@ impl Renderer {
         self.recorder.timings()
     }
 
+    /// Calls `watcher` now and then with the share of a frame's paths that have been traced.
+    pub(crate) fn watch_tracing(&mut self, watcher: impl Fn(f64) + Send + Sync + 'static) {
+        self.passes.path_tracer.watcher = Some(Box::new(watcher));
+    }
+
     /// Starts a frame. The device works on while the caller goes on to the next.
     pub fn render(&mut self, frame: &Frame, wanted: Wanted) -> Result<PendingPicture, GpuError> {
-        if frame.samples[0].view.projection == Projection::Cubemap {
-            return self.render_cube(frame, wanted);
+        let (stock, view) = (&frame.world.film, &frame.samples[0].view);
+        let (has_picture, is_cube) = (wanted.radiance || wanted.display, view.projection == Projection::Cubemap);
+        // A cube's faces share the correction of one panorama, so that they meet with no seam.
+        let panorama = (is_cube && stock.quality == Quality::Final).then(|| frame.level_panorama());
+        let surveyed = panorama.as_ref().unwrap_or(frame);
+        let size = surveyed.samples[0].view.size;
+        let plan = correction::plan(size, stock.paths_per_pixel, frame.samples.len());
+        let in_picture = match stock.quality {
+            Quality::Draft | Quality::Standard => 0.0,
+            Quality::Final => f64::from(plan.0.count.element_product()) * f64::from(plan.1),
+            Quality::Reference => size.as_dvec2().element_product() * stock.paths_per_pixel * frame.samples.len() as f64,
+        };
+        let in_probe = probe::traced_paths(stock) * u64::from(wanted.light);
+        self.passes.path_tracer.plan(in_picture as u64 * u64::from(has_picture) + in_probe);
+
+        let correction = match stock.quality == Quality::Final && has_picture {
+            true => self.survey(surveyed, plan, is_cube)?,
+            false => Unused::unused(),
+        };
+        if is_cube { self.render_cube(frame, wanted, &correction) } else { self.render_flat(frame, wanted, &correction) }
+    }
+
+    /// What `final` quality is to do to a frame's light.
+    fn survey(
+        &mut self,
+        frame: &Frame,
+        plan: (Cells, u32),
+        is_apart: bool,
+    ) -> Result<shaders::correction::Bindings, GpuError> {
+        let (world, view) = (&*frame.world, &frame.samples[0].view);
+        let survey = correction::Survey::new(&self.recorder.gpu, view, plan, is_apart);
+        let mut instant = self.prepare(world, &frame.samples[0])?;
+        for rows in film::bands(view.size, self.tile_pixels) {
+            let film = self.expose(frame, &mut instant, &rows, (&survey.neutral, false))?;
+            survey.gather(&mut self.recorder, &instant.camera, &film);
+            self.recorder.submit();
         }
+        let sums = survey.cells.empty_sums(&self.recorder.gpu, survey.paths_per_cell);
+        let per_sample = survey.paths_per_cell / frame.samples.len() as u32;
+        for (index, sample) in (0..).zip(&frame.samples) {
+            if frame.samples.len() > 1 {
+                instant = self.prepare(world, sample)?;
+            }
+            let numbers = index * per_sample..(index + 1) * per_sample;
+            self.passes.path_tracer.trace(&mut self.recorder, (world, &instant), survey.cells, numbers, &sums)?;
+        }
+        Ok(survey.finish(&mut self.recorder, &sums))
+    }
+
+    fn render_flat(
+        &mut self,
+        frame: &Frame,
+        wanted: Wanted,
+        correction: &shaders::correction::Bindings,
+    ) -> Result<PendingPicture, GpuError> {
         let (world, size) = (&*frame.world, frame.samples[0].view.size);
         let mut picture = PendingPicture::new(size, world.film.sample_bytes);
         let mut instant = self.prepare(world, &frame.samples[0])?;
         if wanted.light {
-            picture.light =
-                Some(self.passes.light_meter.measure(&mut self.recorder, &frame.samples[0], &instant));
+            let Passes { light_meter, path_tracer, .. } = &mut self.passes;
+            let light = light_meter.measure(&mut self.recorder, (world, &frame.samples[0]), &instant, path_tracer)?;
+            picture.light = Some(light);
         }
         if !wanted.radiance && !wanted.display {
             return Ok(picture);
         }
 
-        let has_layers = wanted.radiance && world.film.has_layers;
         let developing = wanted.display.then(|| self.passes.darkroom.begin(&self.recorder.gpu, frame));
-        let shrink = if world.film.quality == Quality::Reference { PIXELS_PER_PATH } else { 1 };
-        let bands = film::bands(size, self.tile_pixels / shrink);
-        let is_one_tile = bands.len() == 1;
-        for (place, rows) in bands.iter().enumerate() {
-            let mut film = self.passes.film.load(&self.recorder.gpu, size.x, rows, has_layers);
-            for (index, sample) in frame.samples.iter().enumerate() {
-                if frame.samples.len() > 1 && (index > 0 || place > 0) {
-                    self.recorder.submit();
-                    instant = self.prepare(world, sample)?;
-                }
-                film.tile = Tile::for_sample(rows, instant.first_surface_row, index, frame.samples.len());
-                self.expose(world, sample, &instant, &film)?;
-            }
+        let bands = film::bands(size, self.tile_pixels);
+        for rows in &bands {
+            let film = self.expose(frame, &mut instant, rows, (correction, true))?;
             if let Some(developing) = &developing {
                 developing.gather(&mut self.recorder, &instant.camera, &film);
             }
-            if wanted.radiance || !is_one_tile {
+            if wanted.radiance || bands.len() > 1 {
                 picture.radiance.push(self.recorder.read(&film.film, size.x * film.tile.rows));
             }
-            if has_layers {
+            if wanted.radiance && world.film.has_layers {
                 picture.layers.push(self.recorder.read(&film.film_layers, size.x * film.tile.rows));
             }
         }
@@ -159,10 +208,11 @@ impl Renderer {
     }
 
     /// The light is measured on the face that holds the key light.
-    fn render_cube(&mut self, frame: &Frame, wanted: Wanted) -> Result<PendingPicture, GpuError> {
+    fn render_cube(&mut self, frame: &Frame, wanted: Wanted, correction: &shaders::correction::Bindings) -> Result<PendingPicture, GpuError> {
         let lit_face = frame.samples[0].view.cube_face_toward(frame.samples[0].lighting.active[0].apparent);
         let mut render = |face| {
-            self.render(&frame.cube_face(face), Wanted { light: wanted.light && face == lit_face, ..wanted })
+            let wanted = Wanted { light: wanted.light && face == lit_face, ..wanted };
+            self.render_flat(&frame.cube_face(face), wanted, correction)
         };
         let mut cube = render(0)?;
         for face in 1..6 {
@@ -204,20 +254,41 @@ impl Renderer {
         Ok(instant)
     }
 
-    /// The passes that add one time sample to one tile of film.
+    /// The passes that add each time sample to one tile of film, with the discs and stars if it `has_beyond`.
+    /// `instant` starts as the frame's first.
     fn expose(
         &mut self,
-        world: &World,
-        sample: &TimeSample,
-        instant: &Instant,
-        film: &shaders::film::Bindings,
-    ) -> Result<(), GpuError> {
-        let Self { recorder, passes, .. } = self;
-        let traced = passes.path_tracer.trace(recorder, world, instant, film)?;
-        let shaded = passes.surface.shade(recorder, world, instant, film);
-        film::expose(recorder, instant, film, shaded, &traced);
-        passes.celestial.draw(recorder, (world, sample), instant, film);
-        Ok(())
+        frame: &Frame,
+        instant: &mut Instant,
+        rows: &Range<u32>,
+        (correction, has_beyond): (&shaders::correction::Bindings, bool),
+    ) -> Result<shaders::film::Bindings, GpuError> {
+        let (world, width) = (&*frame.world, frame.samples[0].view.size.x);
+        let has_layers = world.film.has_layers || correction.is_corrected;
+        let mut film = self.passes.film.load(&self.recorder.gpu, width, rows, has_layers);
+        for (index, sample) in frame.samples.iter().enumerate() {
+            if frame.samples.len() > 1 && (index > 0 || rows.start > 0) {
+                self.recorder.submit();
+                *instant = self.prepare(world, sample)?;
+            }
+            film.tile = Tile::for_sample(rows, instant.first_surface_row, index, frame.samples.len());
+            let Self { recorder, passes, .. } = self;
+            let mut traced = shaders::reference::Bindings::unused();
+            if world.film.quality == Quality::Reference {
+                let count = UVec2::new(width, film.tile.rows);
+                let cells = Cells { count, side_px: 1, first_row_px: rows.start, is_probe: false };
+                let (paths, first) = (world.film.paths_per_pixel as u32, index as u32);
+                traced = cells.empty_sums(&recorder.gpu, paths);
+                passes.path_tracer.trace(recorder, (world, instant), cells, first * paths..(first + 1) * paths, &traced)?;
+                traced.is_path_traced = true;
+            }
+            let shaded = passes.surface.shade(recorder, world, instant, &film);
+            film::expose(recorder, instant, &film, shaded, (&traced, correction));
+            if has_beyond {
+                passes.celestial.draw(recorder, (world, sample), instant, &film);
+            }
+        }
+        Ok(film)
     }
 
     /// The passes that make the displayed picture. A frame of several tiles has waited on the host for its glare.

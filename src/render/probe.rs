@@ -2,13 +2,14 @@
 
 use std::f64::consts::{FRAC_PI_2, PI};
 
-use glam::{DVec3, Vec4};
+use glam::{DVec3, UVec2, Vec4};
 
 use super::Instant;
 use super::mips::make_mips;
+use super::reference::{Cells, PathTracer};
 use super::shaders::celestial::{Disc, SCREEN_TEXELS};
-use super::shaders::probe::{DiscKernel, ScreenKernel, SkyKernel};
-use crate::frame::{Light, TimeSample};
+use super::shaders::probe::{DiscKernel, ScreenKernel, SkyKernel, TracedSkyKernel};
+use crate::frame::{FilmStock, Light, TimeSample, World};
 use crate::gpu::{Buffer, GpuError, Mapped, Readback, Recorder, Shape, Texture};
 use crate::light::spectrum::LUMINANCE;
 
@@ -87,6 +88,11 @@ pub(super) fn screen(recorder: &mut Recorder, instant: &Instant, drawn_disc: Dis
     screen
 }
 
+/// How many the light meter takes.
+pub(super) fn traced_paths(stock: &FilmStock) -> u64 {
+    u64::from(AZIMUTHS * ALTITUDES * stock.paths_per_probe_texel.unwrap_or(0))
+}
+
 /// The memory that light meters keep from frame to frame.
 #[derive(Default)]
 pub(super) struct LightMeter {
@@ -98,11 +104,19 @@ impl LightMeter {
     pub fn measure(
         &mut self,
         recorder: &mut Recorder,
-        sample: &TimeSample,
+        (world, sample): (&World, &TimeSample),
         instant: &Instant,
-    ) -> PendingLight {
+        tracer: &mut PathTracer,
+    ) -> Result<PendingLight, GpuError> {
         let probe = self.probe.fit(&recorder.gpu, Shape::flat(AZIMUTHS, ALTITUDES).stacked(1));
-        probe_sky(recorder, instant, &probe, false);
+        if let Some(paths) = world.film.paths_per_probe_texel {
+            let cells = Cells { count: UVec2::new(AZIMUTHS, ALTITUDES), side_px: 1, first_row_px: 0, is_probe: true };
+            let sums = &cells.empty_sums(&recorder.gpu, paths);
+            tracer.trace(recorder, (world, instant), cells, 0..paths, sums)?;
+            recorder.run(probe.size(), TracedSkyKernel { reference: sums, probe_out: &probe });
+        } else {
+            probe_sky(recorder, instant, &probe, false);
+        }
         let probed = recorder.read_texture(&probe);
 
         let Instant { base, atmosphere, celestial, .. } = instant;
@@ -115,7 +129,7 @@ impl LightMeter {
                 recorder.run(disc_screen.size(), kernel);
                 (light, recorder.read(lamp_parts, SCREEN_TEXELS.pow(2)))
             });
-        PendingLight { sky: probed, discs }
+        Ok(PendingLight { sky: probed, discs })
     }
 }
 

@@ -1,45 +1,108 @@
-//! The path tracer: slow ground truth over the same air, clouds and surfaces.
+//! The path tracer: ground truth over the same air, clouds and surfaces.
+
+use glam::UVec2;
 
 use super::Instant;
-use super::shaders::film;
 use super::shaders::reference::{
-    Bindings, CLOUD_EXAMPLES, PathState, SampleCloudKernel, TraceKernel, Tracing,
+    Bindings, CLOUD_EXAMPLES, FIRST_WAITING, LAST_BUSY_PASS, NEXT_PATH, PathSlot, SUMS_PER_CELL, SampleCloudKernel,
+    TakeWalksKernel, TraceKernel, Tracing, WALKS_PER_SLOT, Walk,
 };
 use crate::frame::World;
-use crate::gpu::{Buffer, GpuError, Mapped, Recorder, Shape, Texture, Unused};
-use crate::scene::Quality;
+use crate::gpu::{Buffer, Gpu, GpuError, Mapped, Recorder, Shape, Texture, Unused};
 
-/// Between two looks at whether every pixel is done.
-const PASSES_PER_ROUND: u32 = 16;
+/// How many paths are under way at once, on a GPU and on a CPU. It changes no result.
+const SLOTS: [u32; 2] = [3 << 16, 1 << 12];
+const SLOTS_PER_WALKER: u32 = 2;
+/// Between two looks at whether all paths are done.
+const PASSES_PER_ROUND: u32 = 8;
+/// Paths are numbered in 32 bits.
+const MOST_PATHS_IN_A_RUN: u32 = 1 << 31;
+/// No wave stands this high above its patch's level.
+const HIGHEST_CREST_M: f64 = 40.0;
 /// A row that is read back is a multiple of 256 bytes.
 const SHORTEST_READ_TEXELS: u32 = 64;
 
+/// What paths are traced through.
+#[derive(Clone, Copy)]
+pub(super) struct Cells {
+    pub count: UVec2,
+    /// The side of each, and the picture's row at which the first starts.
+    pub side_px: u32,
+    pub first_row_px: u32,
+    /// Whether they are the texels of the light meter's probe instead.
+    pub is_probe: bool,
+}
+
+impl Cells {
+    /// Where the light of so many paths in each is added up.
+    pub fn empty_sums(&self, gpu: &Gpu, paths_per_cell: u32) -> Bindings {
+        let path_sums = Buffer::zeroed(gpu, 2 * SUMS_PER_CELL * self.count.element_product());
+        Bindings { path_sums, paths_per_cell, ..Bindings::unused() }
+    }
+}
+
+/// Is told from time to time what share of a frame's paths has been traced.
+pub(super) type Watcher = Box<dyn Fn(f64) + Send + Sync>;
+
 #[derive(Default)]
 pub(super) struct PathTracer {
-    path_states: Buffer<PathState>,
+    /// Between runs, none has a path or a walk that is not done.
+    slots: Buffer<PathSlot>,
+    walks: Buffer<Walk>,
+    pub watcher: Option<Watcher>,
+    /// Of the present frame.
+    traced_paths: u64,
+    planned_paths: u64,
 }
 
 impl PathTracer {
-    /// At reference quality, traces all the paths of a tile, for the media pass to put on the film in place of its
-    /// own light.
+    pub fn plan(&mut self, paths: u64) {
+        (self.traced_paths, self.planned_paths) = (0, paths);
+    }
+
+    /// Adds to `sums` those of each cell's paths that have these numbers.
     pub fn trace(
         &mut self,
         recorder: &mut Recorder,
-        world: &World,
-        instant: &Instant,
-        film: &film::Bindings,
-    ) -> Result<Bindings, GpuError> {
-        if world.film.quality != Quality::Reference {
-            return Ok(Bindings::unused());
+        (world, instant): (&World, &Instant),
+        cells: Cells,
+        numbers: std::ops::Range<u32>,
+        sums: &Bindings,
+    ) -> Result<(), GpuError> {
+        let water_top_m = world.water.iter().map(|patch| patch.level_m + HIGHEST_CREST_M).fold(0.0, f64::max);
+        let (cell_count, slots) = (cells.count.element_product(), SLOTS[usize::from(recorder.gpu.is_software())]);
+        let per_run = MOST_PATHS_IN_A_RUN / cell_count;
+        for first_path in numbers.clone().step_by(per_run as usize) {
+            let path_count = per_run.min(numbers.end - first_path) * cell_count;
+            let tracing = Tracing {
+                cells: cells.count,
+                first_row_px: cells.first_row_px,
+                cell_px: cells.side_px,
+                first_path,
+                path_count,
+                slots: slots.min(path_count),
+                seed: world.seed as u32,
+                surface_top_m: instant.terrain.terrain.top_m.max(water_top_m as f32),
+            };
+            self.run(recorder, instant, (tracing, cells.is_probe), sums)?;
+            self.traced_paths += u64::from(path_count);
         }
+        Ok(())
+    }
+
+    fn run(
+        &mut self,
+        recorder: &mut Recorder,
+        instant: &Instant,
+        (tracing, is_for_probe): (Tracing, bool),
+        sums: &Bindings,
+    ) -> Result<(), GpuError> {
         let Instant { base, atmosphere, terrain, celestial, clouds, media, water, camera, .. } = instant;
-        let (width, rows) = (camera.camera.size.x, film.tile.rows);
-        let reference = Bindings {
-            is_path_traced: true,
-            tracing: Tracing { paths_per_pixel: world.film.paths_per_pixel, seed: world.seed as u32 },
-            path_states: self.path_states.fit(&recorder.gpu, width * rows),
-        };
-        until_finished(recorder, |recorder, pass_number, unfinished_out| {
+        let reference = &Bindings { has_collisions: clouds.has_cloud || media.has_scattering_media, ..sums.clone() };
+        let path_slots = &self.slots.fit(&recorder.gpu, tracing.slots);
+        let path_walks = &self.walks.fit(&recorder.gpu, WALKS_PER_SLOT * tracing.slots);
+        let path_queue = &Buffer::zeroed(&recorder.gpu, FIRST_WAITING + WALKS_PER_SLOT * tracing.slots);
+        for pass_number in 1.. {
             let kernel = TraceKernel {
                 base,
                 atmosphere,
@@ -49,33 +112,34 @@ impl PathTracer {
                 media,
                 water,
                 camera,
-                film,
-                unfinished_out,
-                reference: &reference,
+                reference,
+                tracing,
+                path_slots,
+                path_walks,
+                path_queue,
                 pass_number,
+                is_for_probe,
             };
-            recorder.run([width, rows, 1], kernel);
-        })?;
-        Ok(reference)
-    }
-}
-
-/// Runs a kernel until it leaves no path unfinished. Its pass is 0 at first, and 1 from then on.
-fn until_finished(
-    recorder: &mut Recorder,
-    run: impl Fn(&mut Recorder, u32, &Texture),
-) -> Result<(), GpuError> {
-    for pass in 0_u32.. {
-        let unfinished = &Texture::zeroed(&recorder.gpu, Shape::flat(SHORTEST_READ_TEXELS, 1).scalar());
-        run(recorder, pass.min(1), unfinished);
-        recorder.submit();
-        if (pass + 1) % PASSES_PER_ROUND == 0
-            && recorder.read_texture(unfinished).wait()?.texels()[0][0] == 0.0
-        {
-            break;
+            recorder.run([tracing.slots, 1, 1], kernel);
+            if reference.has_collisions {
+                recorder.run(
+                    [tracing.slots.div_ceil(SLOTS_PER_WALKER), 1, 1],
+                    TakeWalksKernel { base, atmosphere, clouds, media, tracing, path_walks, path_queue, pass_number },
+                );
+            }
+            recorder.submit();
+            if pass_number % PASSES_PER_ROUND == 0 {
+                let counters = recorder.read(path_queue, FIRST_WAITING).wait()?;
+                let counter = |index: u32| bytemuck::cast_slice::<u8, u32>(&counters)[index as usize];
+                if counter(LAST_BUSY_PASS) < pass_number {
+                    break;
+                }
+                let started = self.traced_paths + u64::from(counter(NEXT_PATH).min(tracing.path_count));
+                self.watcher.iter().for_each(|watch| watch(started as f64 / self.planned_paths as f64));
+            }
         }
+        Ok(())
     }
-    Ok(())
 }
 
 /// Examples of the light in an instant's one layer of cloud, as `shaders/reference/sample_cloud.wesl` lays them out.
@@ -83,7 +147,8 @@ pub(super) fn sample_cloud(recorder: &mut Recorder, instant: &Instant) -> Result
     let Instant { base, atmosphere, clouds, media, .. } = instant;
     let cloud_examples = &Buffer::zeroed(&recorder.gpu, CLOUD_EXAMPLES);
     let example_paths = &Buffer::zeroed(&recorder.gpu, CLOUD_EXAMPLES);
-    until_finished(recorder, |recorder, pass_number, unfinished_out| {
+    for pass_number in 0.. {
+        let unfinished_out = &Texture::zeroed(&recorder.gpu, Shape::flat(SHORTEST_READ_TEXELS, 1).scalar());
         let kernel = SampleCloudKernel {
             base,
             atmosphere,
@@ -96,6 +161,9 @@ pub(super) fn sample_cloud(recorder: &mut Recorder, instant: &Instant) -> Result
             is_for_rough_water: false,
         };
         recorder.run([CLOUD_EXAMPLES, 1, 1], kernel);
-    })?;
+        if recorder.read_texture(unfinished_out).wait()?.texels()[0][0] == 0.0 && pass_number > 0 {
+            break;
+        }
+    }
     recorder.read(cloud_examples, CLOUD_EXAMPLES).wait()
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-const SHADERS: &str = "base atmosphere terrain sky celestial clouds media water camera film surface reference expose probe display test";
+const SHADERS: &str = "base atmosphere terrain sky celestial clouds media water camera film surface reference correction expose probe display test";
 const MODULES: &str = "constants random table astro light scene frame gpu render output batch compare cli";
 const SCENE: &str = "values inputs keys timeline";
 

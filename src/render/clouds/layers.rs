@@ -142,6 +142,7 @@ impl Cloudscape {
             place_m: (-sample.view.position_m).with_z(world.land.place_m).as_vec3(),
             to_sun: sample.lighting.sun.apparent.as_vec3(),
             top_m: layers.iter().map(|layer| layer.base_m + layer.thickness_m).fold(0.0, f32::max),
+            base_m: layers.iter().map(|layer| layer.base_m).fold(f32::MAX, f32::min),
             placed_base_m: placed.iter().map(|layer| layer.base_m).reduce(f32::min).unwrap_or_default(),
             lit_height_m,
             near_m: NEAR_M.hypot(0.5 * sample.view.position_m.z) as f32,

@@ -16,7 +16,7 @@ const CUBE_FACES_PX: std::ops::RangeInclusive<f64> = 4.0..=4096.0;
 
 choice!(
     /// How much work goes into a frame.
-    pub Quality { Draft = "draft", Standard = "standard", Reference = "reference" }
+    pub Quality { Draft = "draft", Standard = "standard", Final = "final", Reference = "reference" }
 );
 choice!(
     /// An extra EXR channel.
@@ -70,8 +70,8 @@ pub struct Output {
     pub size: UVec2,
     /// How much work goes into a frame.
     pub quality: Quality,
-    /// Paths per pixel, at reference quality.
-    pub samples: u32,
+    /// Paths per pixel, if the scene says.
+    pub samples: Option<u32>,
     /// Extra EXR channels.
     pub layers: Vec<Layer>,
     /// Drawn over PNGs.
@@ -84,6 +84,19 @@ pub struct Output {
     pub color_space: ColorSpace,
     /// In each of a PNG's samples: 1 or 2.
     pub png_bytes: u32,
+}
+
+impl Output {
+    /// `final` corrects only what is smooth, so its paths grow only as the picture's side does.
+    pub fn paths_per_pixel(&self) -> f64 {
+        const REFERENCE_PATHS: f64 = 256.0;
+        const FINAL_PATHS_PER_SIDE: f64 = 20_000.0;
+        let usual = match self.quality {
+            Quality::Final => (FINAL_PATHS_PER_SIDE / self.size.as_dvec2().element_product().sqrt()).clamp(2.0, 128.0),
+            _ => REFERENCE_PATHS,
+        };
+        self.samples.map_or(usual, f64::from)
+    }
 }
 
 #[derive(Clone, Copy, Deserialize, JsonSchema)]
@@ -105,9 +118,10 @@ pub struct Written {
     /// By default 16:9; 2:1 for equirect, and square for fisheye. A cubemap is six times as high as it is
     /// wide.
     height: Option<u64>,
-    /// By default standard. Draft lights and marches clouds more coarsely. Reference is path traced.
+    /// By default standard. Draft lights and marches clouds more coarsely. Final has the path tracer's light
+    /// without its grain. Reference is path traced, and not filtered.
     quality: Option<Quality>,
-    /// Paths per pixel at reference quality; by default 256.
+    /// Paths per pixel: by default 256 at reference quality, and at final quality from 2 to 128, fewer in a larger picture.
     samples: Option<u64>,
     /// Extra EXR channels: the opacity of cloud; the coverage of sky, water and ground; and Z, in metres
     /// along the ray and 0 for sky. They are named `cloud.Y` and so on, and `depth.Z`.
@@ -174,12 +188,9 @@ impl Written {
                 Some(_) => return Err(section.problem("png_bits", "it must be 8 or 16")),
             },
             quality: self.quality.unwrap_or(Quality::Standard),
-            samples: section.number(
-                "samples",
-                self.samples.map(|count| count as f64),
-                256.0,
-                1.0..=65_536.0,
-            )? as u32,
+            samples: section
+                .optional("samples", self.samples.map(|count| count as f64), 1.0..=65_536.0)?
+                .map(|count| count as u32),
             layers: layers.into_iter().collect(),
             overlays: self.overlays.clone(),
             exr_precision: self.exr_precision.unwrap_or(ExrPrecision::Float),

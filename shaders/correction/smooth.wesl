@@ -1,0 +1,62 @@
+// Smooths the cells' residuals at three widths. A narrower mean counts for as much as it stands out of its own noise.
+
+import package::base::math::{PI, square};
+import package::base::spectrum::LUMINANCE;
+import package::correction::cells::{cell_grid, cell_within, likeness};
+
+var residuals: texture_2d_array<f32>;
+var corrections_out: texture_storage_2d_array<rgba32float, write>;
+
+// In cells: how far it looks, and the deviations of the three Gaussians.
+const SMOOTHING_REACH = 12;
+const SMOOTHING_CELLS = vec3f(1.3, 2.7, 5.5);
+// How much the true gain differs, as a rule, between one width and the next.
+const USUAL_DETAIL = 0.025;
+
+// From the wider mean toward the narrower, by Wiener's rule. Detail far above the noise is taken as it is.
+fn sharpened(wider: f32, narrower: f32, variance: f32) -> f32 {
+    let detail = square(USUAL_DETAIL * wider) + 0.5 * max(square(narrower - wider) - 3.0 * variance, 0.0);
+    return mix(wider, narrower, detail / (detail + variance + 1e-20));
+}
+
+@compute @workgroup_size(8, 8)
+fn main(@builtin(global_invocation_id) id: vec3u) {
+    if any(id.xy >= cell_grid.cells) {
+        return;
+    }
+    let own = textureLoad(residuals, id.xy, 1, 0);
+    // Toward its poles, a panorama's cells narrow.
+    var stride = 1.0;
+    if cell_grid.wraps == 1u {
+        let widest = max(cell_grid.extent.x / f32(2 * SMOOTHING_REACH + 1), 1.0);
+        stride = min(1.0 / max(sin(PI * (f32(id.y) + 0.5) / cell_grid.extent.y), 1e-3), widest);
+    }
+    var totals = vec3f(1e-30);
+    var squares = vec3f(0.0);
+    var sums = vec3f(0.0);
+    // These two are over the widest, or nearly.
+    var colour = vec3f(0.0, 0.0, 1e-30);
+    var noise = 0.0;
+    for (var row = -SMOOTHING_REACH; row <= SMOOTHING_REACH; row++) {
+        for (var column = -SMOOTHING_REACH; column <= SMOOTHING_REACH; column++) {
+            let wanted = vec2i(id.xy) + vec2i(i32(round(f32(column) * stride)), row);
+            let cell = cell_within(wanted);
+            let is_there = cell.y == wanted.y && (cell.x == wanted.x || cell_grid.wraps == 1u);
+            let theirs = textureLoad(residuals, cell, 1, 0);
+            let residual = textureLoad(residuals, cell, 0, 0);
+            let nearness = exp(-0.5 * f32(row * row + column * column) / (SMOOTHING_CELLS * SMOOTHING_CELLS));
+            let weights = nearness * (likeness(own.xyz, theirs.xyz) * theirs.w * f32(is_there));
+            totals += weights;
+            squares += weights * weights;
+            sums += weights * residual.z;
+            colour += residual.xyz * (weights.y + 0.1 * weights.z);
+            noise += weights.z * square(residual.a);
+        }
+    }
+    let gains = sums / totals;
+    let variances = (noise / totals.z) * squares / max(totals * totals, vec3f(1e-30));
+    let gain = sharpened(sharpened(gains.z, gains.y, variances.y), gains.x, variances.x);
+    let tint = colour.xy / colour.z;
+    textureStore(corrections_out, id.xy, 0, vec4f(tint.x, -dot(tint, LUMINANCE.rb) / LUMINANCE.g, tint.y, gain));
+    textureStore(corrections_out, id.xy, 1, own);
+}
