@@ -7,7 +7,7 @@ import package::base::constants::MOST_LAYERS;
 import package::base::spectrum::{Spectrum, decay, grey, luminance_of, times};
 import package::base::world::{key_light, world};
 import package::clouds::extent::HAS_BOUNDED_LAYERS;
-import package::clouds::layer::{CLOUD_LAYERS, CloudLayer, HAS_PLACED_CLOUDS, cloud_layer, cloudscape};
+import package::clouds::layer::{CLOUD_LAYERS, HAS_PLACED_CLOUDS, cloud_layer, cloudscape, share_of_height};
 import package::clouds::shadow_map::{PLACED_UNDERSIDE_MAP, UNDERSIDE_MAP, shadow_map_at};
 
 const GAPS = MOST_LAYERS + 1u;
@@ -92,10 +92,6 @@ fn lowest_gap_at(point_m: vec2f, height_m: f32, blur_m: f32, presence: f32) -> G
         gap = under_placed_clouds(gap, point_m, height_m, blur_m);
     }
     return gap;
-}
-
-fn share_of_height(layer: CloudLayer, height_m: f32) -> f32 {
-    return saturate((height_m - layer.base_m) / layer.thickness_m);
 }
 
 // The light at a height, which may be in a layer or above it.

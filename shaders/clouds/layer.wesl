@@ -106,6 +106,7 @@ struct Cloudscape {
     // The first CLOUD_LAYERS lie around the planet. The placed clouds follow, from the smallest up, as far as `count`.
     layers: array<CloudLayer, MOST_LAYERS + MOST_PLACED_CLOUDS>,
     count: u32,
+    has_ice: u32,
     // The ground at the scene's origin: east and north of the camera, and its height.
     place_m: vec3f,
     // Of the highest cloud, of the lowest, and of the lowest that is placed.
@@ -181,6 +182,10 @@ fn layer_place(layer: CloudLayer, point_m: vec3f, height_m: f32) -> vec3f {
     return vec3f(
         along_axis(point_m.xy, layer.axis) * maps_per_m + offset, (height_m - layer.base_m) / layer.thickness_m,
     );
+}
+
+fn share_of_height(layer: CloudLayer, height_m: f32) -> f32 {
+    return saturate((height_m - layer.base_m) / layer.thickness_m);
 }
 
 fn place_on_ray(layer: CloudLayer, ray: Ray, t_m: f32) -> vec3f {

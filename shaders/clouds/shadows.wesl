@@ -5,10 +5,9 @@ import package::base::ray::NO_HIT_M;
 import package::base::world::{key_light, true_up};
 import package::clouds::column::diffuse_shares;
 import package::clouds::depth::{depth_along, ray_to_light};
-import package::clouds::gaps::share_of_height;
 import package::clouds::layer::{
     CLOUD_LAYERS, CloudLayer, HAS_PLACED_CLOUDS, NO_LAYER, cloud_beam, cloud_layer, cloudscape, layer_stretch_m,
-    next_cloud,
+    next_cloud, share_of_height,
 };
 import package::clouds::shadow_map::{PLACED_SHADOW_MAP, shadow_map_at};
 

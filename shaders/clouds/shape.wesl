@@ -66,6 +66,17 @@ fn weather_at(layer: CloudLayer, index: u32, place: vec2f) -> vec4f {
     return textureSampleLevel(cloud_weather, tiled, place, index, 0.0);
 }
 
+fn frozen_share(layer: CloudLayer, height: f32) -> f32 {
+    const FREEZING = vec2f(0.58, 0.8);
+    return select(0.0, min(layer.anvil, 1.0) * smoothstep(FREEZING.x, FREEZING.y, height), HAS_ANVILS);
+}
+
+// Rising air condenses more water the higher it gets above its own base.
+fn condensed_share(layer: CloudLayer, risen: f32, frozen: f32) -> f32 {
+    const PER_THICKNESS = 3.5;
+    return (1.0 - layer.thinning * exp(-PER_THICKNESS * max(risen, 0.0))) * (1.0 - ANVIL_THINNING * frozen);
+}
+
 // How far the air over a place stands above the threshold, before its height is counted.
 struct Updraught {
     excess: f32,
@@ -78,17 +89,15 @@ struct Updraught {
 }
 
 fn updraught_at(layer: CloudLayer, height: f32, weather: vec4f, bent: vec2f, large: vec4f) -> Updraught {
-    // Under the tropopause a tower flares out, and turns to ice, which does not boil. These are shares of its height.
+    // Under the tropopause a tower flares out, between these shares of its height. Its ice does not boil.
     const FLARING = vec2f(0.294, 0.882);
-    const FREEZING = vec2f(0.58, 0.8);
     const FROZEN_CALM = 0.85;
     const WAVE_WANDER_TURNS = 0.12;
     var moisture = weather.x;
-    var frozen = 0.0;
+    let frozen = frozen_share(layer, height);
     if HAS_ANVILS && layer.anvil > 0.0 {
         let flare = saturate((height - FLARING.x) / (FLARING.y - FLARING.x));
         moisture = mix(moisture, weather.w, flare * flare * flare);
-        frozen = min(layer.anvil, 1.0) * smoothstep(FREEZING.x, FREEZING.y, height);
     }
     if HAS_CLOUD_WAVES {
         let phase = fract(bent.x * layer.waves.y + WAVE_WANDER_TURNS * large.z);
@@ -109,8 +118,6 @@ fn cloud_body(layer: CloudLayer, index: u32, place: vec3f) -> CloudBody {
     const ADRIFT_DILUTION = 0.85;
     // In strengths of the second scale, the excess over which dry air is mixed in.
     const DILUTED_BETWEEN = vec2f(-2.4, 0.8);
-    // Per thickness, how fast the water nears that of the top.
-    const CONDENSING = 3.5;
     const FROZEN_SMOOTHING = 0.3;
     if HAS_CLOUD_GRID && layer.shape == GRID {
         return grid_body(layer, place);
@@ -144,9 +151,7 @@ fn cloud_body(layer: CloudLayer, index: u32, place: vec3f) -> CloudBody {
     let undiluted = smoothstep(DILUTED_BETWEEN.x, DILUTED_BETWEEN.y, within / layer.billows.y + 0.25 * (1.0 - torn))
         * (1.0 - ADRIFT_DILUTION * adrift) * saturate(0.85 + 0.15 * weather.z)
         * saturate(2.0 * place.z * layer.thickness_m / layer.base_depth_m);
-    // Rising air condenses more water the higher it gets.
-    let water = (1.0 - layer.thinning * exp(-CONDENSING * max(place.z - lifted, 0.0)))
-        * (1.0 - ANVIL_THINNING * draught.frozen) * mix(1.0, undiluted, layer.variation);
+    let water = condensed_share(layer, place.z - lifted, draught.frozen) * mix(1.0, undiluted, layer.variation);
     return CloudBody(within, torn, water, 1.0 - FROZEN_SMOOTHING * draught.frozen, bent, large.zw);
 }
 

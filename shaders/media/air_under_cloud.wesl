@@ -9,9 +9,9 @@ import package::base::ray::{crossings_m, height_at, point_at};
 import package::base::spectrum::{LUMINANCE, Spectrum, decay, grey, mean_decay, times, to_rgb};
 import package::base::world::{HAS_FOG, HAS_TOWN, key_light, true_up, world};
 import package::clouds::gaps::{
-    gap_at, key_lux_on_clouds, lowest_gap_at, presence_at, share_of_height, skylight_on_clouds_lux, town_returned_lux,
+    gap_at, key_lux_on_clouds, lowest_gap_at, presence_at, skylight_on_clouds_lux, town_returned_lux,
 };
-import package::clouds::layer::{CLOUD_LAYERS, NO_LAYER, cloud_layer, cloudscape};
+import package::clouds::layer::{CLOUD_LAYERS, NO_LAYER, cloud_layer, cloudscape, share_of_height};
 import package::clouds::shadows::cloud_shadow;
 import package::sky::table::{Inscatter, Sight, columns_depth, columns_to, inscatter_to};
 import package::terrain::grid::HAS_TERRAIN;

@@ -3,21 +3,40 @@
 import package::atmosphere::air::{air, sample_particle_phases, scaled_particle_phases};
 import package::base::medium::{MediumBound, MediumPoint};
 import package::base::phase::sample_henyey_greenstein;
-import package::base::ray::Ray;
+import package::base::ray::{Ray, height_at, lowest_point_m};
 import package::base::sampler::random;
 import package::base::spectrum::{Spectrum, grey};
-import package::clouds::layer::{CloudLayer, cloud_layer, layer_stretch_m, place_on_ray};
+import package::clouds::layer::{
+    CloudLayer, cloud_layer, layer_asymmetry, layer_stretch_m, place_on_ray, share_of_height,
+};
 import package::clouds::phase::{ICE_ASYMMETRIES, ICE_LOBE_SHARES, ice_lobes};
-import package::clouds::shape::{clear_distance_m, cloud_body, density_share, detailed_excess, layer_on_ray};
+import package::clouds::shape::{
+    clear_distance_m, cloud_body, condensed_share, density_share, detailed_excess, frozen_share, layer_on_ray,
+};
 
 fn cloud_peak_share(layer: CloudLayer) -> f32 {
     return mix(air.droplet_peak_share, ICE_LOBE_SHARES.x, layer.ice);
 }
 
+// The mean cosine of what is left without the peak.
+fn cloud_asymmetry(layer: CloudLayer) -> f32 {
+    return (layer_asymmetry(layer) - cloud_peak_share(layer)) / (1.0 - cloud_peak_share(layer));
+}
+
+// Clouds are thin near their bases, so a layer is bounded a few heights at a time.
 fn cloud_bound(index: u32, ray: Ray, from_m: f32, to_m: f32) -> MediumBound {
+    const HEIGHTS_AT_A_TIME = 0.15;
+    const LEAST_SINE = 0.01;
     let layer = cloud_layer(index);
-    let span_m = layer_stretch_m(layer, ray, from_m, to_m);
-    return MediumBound(span_m.x, span_m.y, layer.extinction_per_m * (1.0 - cloud_peak_share(layer)), layer.step_m);
+    var span_m = layer_stretch_m(layer, ray, from_m, to_m);
+    let sine = abs(ray.rise + span_m.x / ray.planet_radius_m) + LEAST_SINE;
+    span_m.y = min(span_m.y, 1.00001 * span_m.x + HEIGHTS_AT_A_TIME * layer.thickness_m / sine);
+    let highest = share_of_height(layer, max(height_at(ray, span_m.x), height_at(ray, span_m.y)));
+    let lowest = share_of_height(layer, height_at(ray, clamp(lowest_point_m(ray), span_m.x, max(span_m.y, span_m.x))));
+    let most = condensed_share(layer, highest, frozen_share(layer, lowest));
+    return MediumBound(
+        span_m.x, span_m.y, layer.extinction_per_m * most * (1.0 - cloud_peak_share(layer)), layer.step_m,
+    );
 }
 
 fn cloud_at(index: u32, ray: Ray, t_m: f32) -> MediumPoint {

@@ -31,6 +31,8 @@ struct PathSlot {
     // Of the light that its walk gathers, the number and one over the chance.
     light: u32,
     light_weight: f32,
+    // The luminance of its first bounce's connections. Later ones are judged against it.
+    first_cd_m2: f32,
     number: u32,
     rng_state: u32,
 }

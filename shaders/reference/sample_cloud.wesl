@@ -53,7 +53,7 @@ fn sample_direction(least_sine: f32, power: f32) -> vec3f {
 }
 
 fn first_collision(ray: Ray, end_m: f32) -> Search {
-    var walk = walk_of(search_along(ray, end_m, NO_MEDIUM), ONLY_SHADING, ray.direction);
+    var walk = walk_of(search_along(ray, end_m, NO_MEDIUM, 1.0), ONLY_SHADING, ray.direction);
     while walk.stage != WALK_DONE {
         step_walk(&walk, EMPTY_WORLD);
     }

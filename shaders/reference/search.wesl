@@ -3,7 +3,9 @@
 
 import package::base::ray::{NO_HIT_M, Ray, crossings_m};
 import package::base::sampler::{random, sample_optical_depth};
-import package::media::list::{media_count, medium_at, medium_bound, medium_peak_share, next_scattering_medium};
+import package::media::list::{
+    is_cloud, media_count, medium_at, medium_bound, medium_peak_share, next_scattering_medium,
+};
 
 // Whether the scene has any medium that a ray can collide with.
 override HAS_COLLISIONS: bool;
@@ -25,6 +27,8 @@ struct Search {
     nearest: u32,
     // A scattering in the forward peak counts as none. If this is not 0, it is where the first such is.
     peak_m: f32,
+    // The share of the clouds' extinction that it meets. See `thinning_after`.
+    thinning: f32,
 }
 
 fn floor_distance_m(ray: Ray) -> f32 {
@@ -33,8 +37,8 @@ fn floor_distance_m(ray: Ray) -> f32 {
 }
 
 // It is quickest to start with the medium that the ray starts in. Any will do, or NO_MEDIUM.
-fn search_along(ray: Ray, end_m: f32, first: u32) -> Search {
-    return Search(ray, first, 0.0, 0.0, 0.0, first, 0u, end_m, NO_MEDIUM, 0.0);
+fn search_along(ray: Ray, end_m: f32, first: u32, thinning: f32) -> Search {
+    return Search(ray, first, 0.0, 0.0, 0.0, first, 0u, end_m, NO_MEDIUM, 0.0, thinning);
 }
 
 fn is_in_bound(search: Search) -> bool {
@@ -50,13 +54,14 @@ fn take_next_medium(search: ptr<function, Search>) -> bool {
     }
     (*search).medium = medium;
     (*search).next = medium + 1u;
+    (*search).t_m = 0.0;
     (*search).bound_end_m = 0.0;
     return medium < media_count();
 }
 
 // The medium in hand is put down if the ray does not meet it again.
 fn take_next_bound(search: ptr<function, Search>) {
-    let bound = medium_bound((*search).medium, (*search).ray, (*search).bound_end_m, (*search).nearest_m);
+    let bound = medium_bound((*search).medium, (*search).ray, (*search).t_m, (*search).nearest_m);
     (*search).t_m = bound.start_m;
     (*search).bound_end_m = bound.end_m;
     (*search).majorant_per_m = bound.majorant_per_m;
@@ -68,8 +73,9 @@ fn take_step(search: ptr<function, Search>) {
     let medium = (*search).medium;
     let unpeaked = select(1.0, 1.0 - medium_peak_share(medium), (*search).peak_m > 0.0);
     let majorant_per_m = max((*search).majorant_per_m / unpeaked, 1e-20);
-    let t_m = (*search).t_m + sample_optical_depth() / majorant_per_m;
-    (*search).t_m = t_m;
+    let thinning = select(1.0, (*search).thinning, is_cloud(medium));
+    let t_m = (*search).t_m + sample_optical_depth() / (majorant_per_m * thinning);
+    (*search).t_m = min(t_m, (*search).bound_end_m);
     if t_m < (*search).bound_end_m {
         let point = medium_at(medium, (*search).ray, t_m);
         let level_per_m = random() * majorant_per_m;

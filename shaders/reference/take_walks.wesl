@@ -9,11 +9,11 @@ import package::reference::paths::{FIRST_WAITING, TAKEN_WALKS, WAITING_WALKS, pa
 import package::reference::walk::{WALK_DONE, Walk, Walkway, step_walk};
 
 // Between two looks for another walk.
-const STEPS_PER_STINT = 10u;
+const STEPS_PER_STINT = 6u;
 // A walk that takes longer waits for the next pass. So does one that no thread has time for: all the loops of a pass
 // must stay within what every driver allows, and each placed cloud adds to them.
-const STINTS_PER_WALK = 24u;
-const STINTS_PER_THREAD = 400u;
+const STINTS_PER_WALK = 40u;
+const STINTS_PER_THREAD = 600u;
 const CLOUDS_PER_HALVING = 6u;
 
 // Longer hops are left to whole bounces, which find the air's light with less noise.

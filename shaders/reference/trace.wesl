@@ -1,5 +1,6 @@
 // Takes each slot whose walks are done one bounce further, and gives it its next walks.
 
+import package::atmosphere::air::{air, particle_phases};
 import package::base::random::{even_pair, hash_cell, scramble};
 import package::base::ray::{NO_HIT_M, Ray};
 import package::base::sampler::{EVEN_DRAWS, even_draws, even_path, even_seed, random, rng_state};
@@ -9,6 +10,7 @@ import package::base::world::{LIGHT_COUNT, camera_viewpoint, world};
 import package::camera::probe_rays::probe_ray;
 import package::camera::rays::{camera, differential_at, image_coverage, ray_along};
 import package::clouds::layer::cloudscape;
+import package::media::list::HAS_SCATTERING_MEDIA;
 import package::reference::bounce::bounce;
 import package::reference::paths::{
     LAST_BUSY_PASS, NEXT_PATH, PathSlot, TAKEN_WALKS, WAITING_WALKS, WALKS_PER_SLOT, path_queue, path_walks, queue_walk,
@@ -16,6 +18,7 @@ import package::reference::paths::{
 };
 import package::reference::reservoir::mean_of;
 import package::reference::search::{HAS_COLLISIONS, NO_MEDIUM, floor_distance_m, search_along};
+import package::reference::similarity::thinning_after;
 import package::reference::sums::add_to_sums;
 import package::reference::vertex::{Connection, PathVertex, past_terrain, ray_onward, unclouded_lux};
 import package::reference::walk::{FLYING, ONLY_SHADING, WALK_DONE, Walk, walk_of};
@@ -26,7 +29,8 @@ var<storage, read_write> path_slots: array<PathSlot>;
 override IS_FOR_PROBE: bool;
 
 const MOST_BOUNCES = 4000u;
-// A path lighter than this plays Russian roulette, and so does a connection with less than this share of its bounce's.
+// A path lighter than this plays Russian roulette, and so does a connection with less than this share of the first
+// bounce's.
 const LIGHTEST_PATH = 0.1;
 const LIGHTEST_CONNECTION = 0.25;
 
@@ -47,23 +51,38 @@ fn settle_slot(slot: PathSlot, first_walk: u32) {
 }
 
 // Returns what it adds if its shadow is clear.
-fn connect(index: u32, connection: Connection, ray: Ray, medium: u32, both: f32) -> vec3f {
-    let toward = ray_onward(ray, connection.t_m, world.lights[connection.light].direction);
+fn connect(index: u32, connection: Connection, flown: Walk, medium: u32, first_cd_m2: f32) -> vec3f {
+    let toward = ray_onward(flown.search.ray, connection.t_m, world.lights[connection.light].direction);
     var radiance = connection.radiance * past_terrain(connection.light, toward.origin_m, toward.height_m);
     if HAS_COLLISIONS {
-        let survival = min(dot(abs(radiance), LUMINANCE) / max(LIGHTEST_CONNECTION * both, 1e-37), 1.0);
+        let survival = min(dot(abs(radiance), LUMINANCE) / max(LIGHTEST_CONNECTION * first_cd_m2, 1e-37), 1.0);
         let survives = random() < survival;
         radiance = select(vec3f(0.0), radiance / survival, survives);
         if survives {
-            path_walks[index] = walk_of(search_along(toward, NO_HIT_M, medium), ONLY_SHADING, toward.direction);
+            path_walks[index] =
+                walk_of(
+                    search_along(toward, NO_HIT_M, medium, thinning_after(flown.scatterings + 1u)),
+                    ONLY_SHADING,
+                    toward.direction,
+                );
             queue_walk(index);
         }
     }
     return radiance;
 }
 
+// The forward peak of droplets ends a few degrees from a light, so most rays need not look for it.
+fn may_see_peak(ray: Ray) -> bool {
+    var may_see = HAS_SCATTERING_MEDIA || cloudscape.has_ice == 1u;
+    for (var light = 0u; light < LIGHT_COUNT; light++) {
+        may_see = may_see
+            || particle_phases(distance(ray.direction, world.lights[light].direction)).y > air.droplet_peak_floor;
+    }
+    return may_see;
+}
+
 // A walk gathers one light, picked mostly by how brightly each shines on the clouds' tops.
-fn launch(slot: ptr<function, PathSlot>, index: u32, ray: Ray, medium: u32) {
+fn launch(slot: ptr<function, PathSlot>, index: u32, ray: Ray, medium: u32, scatterings: u32) {
     const LEAST_CHANCE = 0.1;
     (*slot).light = 0u;
     (*slot).light_weight = 1.0;
@@ -76,10 +95,12 @@ fn launch(slot: ptr<function, PathSlot>, index: u32, ray: Ray, medium: u32) {
         (*slot).light = u32(random() < second);
         (*slot).light_weight = 1.0 / select(1.0 - second, second, (*slot).light == 1u);
     }
-    var search = search_along(ray, floor_distance_m(ray), medium);
-    search.peak_m = select(0.0, NO_HIT_M, (*slot).bounces == 1u);
     if HAS_COLLISIONS {
-        path_walks[index] = walk_of(search, FLYING, world.lights[(*slot).light].direction);
+        var search = search_along(ray, floor_distance_m(ray), medium, thinning_after(scatterings));
+        search.peak_m = select(0.0, NO_HIT_M, scatterings == 0u && may_see_peak(ray));
+        var walk = walk_of(search, FLYING, world.lights[(*slot).light].direction);
+        walk.scatterings = scatterings;
+        path_walks[index] = walk;
         queue_walk(index);
     } else {
         path_walks[index].search.ray = ray;
@@ -146,6 +167,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     var is_busy = slot.bounces > 0u || atomicLoad(&path_queue[NEXT_PATH]) < tracing.path_count;
     var ray: Ray;
     var medium = NO_MEDIUM;
+    var scatterings = 0u;
     if slot.bounces > 0u {
         var walk: Walk;
         if HAS_COLLISIONS {
@@ -153,7 +175,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         } else {
             walk.search.ray = path_walks[first_walk].search.ray;
         }
-        var vertex = PathVertex(walk.search.ray, slot.throughput, slot.bounces == 1u, vec3f(0.0));
+        var vertex = PathVertex(walk.search.ray, slot.throughput, slot.bounces + walk.scatterings == 1u, vec3f(0.0));
         if HAS_COLLISIONS && walk.per_lux > 0.0 {
             let lux = unclouded_lux(world.lights[slot.light], walk.lit_m, walk.lit_height_m);
             vertex.radiance = to_rgb(times(slot.throughput, lux))
@@ -165,23 +187,27 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         even_draws = select(0u, EVEN_DRAWS, vertex.is_from_camera);
         let made = bounce(&vertex, walk.search, walk.walked_share);
         even_draws = 0u;
-        let both = dot(abs(made.in_air.radiance) + abs(made.at_end.radiance), LUMINANCE);
+        if slot.bounces == 1u {
+            slot.first_cd_m2 = dot(abs(made.in_air.radiance) + abs(made.at_end.radiance), LUMINANCE);
+        }
         slot.found = vertex.radiance;
-        slot.if_air_is_lit = connect(first_walk + 1u, made.in_air, walk.search.ray, NO_MEDIUM, both);
-        slot.if_end_is_lit = connect(first_walk + 2u, made.at_end, walk.search.ray, made.medium, both);
+        slot.if_air_is_lit = connect(first_walk + 1u, made.in_air, walk, NO_MEDIUM, slot.first_cd_m2);
+        slot.if_end_is_lit = connect(first_walk + 2u, made.at_end, walk, made.medium, slot.first_cd_m2);
 
         let survival = min(mean_of(vertex.throughput) / LIGHTEST_PATH, 1.0);
         slot.throughput = vertex.throughput * (1.0 / max(survival, 1e-20));
         slot.bounces = select(0u, slot.bounces + 1u, random() < survival && slot.bounces < MOST_BOUNCES);
         ray = vertex.ray;
         medium = made.medium;
+        scatterings = walk.scatterings + 1u;
     }
     if slot.bounces == 0u {
         ray = start_path(&slot);
         medium = NO_MEDIUM;
+        scatterings = 0u;
     }
     if slot.bounces > 0u {
-        launch(&slot, first_walk, ray, medium);
+        launch(&slot, first_walk, ray, medium, scatterings);
         is_busy = true;
     }
     slot.rng_state = rng_state;

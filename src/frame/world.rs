@@ -72,8 +72,8 @@ pub struct Land {
 #[derive(Clone, Copy, Debug)]
 pub struct FilmStock {
     pub quality: Quality,
-    /// Whole at reference quality.
-    pub paths_per_pixel: f64,
+    /// If the scene says.
+    pub paths_per_pixel: Option<u32>,
     /// For the light meter, if its light is traced.
     pub paths_per_probe_texel: Option<u32>,
     pub color_space: ColorSpace,
@@ -145,7 +145,7 @@ impl World {
             is_calm: scene.is_calm,
             film: FilmStock {
                 quality: output.quality,
-                paths_per_pixel: output.paths_per_pixel(),
+                paths_per_pixel: output.samples,
                 paths_per_probe_texel: (output.quality >= Quality::Final)
                     .then(|| output.samples.map_or(PROBE_PATHS, |samples| samples.min(PROBE_PATHS))),
                 color_space: output.color_space,

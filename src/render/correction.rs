@@ -5,50 +5,60 @@ use glam::UVec2;
 use super::reference::Cells;
 use super::shaders::correction::{Bindings, CellGrid, CompareKernel, GatherKernel, SmoothKernel};
 use super::shaders::{camera, film, reference};
-use crate::frame::View;
-use crate::gpu::{Gpu, Recorder, Shape, Texture, Unused};
+use crate::frame::Frame;
+use crate::gpu::{Buffer, Gpu, GpuError, Recorder, Shape, Texture, Unused};
 
-/// A cell is the smallest square of pixels that has about so many paths.
-const PATHS_PER_CELL: f64 = 200.0;
-/// Tiles start on multiples of the largest.
-const CELL_SIDES_PX: std::ops::RangeInclusive<u32> = 2..=32;
+/// The most pixels that a picture may have for each side of a cell. Tiles start on multiples of all of them.
+const CELL_SIDES_PX: [(u32, u32); 4] = [(1 << 16, 2), (1 << 21, 4), (1 << 26, 8), (u32::MAX, 16)];
+/// Each cell gets the fewest paths. Their noise says how many it takes to bring its mean down to what is wanted.
+const PATHS_PER_CELL: [u32; 2] = [32, 320];
+const WANTED_NOISE: f64 = 0.08;
 /// A pixel blends the four by four cells around it.
 const TAPS: u32 = 16;
 
-/// The cells of one picture, while its light at `standard` is gathered.
+/// The cells of one picture, with their light at `standard`.
 pub(super) struct Survey {
     pub cells: Cells,
-    pub paths_per_cell: u32,
+    /// The fewest paths in a cell, and the most.
+    pub paths: [u32; 2],
     /// They change nothing yet, and so need the same kernel as those that do.
     pub neutral: Bindings,
+    /// Each time sample has an even number of paths, so their count is a multiple of this.
+    path_step: u32,
     standard_cells: Texture,
+    residuals: Texture,
+    noises: Buffer<f32>,
 }
 
-/// The cells of a picture, and the paths in each. Each time sample has an even number of them.
-pub(super) fn plan(size: UVec2, paths_per_pixel: f64, samples: usize) -> (Cells, u32) {
-    let side_px = ((PATHS_PER_CELL / paths_per_pixel).sqrt().ceil() as u32).next_power_of_two();
-    let side_px = side_px.clamp(*CELL_SIDES_PX.start(), *CELL_SIDES_PX.end());
-    let cells = Cells { count: (size + side_px - 1) / side_px, side_px, first_row_px: 0, is_probe: false };
-    (cells, ((paths_per_pixel * f64::from(side_px * side_px)) as u32).next_multiple_of(2 * samples as u32))
+fn cell_texture(gpu: &Gpu, cells: Cells) -> Texture {
+    Texture::zeroed(gpu, Shape::flat(cells.count.x, cells.count.y).stacked(2))
 }
 
 impl Survey {
-    /// `is_apart` says that the view is not the one to be corrected, but a level panorama from the same place.
-    pub fn new(gpu: &Gpu, view: &View, (cells, paths_per_cell): (Cells, u32), is_apart: bool) -> Self {
+    /// `is_apart` says that the frame is not the one to be corrected, but a level panorama from the same place.
+    pub fn new(gpu: &Gpu, frame: &Frame, is_apart: bool) -> Self {
+        let (view, path_step) = (&frame.samples[0].view, 2 * frame.samples.len() as u32);
+        let (_, side_px) = CELL_SIDES_PX[CELL_SIDES_PX.partition_point(|&(most, _)| most < view.size.element_product())];
+        let count: UVec2 = (view.size + side_px - 1) / side_px;
+        let cells = Cells { count, side_px, first_row_px: 0, is_probe: false };
+        let paths = frame.world.film.paths_per_pixel.map_or(PATHS_PER_CELL, |paths| [paths * side_px * side_px; 2]);
         let cell_grid = CellGrid {
-            cells: cells.count,
-            extent: view.size.as_vec2() / cells.side_px as f32,
-            cell_px: cells.side_px,
+            cells: count,
+            extent: view.size.as_vec2() / side_px as f32,
+            cell_px: side_px,
             wraps: view.wraps().into(),
             is_apart: is_apart.into(),
             taps: 0,
         };
-        let neutral = Bindings { cell_grid, is_corrected: true, corrections: Texture::unused() };
-        Self { cells, paths_per_cell, neutral, standard_cells: Self::texture(gpu, cells) }
-    }
-
-    fn texture(gpu: &Gpu, cells: Cells) -> Texture {
-        Texture::zeroed(gpu, Shape::flat(cells.count.x, cells.count.y).stacked(2))
+        Self {
+            cells,
+            paths: paths.map(|paths| paths.next_multiple_of(path_step)),
+            neutral: Bindings { cell_grid, is_corrected: true, corrections: Texture::unused() },
+            path_step,
+            standard_cells: cell_texture(gpu, cells),
+            residuals: cell_texture(gpu, cells),
+            noises: Buffer::zeroed(gpu, count.element_product()),
+        }
     }
 
     pub fn gather(&self, recorder: &mut Recorder, camera: &camera::Bindings, film: &film::Bindings) {
@@ -58,14 +68,34 @@ impl Survey {
         );
     }
 
+    fn compare(&self, recorder: &mut Recorder, sums: &reference::Bindings) {
+        let kernel = CompareKernel {
+            correction: &self.neutral,
+            reference: sums,
+            standard_cells: &self.standard_cells,
+            residuals_out: &self.residuals,
+            cell_noises: &self.noises,
+        };
+        recorder.run(self.cells.count.extend(1), kernel);
+    }
+
+    /// In each cell, going by those that it has so far.
+    pub fn paths_needed(&self, recorder: &mut Recorder, sums: &reference::Bindings) -> Result<u32, GpuError> {
+        self.compare(recorder, sums);
+        let count = self.cells.count.element_product();
+        let noises = recorder.read(&self.noises, count).wait()?;
+        let total: f64 = bytemuck::cast_slice::<u8, f32>(&noises).iter().map(|&noise| f64::from(noise.min(1.0))).sum();
+        let needed = f64::from(sums.paths_per_cell) * (total / f64::from(count) / WANTED_NOISE).powi(2);
+        Ok((needed as u32).clamp(self.paths[0], self.paths[1]).next_multiple_of(self.path_step))
+    }
+
     pub fn finish(self, recorder: &mut Recorder, sums: &reference::Bindings) -> Bindings {
-        let (threads, correction) = (self.cells.count.extend(1), &self.neutral);
-        let [residuals, corrections] = [(); 2].map(|()| Self::texture(&recorder.gpu, self.cells));
+        self.compare(recorder, sums);
+        let (correction, corrections) = (&self.neutral, cell_texture(&recorder.gpu, self.cells));
         recorder.run(
-            threads,
-            CompareKernel { correction, reference: sums, standard_cells: &self.standard_cells, residuals_out: &residuals },
+            self.cells.count.extend(1),
+            SmoothKernel { correction, residuals: &self.residuals, corrections_out: &corrections },
         );
-        recorder.run(threads, SmoothKernel { correction, residuals: &residuals, corrections_out: &corrections });
         Bindings { cell_grid: CellGrid { taps: TAPS, ..correction.cell_grid }, corrections, is_corrected: true }
     }
 }

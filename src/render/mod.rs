@@ -41,6 +41,8 @@ use shaders::film::Tile;
 
 /// A 1080p frame is one tile. Larger ones would risk a driver's limits on time and buffer size.
 const TILE_PIXELS: u32 = 1 << 21;
+/// In a pixel at `reference` quality, unless the scene says.
+const REFERENCE_PATHS: u32 = 256;
 
 /// The world on the device at one time sample: what each folder of shaders is given.
 struct Instant {
@@ -116,51 +118,58 @@ impl Renderer {
     pub fn render(&mut self, frame: &Frame, wanted: Wanted) -> Result<PendingPicture, GpuError> {
         let (stock, view) = (&frame.world.film, &frame.samples[0].view);
         let (has_picture, is_cube) = (wanted.radiance || wanted.display, view.projection == Projection::Cubemap);
-        // A cube's faces share the correction of one panorama, so that they meet with no seam.
-        let panorama = (is_cube && stock.quality == Quality::Final).then(|| frame.level_panorama());
-        let surveyed = panorama.as_ref().unwrap_or(frame);
-        let size = surveyed.samples[0].view.size;
-        let plan = correction::plan(size, stock.paths_per_pixel, frame.samples.len());
-        let in_picture = match stock.quality {
-            Quality::Draft | Quality::Standard => 0.0,
-            Quality::Final => f64::from(plan.0.count.element_product()) * f64::from(plan.1),
-            Quality::Reference => size.as_dvec2().element_product() * stock.paths_per_pixel * frame.samples.len() as f64,
-        };
-        let in_probe = probe::traced_paths(stock) * u64::from(wanted.light);
-        self.passes.path_tracer.plan(in_picture as u64 * u64::from(has_picture) + in_probe);
-
-        let correction = match stock.quality == Quality::Final && has_picture {
-            true => self.survey(surveyed, plan, is_cube)?,
-            false => Unused::unused(),
+        let (pixels, paths) = (view.size.element_product(), stock.paths_per_pixel.unwrap_or(REFERENCE_PATHS));
+        let at_reference = u64::from(pixels) * u64::from(paths) * frame.samples.len() as u64;
+        self.passes.path_tracer.plan(
+            at_reference * u64::from(has_picture && stock.quality == Quality::Reference)
+                + probe::traced_paths(stock) * u64::from(wanted.light),
+        );
+        let correction = match (stock.quality == Quality::Final && has_picture, is_cube) {
+            (false, _) => Unused::unused(),
+            (true, false) => self.find_correction(frame, false)?,
+            // A cube's faces share the correction of one panorama, so that they meet with no seam.
+            (true, true) => self.find_correction(&frame.level_panorama(), true)?,
         };
         if is_cube { self.render_cube(frame, wanted, &correction) } else { self.render_flat(frame, wanted, &correction) }
     }
 
     /// What `final` quality is to do to a frame's light.
-    fn survey(
-        &mut self,
-        frame: &Frame,
-        plan: (Cells, u32),
-        is_apart: bool,
-    ) -> Result<shaders::correction::Bindings, GpuError> {
-        let (world, view) = (&*frame.world, &frame.samples[0].view);
-        let survey = correction::Survey::new(&self.recorder.gpu, view, plan, is_apart);
+    fn find_correction(&mut self, frame: &Frame, is_apart: bool) -> Result<shaders::correction::Bindings, GpuError> {
+        let (world, survey) = (&*frame.world, correction::Survey::new(&self.recorder.gpu, frame, is_apart));
         let mut instant = self.prepare(world, &frame.samples[0])?;
-        for rows in film::bands(view.size, self.tile_pixels) {
+        for rows in film::bands(frame.samples[0].view.size, self.tile_pixels) {
             let film = self.expose(frame, &mut instant, &rows, (&survey.neutral, false))?;
             survey.gather(&mut self.recorder, &instant.camera, &film);
             self.recorder.submit();
         }
-        let sums = survey.cells.empty_sums(&self.recorder.gpu, survey.paths_per_cell);
-        let per_sample = survey.paths_per_cell / frame.samples.len() as u32;
-        for (index, sample) in (0..).zip(&frame.samples) {
-            if frame.samples.len() > 1 {
-                instant = self.prepare(world, sample)?;
-            }
-            let numbers = index * per_sample..(index + 1) * per_sample;
-            self.passes.path_tracer.trace(&mut self.recorder, (world, &instant), survey.cells, numbers, &sums)?;
-        }
+        let (cell_count, [fewest, most]) = (i64::from(survey.cells.count.element_product()), survey.paths);
+        let mut sums = survey.cells.empty_sums(&self.recorder.gpu, fewest);
+        self.passes.path_tracer.plan_more(cell_count * i64::from(most));
+        self.trace_samples(frame, &mut instant, survey.cells, 0..fewest, &sums)?;
+        sums.paths_per_cell = survey.paths_needed(&mut self.recorder, &sums)?;
+        self.passes.path_tracer.plan_more(-cell_count * i64::from(most - sums.paths_per_cell));
+        self.trace_samples(frame, &mut instant, survey.cells, fewest..sums.paths_per_cell, &sums)?;
         Ok(survey.finish(&mut self.recorder, &sums))
+    }
+
+    /// Shares the paths with these numbers out among a frame's time samples.
+    fn trace_samples(
+        &mut self,
+        frame: &Frame,
+        instant: &mut Instant,
+        cells: Cells,
+        numbers: Range<u32>,
+        sums: &shaders::reference::Bindings,
+    ) -> Result<(), GpuError> {
+        let each = numbers.len() / frame.samples.len();
+        for (first, sample) in numbers.step_by(each.max(1)).zip(&frame.samples) {
+            if frame.samples.len() > 1 {
+                *instant = self.prepare(&frame.world, sample)?;
+            }
+            let numbers = first..first + each as u32;
+            self.passes.path_tracer.trace(&mut self.recorder, (&frame.world, instant), cells, numbers, sums)?;
+        }
+        Ok(())
     }
 
     fn render_flat(
@@ -277,7 +286,7 @@ impl Renderer {
             if world.film.quality == Quality::Reference {
                 let count = UVec2::new(width, film.tile.rows);
                 let cells = Cells { count, side_px: 1, first_row_px: rows.start, is_probe: false };
-                let (paths, first) = (world.film.paths_per_pixel as u32, index as u32);
+                let (paths, first) = (world.film.paths_per_pixel.unwrap_or(REFERENCE_PATHS), index as u32);
                 traced = cells.empty_sums(&recorder.gpu, paths);
                 passes.path_tracer.trace(recorder, (world, instant), cells, first * paths..(first + 1) * paths, &traced)?;
                 traced.is_path_traced = true;

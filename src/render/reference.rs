@@ -9,6 +9,7 @@ use super::shaders::reference::{
 };
 use crate::frame::World;
 use crate::gpu::{Buffer, Gpu, GpuError, Mapped, Recorder, Shape, Texture, Unused};
+use crate::scene::Quality;
 
 /// How many paths are under way at once, on a GPU and on a CPU. It changes no result.
 const SLOTS: [u32; 2] = [3 << 16, 1 << 12];
@@ -60,6 +61,10 @@ impl PathTracer {
         (self.traced_paths, self.planned_paths) = (0, paths);
     }
 
+    pub fn plan_more(&mut self, paths: i64) {
+        self.planned_paths = self.planned_paths.saturating_add_signed(paths);
+    }
+
     /// Adds to `sums` those of each cell's paths that have these numbers.
     pub fn trace(
         &mut self,
@@ -71,6 +76,11 @@ impl PathTracer {
     ) -> Result<(), GpuError> {
         let water_top_m = world.water.iter().map(|patch| patch.level_m + HIGHEST_CREST_M).fold(0.0, f64::max);
         let (cell_count, slots) = (cells.count.element_product(), SLOTS[usize::from(recorder.gpu.is_software())]);
+        let reference = &Bindings {
+            has_collisions: instant.clouds.has_cloud || instant.media.has_scattering_media,
+            is_thinned: instant.clouds.has_cloud && world.film.quality == Quality::Final,
+            ..sums.clone()
+        };
         let per_run = MOST_PATHS_IN_A_RUN / cell_count;
         for first_path in numbers.clone().step_by(per_run as usize) {
             let path_count = per_run.min(numbers.end - first_path) * cell_count;
@@ -84,7 +94,7 @@ impl PathTracer {
                 seed: world.seed as u32,
                 surface_top_m: instant.terrain.terrain.top_m.max(water_top_m as f32),
             };
-            self.run(recorder, instant, (tracing, cells.is_probe), sums)?;
+            self.run(recorder, instant, (tracing, cells.is_probe), reference)?;
             self.traced_paths += u64::from(path_count);
         }
         Ok(())
@@ -95,10 +105,9 @@ impl PathTracer {
         recorder: &mut Recorder,
         instant: &Instant,
         (tracing, is_for_probe): (Tracing, bool),
-        sums: &Bindings,
+        reference: &Bindings,
     ) -> Result<(), GpuError> {
         let Instant { base, atmosphere, terrain, celestial, clouds, media, water, camera, .. } = instant;
-        let reference = &Bindings { has_collisions: clouds.has_cloud || media.has_scattering_media, ..sums.clone() };
         let path_slots = &self.slots.fit(&recorder.gpu, tracing.slots);
         let path_walks = &self.walks.fit(&recorder.gpu, WALKS_PER_SLOT * tracing.slots);
         let path_queue = &Buffer::zeroed(&recorder.gpu, FIRST_WAITING + WALKS_PER_SLOT * tracing.slots);
@@ -124,7 +133,7 @@ impl PathTracer {
             if reference.has_collisions {
                 recorder.run(
                     [tracing.slots.div_ceil(SLOTS_PER_WALKER), 1, 1],
-                    TakeWalksKernel { base, atmosphere, clouds, media, tracing, path_walks, path_queue, pass_number },
+                    TakeWalksKernel { base, atmosphere, clouds, media, reference, tracing, path_walks, path_queue, pass_number },
                 );
             }
             recorder.submit();
@@ -154,6 +163,7 @@ pub(super) fn sample_cloud(recorder: &mut Recorder, instant: &Instant) -> Result
             atmosphere,
             clouds,
             media,
+            reference: &Bindings::unused(),
             cloud_examples,
             example_paths,
             unfinished_out,

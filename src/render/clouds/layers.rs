@@ -139,6 +139,7 @@ impl Cloudscape {
         Self {
             layers: std::array::from_fn(|index| layers[index.min(layers.len() - 1)]),
             count: layers.len() as u32,
+            has_ice: layers.iter().any(|layer| layer.ice > 0.0).into(),
             place_m: (-sample.view.position_m).with_z(world.land.place_m).as_vec3(),
             to_sun: sample.lighting.sun.apparent.as_vec3(),
             top_m: layers.iter().map(|layer| layer.base_m + layer.thickness_m).fold(0.0, f32::max),

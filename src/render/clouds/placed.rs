@@ -71,6 +71,7 @@ impl CloudLayer {
                     shape: GRID,
                     grid: grid.cells.extend(earlier.map(|other| other.shares.len() as u32).sum()),
                     softness: Vec2::ONE,
+                    thinning: 0.0,
                     skip_m: Vec2::new(1000.0, 1.0),
                     step_m: (0.4 * cell_m).max(size_m.max_element() / 400.0) as f32,
                     extinction_per_m: grid.most_per_m.max(1e-12),

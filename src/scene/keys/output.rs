@@ -86,19 +86,6 @@ pub struct Output {
     pub png_bytes: u32,
 }
 
-impl Output {
-    /// `final` corrects only what is smooth, so its paths grow only as the picture's side does.
-    pub fn paths_per_pixel(&self) -> f64 {
-        const REFERENCE_PATHS: f64 = 256.0;
-        const FINAL_PATHS_PER_SIDE: f64 = 20_000.0;
-        let usual = match self.quality {
-            Quality::Final => (FINAL_PATHS_PER_SIDE / self.size.as_dvec2().element_product().sqrt()).clamp(2.0, 128.0),
-            _ => REFERENCE_PATHS,
-        };
-        self.samples.map_or(usual, f64::from)
-    }
-}
-
 #[derive(Clone, Copy, Deserialize, JsonSchema)]
 #[serde(untagged, expecting = "expected \"absolute\", \"exposed\" or a number of cd/m²")]
 enum WrittenScale {
@@ -121,7 +108,7 @@ pub struct Written {
     /// By default standard. Draft lights and marches clouds more coarsely. Final has the path tracer's light
     /// without its grain. Reference is path traced, and not filtered.
     quality: Option<Quality>,
-    /// Paths per pixel: by default 256 at reference quality, and at final quality from 2 to 128, fewer in a larger picture.
+    /// Paths per pixel: by default 256 at reference quality, and at final quality as many as its noise calls for.
     samples: Option<u64>,
     /// Extra EXR channels: the opacity of cloud; the coverage of sky, water and ground; and Z, in metres
     /// along the ray and 0 for sky. They are named `cloud.Y` and so on, and `depth.Z`.
