@@ -17,7 +17,7 @@ from torch import Tensor, nn
 
 MEASURES = 20
 HIDDEN = (24, 12)
-STEPS = 9000
+STEPS = 16000
 BATCH = 65536
 LEARNING_RATE = 0.012
 # Errors count in proportion to the radiance per lux, down to this much.
@@ -26,7 +26,9 @@ HELD_OUT_SHARE = 0.1
 
 # A layer, how many times it is drawn, and the range of its optical depth.
 LAYERS = [
-    ("kind = 'cumulus'", 20, (7, 60)),
+    ("kind = 'cumulus'", 36, (10, 60)),
+    ("kind = 'cumulus', species = 'mediocris', cover = 0.05", 4, (20, 120)),
+    ("kind = 'nimbostratus', front = { distance_m = 0 }", 3, (30, 200)),
     ("kind = 'cumulus', species = 'humilis'", 3, (3, 15)),
     ("kind = 'cumulus', species = 'congestus'", 5, (20, 200)),
     ("kind = 'cumulonimbus'", 5, (50, 300)),
@@ -50,10 +52,11 @@ def scenes() -> list[str]:
             depth = least * (most / least) ** ((place + 0.5) / count)
             cover = min(draw.uniform(0.1, 1.15) + 0.6 * ("stratus" in layer), 1.0)
             cover = 1.0 if "variation" in layer else cover
+            written = layer if "cover" in layer else f"{layer}, cover = {cover}"
             texts.append(
                 f"date = 2026-06-21T12:00:00Z\nlocation = {{ latitude = 0, longitude = 0 }}\n"
                 f"seed = {1000 + len(texts)}\n"
-                f"clouds = [{{ {layer}, cover = {cover}, optical_depth = {depth} }}]\n"
+                f"clouds = [{{ {written}, optical_depth = {depth} }}]\n"
             )
     return texts
 

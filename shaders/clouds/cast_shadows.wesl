@@ -5,7 +5,7 @@ import package::base::ray::{NO_HIT_M, Ray, crossings_m, height_at};
 import package::base::sampling::cell_share;
 import package::base::world::world;
 import package::clouds::column::{diffuse_shares, underside_of, vertical_depth};
-import package::clouds::depth::{depth_along, ray_to_light};
+import package::clouds::depth::{MAP_STEPS, MAP_STEP_BILLOWS, depth_along, ray_to_light};
 import package::clouds::extent::{HAS_BOUNDED_LAYERS, is_bounded, presence_of};
 import package::clouds::gaps::{cloud_gaps, gap_at};
 import package::clouds::layer::{
@@ -15,8 +15,6 @@ import package::clouds::layer::{
 import package::clouds::shadow_map::{PLACED_SHADOW_MAP, PLACED_UNDERSIDE_MAP, UNDERSIDE_MAP, shadow_map_point_m};
 
 var cloud_shadow_maps_out: texture_storage_2d_array<rgba32float, write>;
-
-const SHADOW_MAP_STEPS = 32u;
 
 fn mean_shadow(index: u32, ray: Ray) -> vec2f {
     let layer = cloud_layer(index);
@@ -56,7 +54,8 @@ fn placed_shadow_texel(ray: Ray) -> vec4f {
         var own = vec2f(1.0);
         for (var slab = 0u; slab < SLABS && span_m.y > span_m.x; slab++) {
             let ends_m = span_m.y + (span_m.x - span_m.y) * (f32(slab) + vec2f(1.0, 0.0)) / f32(SLABS);
-            let beam = cloud_beam(cloud_layer(index), depth_along(index, ray, ends_m.x, ends_m.y, 4u));
+            let beam =
+                cloud_beam(cloud_layer(index), depth_along(index, ray, ends_m.x, ends_m.y, 1.0, vec2f(2.0, 6.0)));
             heights_m += vec2f(height_at(ray, 0.5 * (ends_m.x + ends_m.y)), 1.0) * (own.y * (1.0 - beam.y));
             own *= beam;
         }
@@ -74,7 +73,8 @@ fn placed_underside_texel(point_m: vec3f) -> vec4f {
     var index = next_cloud(CLOUD_LAYERS, ray, whole_m);
     while index < cloudscape.count {
         let layer = cloud_layer(index);
-        depths_m += vec2f(layer.base_m + 0.5 * layer.thickness_m, 1.0) * depth_along(index, ray, 0.0, NO_HIT_M, 12u);
+        depths_m += vec2f(layer.base_m + 0.5 * layer.thickness_m, 1.0)
+            * depth_along(index, ray, 0.0, NO_HIT_M, 1.0, vec2f(6.0, 12.0));
         index = next_cloud(index + 1u, ray, whole_m);
     }
     let layer = cloud_layer(CLOUD_LAYERS);
@@ -94,7 +94,9 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     var held = vec4f(0.0);
     var mean = vec4f(0.0);
     if CLOUD_LAYERS > 0u && id.z < CLOUD_LAYERS {
-        held = vec4f(cloud_beam(cloud_layer(id.z), depth_along(id.z, ray, 0.0, NO_HIT_M, SHADOW_MAP_STEPS)), 0.0, 0.0);
+        held = vec4f(
+            cloud_beam(cloud_layer(id.z), depth_along(id.z, ray, 0.0, NO_HIT_M, MAP_STEP_BILLOWS, MAP_STEPS)), 0.0, 0.0,
+        );
         mean = vec4f(mean_shadow(id.z, ray), 0.0, 0.0);
     } else if CLOUD_LAYERS > 0u && id.z == CLOUD_LAYERS + UNDERSIDE_MAP {
         let layer = cloud_layer(0u);

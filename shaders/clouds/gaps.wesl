@@ -35,7 +35,7 @@ fn presence_at(point_m: vec2f, blur_m: f32) -> f32 {
     if !HAS_BOUNDED_LAYERS {
         return 1.0;
     }
-    return shadow_map_at(CLOUD_LAYERS + UNDERSIDE_MAP, point_m, blur_m).z;
+    return saturate(shadow_map_at(CLOUD_LAYERS + UNDERSIDE_MAP, point_m, blur_m).z);
 }
 
 fn mixed_gap(a: Gap, b: Gap, share: f32) -> Gap {
@@ -86,7 +86,7 @@ fn lowest_gap_at(point_m: vec2f, height_m: f32, blur_m: f32, presence: f32) -> G
         let change = NEAR_SHARE * (near - gap.underside) / (gap.underside + vec2f(1e-12, 0.02));
         let opened = min(gap.open * change.y, gap_at(1u, presence).open - gap.open);
         gap.down += vec2f(gap.layer_down * change.x, 0.6 * opened);
-        gap.open += opened;
+        gap.open = max(gap.open + opened, 0.0);
     }
     if HAS_PLACED_CLOUDS {
         gap = under_placed_clouds(gap, point_m, height_m, blur_m);
@@ -118,15 +118,17 @@ fn key_lux_on_clouds(up: vec3f) -> Spectrum {
     return key_lux_at(cloudscape.lit_height_m, up);
 }
 
+// What the air above a height sends back of diffuse light, as an optical depth.
+fn returning_depth(height_m: f32) -> Spectrum {
+    // For molecules and for aerosol: the scale height, times the share of the optical depth that is sent back.
+    const COLUMNS_M = vec3f(8400.0 * 0.8, 0.0, 1500.0 * 0.25);
+    return air_scattering(profile_at(height_m).densities * COLUMNS_M);
+}
+
 // The light from above at a height: the clear sky's, and what the air returns of the clouds' own.
 fn skylight_on_clouds_lux(height_m: f32, up: vec3f, presence: f32) -> Spectrum {
-    const SCALE_HEIGHTS_M = vec2f(8400.0, 1500.0);
-    // The shares of their optical depths that molecules and aerosol send back of diffuse light.
-    const RETURNED = vec2f(0.8, 0.25);
     let clear = skylight_lux(height_m, up, FROM_ABOVE_ROW);
-    let densities = profile_at(max(height_m, cloudscape.lit_height_m)).densities;
-    let columns_m = RETURNED * SCALE_HEIGHTS_M;
-    let depth = air_scattering(densities * vec3f(columns_m.x, 0.0, columns_m.y));
+    let depth = returning_depth(max(height_m, cloudscape.lit_height_m));
     // The clear sky already holds what it returns of the ground's light.
     let of_ground = luminance_of(air.ground_albedo) * vec2f(max(key_light().direction.z, 0.0), 1.0);
     let added = max(gap_at(CLOUD_LAYERS, presence).up - of_ground, vec2f(0.0));

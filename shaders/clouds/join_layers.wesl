@@ -10,12 +10,11 @@ import package::base::reduce::workgroup_sum;
 import package::base::spectrum::luminance_of;
 import package::base::world::key_light;
 import package::clouds::column::{diffuse_shares, scattered_shares, underside_of, vertical_depth};
-import package::clouds::depth::cloud_column_m;
+import package::clouds::depth::{MAP_STEPS, MAP_STEP_BILLOWS, depth_between};
 import package::clouds::extent::{HAS_BOUNDED_LAYERS, is_bounded, unbounded_layer};
 import package::clouds::gaps::{GAPS, Gap};
 import package::clouds::layer::{CLOUD_LAYERS, cloud_beam, cloud_layer, cloudscape, layer_asymmetry, layer_pace};
 import package::clouds::shadows::open_horizon;
-import package::clouds::shape::COARSE_FOOTPRINT_M;
 
 var<storage, read_write> cloud_gaps_out: array<Gap, 2u * GAPS>;
 
@@ -24,12 +23,10 @@ const JOINED_COLUMNS = 1024u;
 // The beam's light that leaks down and up, and the beam that passes, sharply and softly.
 // Then the column's diffuse shares, and its underside.
 fn column_shares(index: u32, place: vec2f) -> mat2x4f {
-    const STEPS = 32u;
     let layer = unbounded_layer(index);
     let foot = vec3f(place, 0.0);
     let pace = layer_pace(layer, vec3f(key_light().direction.xy, max(abs(key_light().direction.z), 0.02)));
-    let slant_depth =
-        layer.extinction_per_m * cloud_column_m(layer, index, foot, foot + pace / pace.z, COARSE_FOOTPRINT_M, STEPS);
+    let slant_depth = depth_between(layer, index, foot, foot + pace / pace.z, MAP_STEP_BILLOWS, MAP_STEPS);
     let depth = vertical_depth(layer, index, place);
     return mat2x4f(
         vec4f(scattered_shares(layer, slant_depth), cloud_beam(layer, slant_depth)),

@@ -23,9 +23,10 @@ const COARSEST_TURNS = 24.0;
 
 // A unit vector that turns at its own whole number of turns per period.
 fn turning(cell: vec2i, cells: vec2i, salt: u32, clock: u32) -> vec2f {
-    let turns = COARSEST_TURNS * pow(f32(cells.y) / COARSEST_CELLS, 2.0 / 3.0);
+    // Whole numbers from here on, as the least change of a rate would give other clouds on another adapter.
+    let turns = u32(round(COARSEST_TURNS * pow(f32(cells.y) / COARSEST_CELLS, 2.0 / 3.0)));
     let bits = hash_cell(vec3u(vec2u(((cell % cells) + cells) % cells), 0u), salt);
-    let rate = i32(turns * (0.5 + f32(bits & 255u) / 255.0)) * (i32((bits >> 7u) & 2u) - 1);
+    let rate = i32(turns * (255u + 2u * (bits & 255u)) / 510u) * (i32((bits >> 7u) & 2u) - 1);
     return unit_circle(TAU * unit_float(bits + u32(rate) * clock) - PI);
 }
 

@@ -1,7 +1,7 @@
 // What clouds do to the beam of the key light.
 
 import package::base::math::{edge_coverage, square};
-import package::base::ray::NO_HIT_M;
+import package::base::ray::{NO_HIT_M, Ray};
 import package::base::world::{key_light, true_up};
 import package::clouds::column::diffuse_shares;
 import package::clouds::depth::{depth_along, ray_to_light};
@@ -11,7 +11,16 @@ import package::clouds::layer::{
 };
 import package::clouds::shadow_map::{PLACED_SHADOW_MAP, shadow_map_at};
 
-const CLOSE_SHADOW_STEPS = 16u;
+// 1 in standard quality. Final quality takes more steps, as its correction cannot mend a shadow's edge.
+override SHADOW_FINENESS: u32;
+
+// The optical depth of a cloud on the way to the key light from a point that is seen close.
+fn close_depth(index: u32, ray: Ray) -> f32 {
+    const STEP_BILLOWS = 1.4;
+    const STEPS = vec2f(8.0, 24.0);
+    let fineness = f32(SHADOW_FINENESS);
+    return depth_along(index, ray, 0.0, NO_HIT_M, STEP_BILLOWS / fineness, STEPS * fineness);
+}
 
 // A beam that reaches a layer from below has already come down through it, far beyond the horizon.
 fn passed_beyond_horizon(layer: CloudLayer) -> f32 {
@@ -44,7 +53,7 @@ fn layer_shadow(index: u32, point_m: vec3f, height_m: f32, blur_m: f32, is_seen_
     var shadow: vec2f;
     if is_seen_close {
         shadow =
-            cloud_beam(layer, depth_along(index, ray_to_light(point_m, height_m), 0.0, NO_HIT_M, CLOSE_SHADOW_STEPS));
+            cloud_beam(layer, close_depth(index, ray_to_light(point_m, height_m)));
     } else {
         let caught = mix(
             CAUGHT_BROKEN,
@@ -69,7 +78,7 @@ fn marched_placed_shadow(point_m: vec3f, height_m: f32, skipped: u32) -> vec2f {
         let span_m = layer_stretch_m(cloud_layer(index), ray, 0.0, NO_HIT_M);
         if index != skipped && span_m.y > span_m.x {
             let layer = cloud_layer(index);
-            let depth = depth_along(index, ray, 0.0, NO_HIT_M, CLOSE_SHADOW_STEPS);
+            let depth = close_depth(index, ray);
             // A cloud that is close to another takes the light that comes diffusely through that too.
             let nearness = f32(skipped != NO_LAYER) / (1.0 + square(span_m.x / layer.widths_m.x));
             let through = vec2f(0.0, nearness * (1.0 - diffuse_shares(layer, depth).y));

@@ -1,7 +1,8 @@
 // What lies around a point in a cloud: all that its light is estimated from.
 
 import package::base::math::heading_of;
-import package::clouds::depth::{blurred_depth, to_layer_edge_m};
+import package::clouds::depth::{blurred_depth, distant_depth, to_layer_edge_m};
+import package::clouds::extent::{HAS_BOUNDED_LAYERS, presence_of};
 import package::clouds::layer::{CloudLayer, HAS_PLACED_CLOUDS, is_placed, layer_pace};
 import package::clouds::shape::{cloud_body, detail_reach, detailed_excess, mean_share};
 
@@ -61,7 +62,7 @@ fn surroundings_at(
     let near_m = layer.widths_m.y;
     let close = close_depths(layer, index, place, beam, close_m, footprint_m, 4u);
     let own = blurred_depth(layer, index, place, beam, vec2f(close_m, own_m), near_m, 3u);
-    let far = blurred_depth(layer, index, place, beam, vec2f(own_m, edge_m), near_m, 5u);
+    let far = distant_depth(layer, index, place, beam, vec2f(own_m, edge_m));
 
     let side = vec3f(heading_of(light.xy).yx * vec2f(-1.0, 1.0), 0.0);
     // Up, down, away from the light and ahead; then to each side.
@@ -85,12 +86,16 @@ fn surroundings_at(
     let overhang =
         close_depths(layer, index, place, layer_pace(layer, vec3f(0.0, 0.0, 1.0)), 0.5 * near_m, footprint_m, 2u);
     let local = vec2f(body.water * layer.extinction_per_m * near_m, overhang.x);
+    var cover = layer.cover;
+    if HAS_BOUNDED_LAYERS {
+        cover *= presence_of(layer, place.xy);
+    }
     return Surroundings(
         to_light,
         array(
             lit,
             around[0],
-            vec4f(sides, log(1.0 + depth_in_front), layer.cover),
+            vec4f(sides, log(1.0 + depth_in_front), cover),
             vec4f(log(0.2 + chord), view.z, light.z, layer.ice),
             vec4f(
                 log(1.0 + 0.3 * local),

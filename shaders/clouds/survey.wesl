@@ -26,12 +26,12 @@ fn main(@builtin(local_invocation_index) thread: u32, @builtin(workgroup_id) gro
     for (var ray = 0u; ray < SURVEY_RAYS; ray++) {
         let number = thread * SURVEY_RAYS + ray;
         let foot = vec3f(even_pair(number), 0.0);
-        let column_m = cloud_column_m(layer, group.z, foot, foot + vec3f(0.0, 0.0, 1.0), COARSE_FOOTPRINT_M, 12u);
+        let column_m = cloud_column_m(layer, group.z, foot, foot + vec3f(0.0, 0.0, 1.0), COARSE_FOOTPRINT_M, 12.0);
         vertical += vec4f(column_m, saturate(column_m / (0.01 * layer.thickness_m)), 0.0, 0.0);
         let sine = mix(COVER_SINE, 1.0, cell_share(number, 256u * SURVEY_RAYS));
         let direction = vec3f(unit_circle(TAU * unit_float(scramble(number))) * sqrt(1.0 - sine * sine), sine);
         let head = foot + layer_pace(layer, direction) * (layer.thickness_m / sine);
-        slant_m[ray] = cloud_column_m(layer, group.z, foot, head, COARSE_FOOTPRINT_M, 18u);
+        slant_m[ray] = cloud_column_m(layer, group.z, foot, head, COARSE_FOOTPRINT_M, 18.0);
     }
     let total = workgroup_sum(thread, vertical);
     // One made-up thin column keeps the mean steady as the last clouds dissolve.

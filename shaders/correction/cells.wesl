@@ -30,11 +30,12 @@ fn looks_of(radiance: vec3f, layers: vec4f) -> vec3f {
     return vec3f(layers.xy, log(max(dot(radiance, LUMINANCE), 1e-20)));
 }
 
-// It never reaches 0, so that a cell which is like no other still has neighbours.
-fn likeness(a: vec3f, b: vec3f) -> f32 {
-    const TOLERANCES = vec3f(0.45, 0.3, 0.45);
-    let apart = (a - b) / TOLERANCES;
-    return 1.0 / square(1.0 + dot(apart, apart));
+// How much another cell counts. It never reaches 0, so that a cell which is like no other still has neighbours.
+// Among those that are alike, the brighter count for more, so that the gain keeps their light.
+fn likeness(own: vec3f, theirs: vec3f) -> f32 {
+    const TOLERANCES = vec3f(0.35, 0.3, 0.3);
+    let apart = (theirs - own) / TOLERANCES;
+    return exp(clamp(theirs.z - own.z, -8.0, 1.0)) / square(1.0 + dot(apart, apart));
 }
 
 // Past a panorama's seam it comes round again. Past any other edge it is the last cell.

@@ -1,4 +1,4 @@
-// Smooths the cells' residuals at three widths. A narrower mean counts for as much as it stands out of its own noise.
+// Smooths the cells' residuals at four widths. A narrower mean counts for as much as it stands out of its own noise.
 
 import package::base::math::{PI, square};
 import package::base::spectrum::LUMINANCE;
@@ -7,15 +7,17 @@ import package::correction::cells::{cell_grid, cell_within, likeness};
 var residuals: texture_2d_array<f32>;
 var corrections_out: texture_storage_2d_array<rgba32float, write>;
 
-// In cells: how far it looks, and the deviations of the three Gaussians.
+// In cells: how far it looks, and the deviations of the Gaussians.
 const SMOOTHING_REACH = 12;
-const SMOOTHING_CELLS = vec3f(1.3, 2.7, 5.5);
+const SMOOTHING_CELLS = vec4f(0.7, 1.4, 2.8, 5.6);
 // How much the true gain differs, as a rule, between one width and the next.
-const USUAL_DETAIL = 0.025;
+const USUAL_DETAIL = 0.03;
+// Only a picture that is all but black could need more.
+const MOST_GAIN = 16.0;
 
 // From the wider mean toward the narrower, by Wiener's rule. Detail far above the noise is taken as it is.
 fn sharpened(wider: f32, narrower: f32, variance: f32) -> f32 {
-    let detail = square(USUAL_DETAIL * wider) + 0.5 * max(square(narrower - wider) - 3.0 * variance, 0.0);
+    let detail = square(USUAL_DETAIL * wider) + 0.5 * max(square(narrower - wider) - 5.0 * variance, 0.0);
     return mix(wider, narrower, detail / (detail + variance + 1e-20));
 }
 
@@ -31,9 +33,9 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         let widest = max(cell_grid.extent.x / f32(2 * SMOOTHING_REACH + 1), 1.0);
         stride = min(1.0 / max(sin(PI * (f32(id.y) + 0.5) / cell_grid.extent.y), 1e-3), widest);
     }
-    var totals = vec3f(1e-30);
-    var squares = vec3f(0.0);
-    var sums = vec3f(0.0);
+    var totals = vec4f(1e-30);
+    var squares = vec4f(0.0);
+    var sums = vec4f(0.0);
     // These two are over the widest, or nearly.
     var colour = vec3f(0.0, 0.0, 1e-30);
     var noise = 0.0;
@@ -49,14 +51,18 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
             totals += weights;
             squares += weights * weights;
             sums += weights * residual.z;
-            colour += residual.xyz * (weights.y + 0.1 * weights.z);
-            noise += weights.z * square(residual.a);
+            colour += residual.xyz * (weights.z + 0.1 * weights.w);
+            noise += weights.w * square(residual.a);
         }
     }
     let gains = sums / totals;
-    let variances = (noise / totals.z) * squares / max(totals * totals, vec3f(1e-30));
-    let gain = sharpened(sharpened(gains.z, gains.y, variances.y), gains.x, variances.x);
-    let tint = colour.xy / colour.z;
+    let variances = (noise / totals.w) * squares / max(totals * totals, vec4f(1e-30));
+    var gain = gains.w;
+    for (var width = 2; width >= 0; width--) {
+        gain = sharpened(gain, gains[width], variances[width]);
+    }
+    gain = min(gain, MOST_GAIN);
+    let tint = clamp(colour.xy / colour.z, vec2f(-1.0), vec2f(1.0));
     textureStore(corrections_out, id.xy, 0, vec4f(tint.x, -dot(tint, LUMINANCE.rb) / LUMINANCE.g, tint.y, gain));
     textureStore(corrections_out, id.xy, 1, own);
 }

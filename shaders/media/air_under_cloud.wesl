@@ -82,7 +82,7 @@ fn integrate_air(sight: Sight, integral: ptr<function, AirIntegral>, to_share: f
     let light = key_light().direction;
     let sideways = min(length(sight.ray.direction.xy - light.xy * (sight.ray.rise / max(light.z, 0.05))), 1.0);
     // The beam's halo is too wide to give the air's full forward scattering.
-    let halo_share = 1.0 - 0.65 * smoothstep(0.7, 1.0, dot(sight.ray.direction, light));
+    let halo_share = 1.0 - 0.85 * smoothstep(0.5, 1.0, dot(sight.ray.direction, light));
     var radiance = vec3f(0.0);
     var ambience = vec2f(0.0);
     var middle = vec2f(0.0, 1e-30);
@@ -134,7 +134,7 @@ fn integrate_air(sight: Sight, integral: ptr<function, AirIntegral>, to_share: f
             }
             visible = mix(open, mix(passed.x, passed.y, halo_share) / taps, world.key_weight);
             // Much of the diffuse light comes from the air close by, and shares its shadows.
-            open = mix(open, passed.y / taps, 0.3 * world.key_weight);
+            open = mix(open, passed.y / taps, 0.4 * world.key_weight);
         }
         if HAS_TERRAIN {
             let lit = air_shadow(sight.ray, ends_m, noise);
@@ -165,7 +165,7 @@ fn integrate_air(sight: Sight, integral: ptr<function, AirIntegral>, to_share: f
     let presence = presence_at(point_at(sight.ray, t_m).xy, t_m);
     let brokenness = sqrt(gap_at(0u, presence).open);
     // Broken cloud sends a low beam on sideways, most of all forward, and the air passes that on.
-    let lean = 0.3 * brokenness * (1.0 - abs(light.z));
+    let lean = 0.2 * brokenness * (1.0 - abs(light.z));
     // Much of the light from the sides of broken cloud travels level, and so adds nothing to the flux.
     const SIDE_LIGHT = 0.6;
     ambience.x *= (1.0 + SIDE_LIGHT * brokenness * max(light.z, 0.0))

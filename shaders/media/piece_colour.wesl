@@ -9,7 +9,7 @@ import package::base::ray::{footprint_at, height_at, point_at};
 import package::base::spectrum::{at_least_zero, decay, grey, luminance_of, times, to_rgb};
 import package::base::world::{KEY_LIGHT, LIGHT_COUNT, key_light, true_up, world};
 import package::clouds::gaps::{
-    Gap, gap_at, gap_at_height, key_lux_at, key_lux_on_clouds, lowest_gap_at, mixed_gap, presence_at,
+    Gap, gap_at, gap_at_height, key_lux_at, key_lux_on_clouds, lowest_gap_at, mixed_gap, presence_at, returning_depth,
     skylight_on_clouds_lux,
 };
 import package::clouds::layer::{CLOUD_LAYERS, HAS_PLACED_CLOUDS, cloud_layer, layer_index};
@@ -30,7 +30,7 @@ struct PieceGaps {
 
 fn piece_gaps(index: u32, point_m: vec2f, height_m: f32, presence: f32) -> PieceGaps {
     // What shade leaves of the light that comes up, over what open sky adds to it.
-    const SHADED_GROUND = 0.3;
+    const SHADED_GROUND = 1.0;
     let own = min(layer_index(index), MOST_LAYERS - 1u);
     var gaps = PieceGaps(gap_at(own, presence), gap_at(own + 1u, presence), index == 0u);
     if HAS_PLACED_CLOUDS && index >= CLOUD_LAYERS {
@@ -79,7 +79,12 @@ fn piece_colour(index: u32, sight: Sight, piece: CloudPiece, depth_in_front: f32
         above_share += lit.from_above / f32(LIGHT_COUNT);
     }
     let skylight = skylight_on_clouds_lux(height_m, up, presence);
-    let from_above = beam_on_clouds * gaps.above.down.x + skylight * gaps.above.down.y;
+    // The sides of broken cloud face the horizon. Clear air there is brighter than its mean on the level by the first
+    // share, and by the second too on the side of a low light.
+    const HORIZON_GAINS = vec2f(0.25, 0.55);
+    let facing = -dot(sight.ray.direction.xy, key_light().direction.xy);
+    let from_sides = 1.0 + max(dot(HORIZON_GAINS, vec2f(1.0, facing)), 0.0) * sqrt(gaps.below.open);
+    let from_above = beam_on_clouds * gaps.above.down.x + skylight * (gaps.above.down.y * from_sides);
 
     // From below come the ground or lower clouds, and the glow of the air between.
     let clear_lux = own_beam * max(dot(up, key_light().direction), 0.0) + skylight_lux(height_m, up, FROM_ABOVE_ROW);
@@ -88,9 +93,13 @@ fn piece_colour(index: u32, sight: Sight, piece: CloudPiece, depth_in_front: f32
     if gaps.is_lowest {
         reflected = times(reflected, air.ground_albedo) * (1.0 / max(luminance_of(air.ground_albedo), 1e-6));
     }
+    // The air beneath sends back some of the light that the clouds send down.
+    let under = gaps.below.down - vec2f(0.0, gaps.below.open);
+    let returned = at_least_zero(returning_depth(0.0) - returning_depth(height_m)) * f32(gaps.is_lowest);
+    reflected += times(beam_on_clouds * under.x + skylight * max(under.y, 0.0), returned);
     // The town shines on a layer through those beneath it.
     let town_reaching = gap_at(0u, presence).down.y / max(gaps.below.down.y, 1e-6);
-    let from_below = reflected + glow * gaps.below.open + town_lux_at(height_m) * town_reaching;
+    let from_below = reflected + glow * (gaps.below.open * from_sides) + town_lux_at(height_m) * town_reaching;
 
     let ambient = (from_above * above_share + from_below * (1.0 - above_share)) * (piece_opacity(piece) / PI);
     return to_rgb(times(from_beams + ambient, transmittance_to(sight, share)));

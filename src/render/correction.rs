@@ -10,9 +10,16 @@ use crate::gpu::{Buffer, Gpu, GpuError, Recorder, Shape, Texture, Unused};
 
 /// The most pixels that a picture may have for each side of a cell. Tiles start on multiples of all of them.
 const CELL_SIDES_PX: [(u32, u32); 4] = [(1 << 16, 2), (1 << 21, 4), (1 << 26, 8), (u32::MAX, 16)];
-/// Each cell gets the fewest paths. Their noise says how many it takes to bring its mean down to what is wanted.
-const PATHS_PER_CELL: [u32; 2] = [32, 320];
-const WANTED_NOISE: f64 = 0.08;
+/// Each cell gets this many paths. Their noise says how many it takes to bring its mean down to what is wanted.
+const FIRST_PATHS: u32 = 32;
+/// That is the first of these for so many cells or fewer, and the second for so many or more. A large picture has more
+/// cells to smooth over.
+const WANTED_NOISES: [f64; 2] = [0.032, 0.09];
+const CELL_COUNTS: [f64; 2] = [8192.0, 131_072.0];
+/// No cell has more paths than would give that with this much noise in one path.
+const MOST_PATH_NOISE: f64 = 1.5;
+/// A software adapter traces a thousandth as fast as a GPU, so there a cell has no more than this.
+const MOST_SOFTWARE_PATHS: u32 = 56;
 /// A pixel blends the four by four cells around it.
 const TAPS: u32 = 16;
 
@@ -25,6 +32,7 @@ pub(super) struct Survey {
     pub neutral: Bindings,
     /// Each time sample has an even number of paths, so their count is a multiple of this.
     path_step: u32,
+    wanted_noise: f64,
     standard_cells: Texture,
     residuals: Texture,
     noises: Buffer<f32>,
@@ -41,7 +49,10 @@ impl Survey {
         let (_, side_px) = CELL_SIDES_PX[CELL_SIDES_PX.partition_point(|&(most, _)| most < view.size.element_product())];
         let count: UVec2 = (view.size + side_px - 1) / side_px;
         let cells = Cells { count, side_px, first_row_px: 0, is_probe: false };
-        let paths = frame.world.film.paths_per_pixel.map_or(PATHS_PER_CELL, |paths| [paths * side_px * side_px; 2]);
+        let largeness = (f64::from(count.element_product()) / CELL_COUNTS[0]).log(CELL_COUNTS[1] / CELL_COUNTS[0]);
+        let wanted_noise = WANTED_NOISES[0] * (WANTED_NOISES[1] / WANTED_NOISES[0]).powf(largeness.clamp(0.0, 1.0));
+        let most = if gpu.is_software() { MOST_SOFTWARE_PATHS } else { (MOST_PATH_NOISE / wanted_noise).powi(2) as u32 };
+        let paths = frame.world.film.paths_per_pixel.map_or([FIRST_PATHS, most], |paths| [paths * side_px * side_px; 2]);
         let cell_grid = CellGrid {
             cells: count,
             extent: view.size.as_vec2() / side_px as f32,
@@ -55,6 +66,7 @@ impl Survey {
             paths: paths.map(|paths| paths.next_multiple_of(path_step)),
             neutral: Bindings { cell_grid, is_corrected: true, corrections: Texture::unused() },
             path_step,
+            wanted_noise,
             standard_cells: cell_texture(gpu, cells),
             residuals: cell_texture(gpu, cells),
             noises: Buffer::zeroed(gpu, count.element_product()),
@@ -85,7 +97,7 @@ impl Survey {
         let count = self.cells.count.element_product();
         let noises = recorder.read(&self.noises, count).wait()?;
         let total: f64 = bytemuck::cast_slice::<u8, f32>(&noises).iter().map(|&noise| f64::from(noise.min(1.0))).sum();
-        let needed = f64::from(sums.paths_per_cell) * (total / f64::from(count) / WANTED_NOISE).powi(2);
+        let needed = f64::from(sums.paths_per_cell) * (total / f64::from(count) / self.wanted_noise).powi(2);
         Ok((needed as u32).clamp(self.paths[0], self.paths[1]).next_multiple_of(self.path_step))
     }
 

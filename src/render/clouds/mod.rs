@@ -27,6 +27,7 @@ const WEATHER_TEXELS: u32 = 512;
 const SHADOW_TEXELS: [u32; 2] = [128, 256];
 const SHADOW_LEVELS: u32 = 7;
 const MOST_CLOUD_RAYS: u32 = 16;
+const FINAL_SHADOW_FINENESS: u32 = 4;
 /// In sizes of the thickest layer's clouds, how far from an edge a sun that is clear or hidden is put.
 const SLIDE_MARGIN_SIZES: f64 = 0.2;
 
@@ -124,6 +125,7 @@ impl Clouds {
             has_cloud_grid: !grids.is_empty(),
             is_trying_slides: false,
             step_footprints: if is_draft { 2 } else { 1 },
+            shadow_fineness: if world.film.quality == Quality::Final { FINAL_SHADOW_FINENESS } else { 1 },
             most_cloud_rays: if is_fine && !is_draft { MOST_CLOUD_RAYS } else { 1 },
         };
         if count == 0 {
