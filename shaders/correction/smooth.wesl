@@ -10,14 +10,18 @@ var corrections_out: texture_storage_2d_array<rgba32float, write>;
 // In cells: how far it looks, and the deviations of the Gaussians.
 const SMOOTHING_REACH = 12;
 const SMOOTHING_CELLS = vec4f(0.7, 1.4, 2.8, 5.6);
-// How much the true gain differs, as a rule, between one width and the next.
-const USUAL_DETAIL = 0.03;
+// From one width to the next, the true gain differs by about this share of the picture's own contrast there, up to a
+// limit. So where the picture is smooth, and blotches would show, the widest mean is kept.
+const DETAIL_PER_CONTRAST = 0.22;
+const MOST_DETAIL = 0.035;
+// Detail that is this many times its noise is taken as it is.
+const SURE_DEVIATIONS = 3.5;
 // Only a picture that is all but black could need more.
 const MOST_GAIN = 16.0;
 
-// From the wider mean toward the narrower, by Wiener's rule. Detail far above the noise is taken as it is.
-fn sharpened(wider: f32, narrower: f32, variance: f32) -> f32 {
-    let detail = square(USUAL_DETAIL * wider) + 0.5 * max(square(narrower - wider) - 5.0 * variance, 0.0);
+// From the wider mean toward the narrower, by Wiener's rule.
+fn sharpened(wider: f32, narrower: f32, variance: f32, usual_detail: f32) -> f32 {
+    let detail = square(usual_detail * wider) + max(square(narrower - wider) - square(SURE_DEVIATIONS) * variance, 0.0);
     return mix(wider, narrower, detail / (detail + variance + 1e-20));
 }
 
@@ -36,9 +40,10 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     var totals = vec4f(1e-30);
     var squares = vec4f(0.0);
     var sums = vec4f(0.0);
-    // These two are over the widest, or nearly.
+    // These are over the widest, or nearly.
     var colour = vec3f(0.0, 0.0, 1e-30);
     var noise = 0.0;
+    var contrast = 0.0;
     for (var row = -SMOOTHING_REACH; row <= SMOOTHING_REACH; row++) {
         for (var column = -SMOOTHING_REACH; column <= SMOOTHING_REACH; column++) {
             let wanted = vec2i(id.xy) + vec2i(i32(round(f32(column) * stride)), row);
@@ -51,15 +56,17 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
             totals += weights;
             squares += weights * weights;
             sums += weights * residual.z;
-            colour += residual.xyz * (weights.z + 0.1 * weights.w);
+            colour += residual.xyz * weights.w;
+            contrast += weights.z * min(square(theirs.z - own.z), 0.1);
             noise += weights.w * square(residual.a);
         }
     }
     let gains = sums / totals;
     let variances = (noise / totals.w) * squares / max(totals * totals, vec4f(1e-30));
+    let usual_detail = min(DETAIL_PER_CONTRAST * sqrt(contrast / totals.z), MOST_DETAIL);
     var gain = gains.w;
     for (var width = 2; width >= 0; width--) {
-        gain = sharpened(gain, gains[width], variances[width]);
+        gain = sharpened(gain, gains[width], variances[width], usual_detail);
     }
     gain = min(gain, MOST_GAIN);
     let tint = clamp(colour.xy / colour.z, vec2f(-1.0), vec2f(1.0));

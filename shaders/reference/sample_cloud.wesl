@@ -122,7 +122,8 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         step_walk(&walk, EMPTY_WORLD);
         // What the layer does to a low light far beyond the horizon is not for the fit to learn.
         if walk.stage == SHADING {
-            walk.search.nearest_m = min(walk.search.nearest_m, walk.search.bound_end_m);
+            let within_m = layer_stretch_m(cloud_layer(0u), walk.search.ray, 0.0, NO_HIT_M).y;
+            walk.search.nearest_m = min(walk.search.nearest_m, within_m);
         }
         if walk.stage == WALK_DONE {
             example.scattered += walk.per_lux / f32(PATHS_PER_EXAMPLE);

@@ -9,8 +9,8 @@ import package::media::list::{THIN_MEDIA, is_cloud, medium_phase, sample_medium_
 
 override IS_THINNED: bool;
 
-const EXACT_SCATTERINGS = 4u;
-const THINNING = 0.36;
+const EXACT_SCATTERINGS = 6u;
+const THINNING = 0.5;
 
 fn thinning_after(scatterings: u32) -> f32 {
     return select(1.0, THINNING, IS_THINNED && scatterings >= EXACT_SCATTERINGS);

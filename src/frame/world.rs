@@ -18,8 +18,6 @@ const SHARED_SKY_M: f64 = 10.0;
 const NIGHT_SHOWS_DEG: f64 = 4.0;
 const THIN_AIR_M: f64 = 20_000.0;
 const STARS_SHOW_IN_WATER_DEG: f64 = 2.0;
-/// Under broken cloud, so many leave about half a percent of noise in the light on the level.
-const PROBE_PATHS: u32 = 32;
 
 /// The light of the night that the air, the clouds and the ground receive.
 #[derive(Clone, Copy, Debug)]
@@ -74,8 +72,6 @@ pub struct FilmStock {
     pub quality: Quality,
     /// If the scene says.
     pub paths_per_pixel: Option<u32>,
-    /// For the light meter, if its light is traced.
-    pub paths_per_probe_texel: Option<u32>,
     pub color_space: ColorSpace,
     pub has_layers: bool,
     /// In each sample of the displayed picture.
@@ -146,8 +142,6 @@ impl World {
             film: FilmStock {
                 quality: output.quality,
                 paths_per_pixel: output.samples,
-                paths_per_probe_texel: (output.quality >= Quality::Final)
-                    .then(|| output.samples.map_or(PROBE_PATHS, |samples| samples.min(PROBE_PATHS))),
                 color_space: output.color_space,
                 has_layers: !output.layers.is_empty(),
                 sample_bytes: output.png_bytes,

@@ -122,7 +122,7 @@ impl Renderer {
         let at_reference = u64::from(pixels) * u64::from(paths) * frame.samples.len() as u64;
         self.passes.path_tracer.plan(
             at_reference * u64::from(has_picture && stock.quality == Quality::Reference)
-                + probe::traced_paths(stock) * u64::from(wanted.light),
+                + probe::traced_paths(&self.recorder.gpu, stock) * u64::from(wanted.light),
         );
         let correction = match (stock.quality == Quality::Final && has_picture, is_cube) {
             (false, _) => Unused::unused(),

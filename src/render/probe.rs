@@ -10,8 +10,9 @@ use super::reference::{Cells, PathTracer};
 use super::shaders::celestial::{Disc, SCREEN_TEXELS};
 use super::shaders::probe::{DiscKernel, ScreenKernel, SkyKernel, TracedSkyKernel};
 use crate::frame::{FilmStock, Light, TimeSample, World};
-use crate::gpu::{Buffer, GpuError, Mapped, Readback, Recorder, Shape, Texture};
+use crate::gpu::{Buffer, Gpu, GpuError, Mapped, Readback, Recorder, Shape, Texture};
 use crate::light::spectrum::LUMINANCE;
+use crate::scene::Quality;
 
 const AZIMUTHS: u32 = 256;
 const ALTITUDES: u32 = 96;
@@ -88,9 +89,17 @@ pub(super) fn screen(recorder: &mut Recorder, instant: &Instant, drawn_disc: Dis
     screen
 }
 
-/// How many the light meter takes.
-pub(super) fn traced_paths(stock: &FilmStock) -> u64 {
-    u64::from(AZIMUTHS * ALTITUDES * stock.paths_per_probe_texel.unwrap_or(0))
+/// In each texel of the light meter's probe. It is 0 where the light is not traced.
+fn paths_per_texel(gpu: &Gpu, stock: &FilmStock) -> u32 {
+    /// On a GPU, and on a software adapter. Under broken cloud they leave about 0.5% and 1.5% of noise in the lux.
+    const PATHS: [u32; 2] = [32, 4];
+    let usual = PATHS[usize::from(gpu.is_software())];
+    stock.paths_per_pixel.map_or(usual, |paths| paths.min(PATHS[0])) * u32::from(stock.quality >= Quality::Final)
+}
+
+/// How many the light meter takes in all.
+pub(super) fn traced_paths(gpu: &Gpu, stock: &FilmStock) -> u64 {
+    u64::from(AZIMUTHS * ALTITUDES * paths_per_texel(gpu, stock))
 }
 
 /// The memory that light meters keep from frame to frame.
@@ -109,7 +118,8 @@ impl LightMeter {
         tracer: &mut PathTracer,
     ) -> Result<PendingLight, GpuError> {
         let probe = self.probe.fit(&recorder.gpu, Shape::flat(AZIMUTHS, ALTITUDES).stacked(1));
-        if let Some(paths) = world.film.paths_per_probe_texel {
+        let paths = paths_per_texel(&recorder.gpu, &world.film);
+        if paths > 0 {
             let cells = Cells { count: UVec2::new(AZIMUTHS, ALTITUDES), side_px: 1, first_row_px: 0, is_probe: true };
             let sums = &cells.empty_sums(&recorder.gpu, paths);
             tracer.trace(recorder, (world, instant), cells, 0..paths, sums)?;

@@ -220,6 +220,20 @@ fn tiles_do_not_change_a_byte() {
 }
 
 #[test]
+fn traced_frames_have_the_same_bytes_in_any_tiles_and_after_any_other() {
+    let mut renderer = renderer();
+    for quality in ["final", "reference"] {
+        let output = format!("output = {{ width = 21, height = 70, quality = '{quality}', samples = 3 }}");
+        let timeline = Timeline::new(crate::scene::Script::example(&output));
+        let [whole, tiled] = [TILE_PIXELS, 1].map(|tile_pixels| {
+            renderer.tile_pixels = tile_pixels;
+            renderer.render(&timeline.frame(1), Wanted { radiance: true, ..Default::default() }).unwrap().wait().unwrap()
+        });
+        assert!(whole.radiance_rows() == tiled.radiance_rows(), "{quality}");
+    }
+}
+
+#[test]
 fn a_frame_is_the_mean_of_its_time_samples() {
     let timeline = Timeline::new(crate::scene::Script::example(
         "sequence = { frames = 2, interval = '6h' }\noutput = { width = 8, height = 4 }",

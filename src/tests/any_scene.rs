@@ -43,6 +43,12 @@ prop_compose! {
 }
 
 prop_compose! {
+    fn placed_cloud()(kind in select(&["cumulus", "cumulonimbus", "lenticular", "contrail", "clearing"]), width_m in over_decades(50.0, 1e5), distance_m in over_decades(1.0, 1e6), azimuth in between(0.0, 360.0)) -> String {
+        format!("{{ kind = '{kind}', width_m = {width_m}, distance_m = {distance_m}, azimuth_deg = {azimuth} }}")
+    }
+}
+
+prop_compose! {
     fn water()(outline in select(&["", "radius_m = 40,", "size_m = [0.01, 1e5],", "path_m = [[-50, 0], [0, 9], [50, 0]], width_m = 12,", "swell = { height_m = 30, period_s = 14 },"]), depth_m in over_decades(0.01, 11_000.0), clarity in select(&["I", "9C"])) -> String {
         format!("water = [{{ {outline} depth_m = {depth_m}, clarity = '{clarity}' }}]")
     }

@@ -23,7 +23,7 @@ fn placed(folder: &Folder, bytes: Vec<u8>) -> String {
 /// Optical depths from above, 500 m to a pixel.
 fn depths(bytes: Vec<u8>) -> Vec<f64> {
     let folder = Folder::with("");
-    let camera = "camera = { projection = 'orthographic', width_m = 8000, position_m = [0, 0, 5000] }";
+    let camera = "ground.albedo = 0.2; camera = { projection = 'orthographic', width_m = 8000, position_m = [0, 0, 5000] }";
     let seen = image(
         &format!("{}; {}; {camera}; output.layers = ['cloud']", sun(50.0), placed(&folder, bytes)),
         16,

@@ -326,3 +326,14 @@ fn ground_with_texture_keeps_its_mean_albedo() {
     assert_near(luminance(textured.mean()), luminance(even.mean()), 0.04);
     assert!(card.contrast() < 1e-3 && textured.contrast() > 0.08);
 }
+
+#[test]
+fn a_mountain_shades_the_cloud_that_lies_against_it() {
+    let folder = tempfile::tempdir().unwrap();
+    let wall = png_ground(&folder, |point_m| if (point_m.y - 300.0).abs() < 60.0 { 500.0 } else { 0.0 });
+    let slab = "clouds = [{ kind = 'stratus', variation = 0, base_m = 20, top_m = 100 }]";
+    let seen = map(&format!("{}; {wall}; {slab}", sun(45.0)), 1000.0, 20).luminances();
+    // The wall's shadow on the cloud's top reaches from 240 m north to 160 m south.
+    let [shaded, lit] = [9, 18].map(|row| seen[row * 20 + 10]);
+    assert!(shaded < 0.35 * lit && shaded > 0.05 * lit, "{shaded} {lit}");
+}

@@ -6,6 +6,7 @@ mod astronomy;
 mod cameras;
 mod cloud_grid;
 mod clouds;
+mod directing;
 mod display;
 mod eclipses;
 mod garbled;

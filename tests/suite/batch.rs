@@ -168,3 +168,21 @@ fn a_file_that_cannot_be_written_names_its_frame() {
     fs::create_dir_all(project.path("f/3.png")).unwrap();
     assert!(project.said("render scene.toml -o f/#.png", 3).contains("frame 3: cannot write"));
 }
+
+#[test]
+fn a_wedge_is_one_sheet_with_a_picture_for_each_combination() {
+    let project = Project::with(crate::project::SCENE);
+    let refused = |words: &str, cause: &str| {
+        project.assert_fails(&mut project.command(&format!("render scene.toml {words}")), 2, cause);
+    };
+    refused("--wedge weather.cloud_cover=0,2", "2 is out of range");
+    refused("--wedge seed=1,2 -o sheet.exr", "one .png file");
+
+    let wedges = "--wedge seed=1,2 --wedge exposure.compensation_ev=-2..2x2";
+    assert_eq!(project.run(&format!("render scene.toml --size 64x36 {wedges}")).trim(), "scene-wedge.png");
+    let sheet = image::open(project.path("scene-wedge.png")).unwrap().into_luma8();
+    // Three across and two down, each with a gap of 6 and two lines of 20 under it.
+    assert_eq!(sheet.dimensions(), (3 * 70 + 6, 2 * 82 + 6));
+    let greys = [0, 1, 2].map(|column| sheet[(10 + 70 * column, 92)].0[0]);
+    assert!(greys[0] + 20 < greys[1] && greys[1] + 20 < greys[2], "{greys:?}");
+}
