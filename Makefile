@@ -47,7 +47,7 @@ lint: target/lint/bin/mypy
 	target/lint/bin/mypy --config-file benches/pyproject.toml benches
 	! grep -rnE '.{121}' shaders
 	cargo fmt --check
-	cargo clippy --locked --all-targets -- -D warnings
+	cargo clippy --release --locked --all-targets -- -D warnings
 
 adapter:
 	cargo build --release --locked

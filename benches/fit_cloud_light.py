@@ -16,7 +16,7 @@ import torch
 from torch import Tensor, nn
 
 MEASURES = 20
-HIDDEN = (24, 12)
+HIDDEN = (20, 8)
 STEPS = 16000
 BATCH = 65536
 LEARNING_RATE = 0.012

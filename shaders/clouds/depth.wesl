@@ -70,7 +70,7 @@ fn cloud_column_m(layer: CloudLayer, index: u32, start: vec3f, end: vec3f, footp
     var shares = 0.0;
     var taken = 0.0;
     while taken < steps {
-        let part = min(steps - taken, 1.0);
+        let part = saturate(steps - taken);
         let body = cloud_body(layer, index, mix(start, end, (taken + 0.5 * part) / steps));
         shares += part * density_share(layer, body, detailed_excess(layer, body, footprint_m));
         taken += 1.0;

@@ -105,6 +105,8 @@ struct CloudLayer {
 struct Cloudscape {
     // The first CLOUD_LAYERS lie around the planet. The placed clouds follow, from the smallest up, as far as `count`.
     layers: array<CloudLayer, MOST_LAYERS + MOST_PLACED_CLOUDS>,
+    // Their balls again, side by side, as most rays read nothing else of them.
+    balls_m: array<vec4f, MOST_LAYERS + MOST_PLACED_CLOUDS>,
     count: u32,
     has_ice: u32,
     // The ground at the scene's origin: east and north of the camera, and its height.
@@ -234,7 +236,7 @@ fn next_cloud(first: u32, ray: Ray, span_m: vec2f) -> u32 {
     if HAS_PLACED_CLOUDS {
         var is_missed = index >= CLOUD_LAYERS && index < cloudscape.count;
         while is_missed {
-            let ball_m = ball_span_m(cloudscape.layers[index].ball_m, ray);
+            let ball_m = ball_span_m(cloudscape.balls_m[index], ray);
             is_missed = max(ball_m.x, span_m.x) >= min(ball_m.y, span_m.y);
             index += u32(is_missed);
             is_missed = is_missed && index < cloudscape.count;

@@ -14,14 +14,15 @@ const DISC_SPREAD_RAD = 3e-4;
 // A piece of cloud this deep is opaque, even to the sun.
 const OPAQUE_DEPTH = 11.0;
 // A ray's steps have doubled in length after this many, so that it reaches any horizon. It takes at most the second.
-const PATIENT_STEPS = 150.0;
+const PATIENT_STEPS = 100.0;
 const MOST_CLOUD_STEPS = 900u;
 // How deep a piece may be, as a polynomial in the depth in front of it. Two such pieces are opaque.
 const PIECE_ROOM = vec3f(1.0, 2.0, 7.0);
 // A wisp that is thinner than this is lit with the cloud behind it.
 const SLIGHTEST_DEPTH = 0.03;
-// A piece that is spread over this many free paths of the densest cloud may be half as deep.
+// A piece that is spread over this many free paths of the densest cloud, and this many footprints, may be half as deep.
 const SPREAD_FREE_PATHS = 6.0;
+const SPREAD_FOOTPRINTS = 30.0;
 // Detail that a step would pass over is left out, as if the footprint were this share of the step.
 const STEP_BLUR = 0.3;
 // Edges are blurred over about a footprint.
@@ -65,9 +66,10 @@ fn march_piece(index: u32, ray: Ray, before: CloudPiece, ends_m: vec2f, depth_in
     let end_m = min(ends_m.x, ends_m.y + layer.widths_m.y + TURN_SHARE * ends_m.y);
     let room = dot(PIECE_ROOM, vec3f(1.0, depth_in_front, square(depth_in_front)));
     let spread_m =
-        min(layer.widths_m.y, SPREAD_FREE_PATHS / layer.extinction_per_m) + 6.0 * footprint_at(ray, before.end_m);
+        min(layer.widths_m.y, SPREAD_FREE_PATHS / layer.extinction_per_m)
+            + SPREAD_FOOTPRINTS * footprint_at(ray, before.end_m);
     // What is mostly hidden need not be lit with such care.
-    let lenience = 1.0 + 1.5 * square(depth_in_front);
+    let lenience = 1.0 + 6.0 * square(depth_in_front);
     var t_m = before.end_m;
     var steps = before.steps;
     var depth = 0.0;

@@ -2,13 +2,15 @@
 
 import package::base::ray::Ray;
 import package::clouds::layer::{CLOUD_LAYERS, HAS_PLACED_CLOUDS, cloud_layer, cloudscape, layer_stretch_m, next_cloud};
-import package::clouds::march::{MOST_CLOUD_STEPS, NO_CLOUD_M, TURN_SHARE};
+import package::clouds::march::{IS_FOR_ROUGH_WATER, MOST_CLOUD_STEPS, NO_CLOUD_M, TURN_SHARE};
 
 // A layer crosses clear air this far past where another is waiting.
 const TURN_GROWTH = 1.25;
 const LEAST_TURN_M = 200.0;
 // In widths of its turrets, how far a placed cloud is marched while another is waiting.
 const PLACED_TURN_WIDTHS = 0.5;
+// What rough water reflects is blurred, so there the order matters less.
+const ROUGH_TURN_GROWTH = 8.0;
 
 struct Turns {
     // For each layer, how far it has been marched.
@@ -54,7 +56,8 @@ fn next_leg_m(ray: Ray, span_m: vec2f) -> vec2f {
         }
         index = next_cloud(index + 1u, ray, span_m);
     }
-    return vec2f(starts_m.x, min(end_m, max(starts_m.y, starts_m.x + min(turns_m.x, turns_m.y))));
+    let turn_m = min(turns_m.x, turns_m.y) * select(1.0, ROUGH_TURN_GROWTH, IS_FOR_ROUGH_WATER);
+    return vec2f(starts_m.x, min(end_m, max(starts_m.y, starts_m.x + turn_m)));
 }
 
 // Moves on to the next placed cloud in the leg, or else to the next leg.

@@ -3,19 +3,11 @@
 
 import package::base::sampling::pass_number;
 import package::base::spectrum::Spectrum;
+import package::reference::sums::{WAITING_WALKS, path_sums};
 import package::reference::walk::Walk;
 
 // A slot's walks: its flight, and the shadows of its two connections.
 const WALKS_PER_SLOT = 3u;
-
-// In `path_queue`: the number of the next path; the last pass that had work; and for even and odd passes, how many
-// walks
-// are waiting and how many of those have been taken. The waiting walks follow.
-const NEXT_PATH = 0u;
-const LAST_BUSY_PASS = 1u;
-const WAITING_WALKS = 2u;
-const TAKEN_WALKS = 4u;
-const FIRST_WAITING = 8u;
 
 struct PathSlot {
     throughput: Spectrum,
@@ -52,10 +44,17 @@ struct Tracing {
 }
 
 @argument var<uniform> tracing: Tracing;
-@argument var<storage, read_write> path_walks: array<Walk>;
-@argument var<storage, read_write> path_queue: array<atomic<u32>>;
+// One buffer holds all three, as a kernel can have few.
+struct PathRecord {
+    slot: PathSlot,
+    walks: array<Walk, WALKS_PER_SLOT>,
+    // Its part of the queue of the walks that are waiting.
+    queue: array<u32, WALKS_PER_SLOT>,
+}
+
+@argument var<storage, read_write> path_records: array<PathRecord>;
 
 fn queue_walk(index: u32) {
-    let place = atomicAdd(&path_queue[WAITING_WALKS + pass_number % 2u], 1u);
-    atomicStore(&path_queue[FIRST_WAITING + place], index);
+    let place = atomicAdd(&path_sums[WAITING_WALKS + pass_number % 2u], 1u);
+    path_records[place / WALKS_PER_SLOT].queue[place % WALKS_PER_SLOT] = index;
 }

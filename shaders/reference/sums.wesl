@@ -8,7 +8,15 @@ const SUMS_PER_CELL = 4u;
 const UNITS_PER_CD_M2 = 4194304.0;
 const WORD = 4294967296.0;
 
-// The low word of each sum, and then its high word.
+// The tracer's counters come first: the number of the next path; the last pass that had work; and for even and odd
+// passes, how many walks are waiting and how many of those have been taken.
+const NEXT_PATH = 0u;
+const LAST_BUSY_PASS = 1u;
+const WAITING_WALKS = 2u;
+const TAKEN_WALKS = 4u;
+const PATH_COUNTERS = 8u;
+
+// After the counters, the low word of each sum and then its high word.
 var<storage, read_write> path_sums: array<atomic<u32>>;
 var<uniform> paths_per_cell: u32;
 
@@ -27,7 +35,7 @@ fn add_to_sums(half_cell: u32, radiance: vec3f) {
         let high = floor(units[part] / WORD);
         let size = vec2u(u32(units[part] - high * WORD), u32(high));
         let words = select(size, negated(size), values[part] < 0.0);
-        let at = 2u * (half_cell / 2u * SUMS_PER_CELL + part);
+        let at = PATH_COUNTERS + 2u * (half_cell / 2u * SUMS_PER_CELL + part);
         let carry = u32(atomicAdd(&path_sums[at], words.x) > ~words.x);
         if words.y + carry != 0u {
             atomicAdd(&path_sums[at + 1u], words.y + carry);
@@ -39,7 +47,7 @@ fn add_to_sums(half_cell: u32, radiance: vec3f) {
 fn traced_means(cell: u32) -> vec4f {
     var means: vec4f;
     for (var part = 0u; part < SUMS_PER_CELL; part++) {
-        let at = 2u * (cell * SUMS_PER_CELL + part);
+        let at = PATH_COUNTERS + 2u * (cell * SUMS_PER_CELL + part);
         let words = vec2u(atomicLoad(&path_sums[at]), atomicLoad(&path_sums[at + 1u]));
         let is_negative = words.y >> 31u == 1u;
         means[part] =

@@ -5,7 +5,8 @@ import package::base::sampler::rng_state;
 import package::base::sampling::pass_number;
 import package::clouds::layer::{cloud_count, cloudscape};
 import package::reference::air::fog_scattering;
-import package::reference::paths::{FIRST_WAITING, TAKEN_WALKS, WAITING_WALKS, path_queue, path_walks, tracing};
+import package::reference::paths::{WALKS_PER_SLOT, path_records, tracing};
+import package::reference::sums::{TAKEN_WALKS, WAITING_WALKS, path_sums};
 import package::reference::walk::{WALK_DONE, Walk, Walkway, step_walk};
 
 // Between two looks for another walk.
@@ -38,20 +39,20 @@ fn scene_walkway() -> Walkway {
 fn main() {
     let walkway = scene_walkway();
     let parity = pass_number % 2u;
-    let waiting = atomicLoad(&path_queue[WAITING_WALKS + parity]);
+    let waiting = atomicLoad(&path_sums[WAITING_WALKS + parity]);
     let crowding = 1u + cloud_count() / CLOUDS_PER_HALVING;
     var walk: Walk;
     var index = 0u;
     var stints = 0u;
     var stints_left = 0u;
-    var is_busy = atomicLoad(&path_queue[TAKEN_WALKS + parity]) < waiting;
+    var is_busy = atomicLoad(&path_sums[TAKEN_WALKS + parity]) < waiting;
     while is_busy {
         if stints_left == 0u {
-            let place = atomicAdd(&path_queue[TAKEN_WALKS + parity], 1u);
+            let place = atomicAdd(&path_sums[TAKEN_WALKS + parity], 1u);
             is_busy = place < waiting;
             if is_busy {
-                index = atomicLoad(&path_queue[FIRST_WAITING + place]);
-                walk = path_walks[index];
+                index = path_records[place / WALKS_PER_SLOT].queue[place % WALKS_PER_SLOT];
+                walk = path_records[index / WALKS_PER_SLOT].walks[index % WALKS_PER_SLOT];
                 rng_state = walk.rng_state;
                 stints_left = 1u + STINTS_PER_WALK / crowding;
             }
@@ -65,7 +66,7 @@ fn main() {
         stints_left = select(stints_left - 1u, 0u, walk.stage == WALK_DONE);
         if is_busy && stints_left == 0u {
             walk.rng_state = rng_state;
-            path_walks[index] = walk;
+            path_records[index / WALKS_PER_SLOT].walks[index % WALKS_PER_SLOT] = walk;
             is_busy = stints < STINTS_PER_THREAD / crowding;
         }
     }

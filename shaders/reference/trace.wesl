@@ -1,4 +1,5 @@
 // Takes each slot whose walks are done one bounce further, and gives it its next walks.
+// Pass 0 only clears the counters.
 
 import package::atmosphere::air::{air, particle_phases};
 import package::base::random::{even_pair, hash_cell, scramble};
@@ -12,18 +13,15 @@ import package::camera::rays::{camera, differential_at, image_coverage, ray_alon
 import package::clouds::layer::cloudscape;
 import package::media::list::HAS_SCATTERING_MEDIA;
 import package::reference::bounce::bounce;
-import package::reference::paths::{
-    LAST_BUSY_PASS, NEXT_PATH, PathSlot, TAKEN_WALKS, WAITING_WALKS, WALKS_PER_SLOT, path_queue, path_walks, queue_walk,
-    tracing,
-};
+import package::reference::paths::{PathSlot, WALKS_PER_SLOT, path_records, queue_walk, tracing};
 import package::reference::reservoir::mean_of;
 import package::reference::search::{HAS_COLLISIONS, NO_MEDIUM, floor_distance_m, search_along};
 import package::reference::similarity::thinning_after;
-import package::reference::sums::add_to_sums;
+import package::reference::sums::{
+    LAST_BUSY_PASS, NEXT_PATH, PATH_COUNTERS, TAKEN_WALKS, WAITING_WALKS, add_to_sums, path_sums,
+};
 import package::reference::vertex::{Connection, PathVertex, past_terrain, ray_onward, unclouded_lux};
 import package::reference::walk::{FLYING, ONLY_SHADING, WALK_DONE, Walk, walk_of};
-
-var<storage, read_write> path_slots: array<PathSlot>;
 
 // Whether the cells are the texels of the light meter's probe, rather than the camera's.
 override IS_FOR_PROBE: bool;
@@ -35,12 +33,12 @@ const LIGHTEST_PATH = 0.1;
 const LIGHTEST_CONNECTION = 0.25;
 
 // The light that its last bounce found, now that the shadows are known.
-fn settle_slot(slot: PathSlot, first_walk: u32) {
+fn settle_slot(slot: PathSlot, record: u32) {
     var lit = vec2f(1.0);
     if HAS_COLLISIONS {
         lit = vec2f(
             vec2u(
-                path_walks[first_walk + 1u].search.nearest, path_walks[first_walk + 2u].search.nearest,
+                path_records[record].walks[1].search.nearest, path_records[record].walks[2].search.nearest,
             ) == vec2u(NO_MEDIUM),
         );
     }
@@ -59,7 +57,7 @@ fn connect(index: u32, connection: Connection, flown: Walk, medium: u32, first_c
         let survives = random() < survival;
         radiance = select(vec3f(0.0), radiance / survival, survives);
         if survives {
-            path_walks[index] =
+            path_records[index / WALKS_PER_SLOT].walks[index % WALKS_PER_SLOT] =
                 walk_of(
                     search_along(toward, NO_HIT_M, medium, thinning_after(flown.scatterings + 1u)),
                     ONLY_SHADING,
@@ -100,10 +98,10 @@ fn launch(slot: ptr<function, PathSlot>, index: u32, ray: Ray, medium: u32, scat
         search.peak_m = select(0.0, NO_HIT_M, scatterings == 0u && may_see_peak(ray));
         var walk = walk_of(search, FLYING, world.lights[(*slot).light].direction);
         walk.scatterings = scatterings;
-        path_walks[index] = walk;
+        path_records[index / WALKS_PER_SLOT].walks[index % WALKS_PER_SLOT] = walk;
         queue_walk(index);
     } else {
-        path_walks[index].search.ray = ray;
+        path_records[index / WALKS_PER_SLOT].walks[index % WALKS_PER_SLOT].search.ray = ray;
     }
 }
 
@@ -115,8 +113,8 @@ fn cell_seed(cell: u32) -> u32 {
 // Takes the run's next path, if it has any left. Returns its ray.
 fn start_path(slot: ptr<function, PathSlot>) -> Ray {
     var taken = tracing.path_count;
-    if atomicLoad(&path_queue[NEXT_PATH]) < tracing.path_count {
-        taken = atomicAdd(&path_queue[NEXT_PATH], 1u);
+    if atomicLoad(&path_sums[NEXT_PATH]) < tracing.path_count {
+        taken = atomicAdd(&path_sums[NEXT_PATH], 1u);
     }
     let cell = taken % (tracing.cells.x * tracing.cells.y);
     let number = tracing.first_path + taken / (tracing.cells.x * tracing.cells.y);
@@ -141,39 +139,46 @@ fn start_path(slot: ptr<function, PathSlot>) -> Ray {
 
 @compute @workgroup_size(64)
 fn main(@builtin(global_invocation_id) id: vec3u) {
+    if pass_number == 0u {
+        if id.x < PATH_COUNTERS {
+            atomicStore(&path_sums[id.x], 0u);
+        }
+        return;
+    }
     if id.x == 0u {
-        atomicStore(&path_queue[WAITING_WALKS + 1u - pass_number % 2u], 0u);
-        atomicStore(&path_queue[TAKEN_WALKS + 1u - pass_number % 2u], 0u);
+        atomicStore(&path_sums[WAITING_WALKS + 1u - pass_number % 2u], 0u);
+        atomicStore(&path_sums[TAKEN_WALKS + 1u - pass_number % 2u], 0u);
     }
     let first_walk = WALKS_PER_SLOT * id.x;
     var is_waiting = id.x >= tracing.slots;
     for (var index = first_walk; index < first_walk + WALKS_PER_SLOT && HAS_COLLISIONS; index++) {
-        if id.x < tracing.slots && path_walks[index].stage != WALK_DONE {
+        if id.x < tracing.slots
+            && path_records[index / WALKS_PER_SLOT].walks[index % WALKS_PER_SLOT].stage != WALK_DONE {
             is_waiting = true;
             queue_walk(index);
-            atomicStore(&path_queue[LAST_BUSY_PASS], pass_number);
+            atomicStore(&path_sums[LAST_BUSY_PASS], pass_number);
         }
     }
     if is_waiting {
         return;
     }
 
-    var slot = path_slots[id.x];
-    settle_slot(slot, first_walk);
+    var slot = path_records[id.x].slot;
+    settle_slot(slot, id.x);
     slot.found = vec3f(0.0);
     slot.if_air_is_lit = vec3f(0.0);
     slot.if_end_is_lit = vec3f(0.0);
     slot.found_for = slot.half_cell;
-    var is_busy = slot.bounces > 0u || atomicLoad(&path_queue[NEXT_PATH]) < tracing.path_count;
+    var is_busy = slot.bounces > 0u || atomicLoad(&path_sums[NEXT_PATH]) < tracing.path_count;
     var ray: Ray;
     var medium = NO_MEDIUM;
     var scatterings = 0u;
     if slot.bounces > 0u {
         var walk: Walk;
         if HAS_COLLISIONS {
-            walk = path_walks[first_walk];
+            walk = path_records[id.x].walks[0];
         } else {
-            walk.search.ray = path_walks[first_walk].search.ray;
+            walk.search.ray = path_records[id.x].walks[0].search.ray;
         }
         var vertex = PathVertex(walk.search.ray, slot.throughput, slot.bounces + walk.scatterings == 1u, vec3f(0.0));
         if HAS_COLLISIONS && walk.per_lux > 0.0 {
@@ -211,8 +216,8 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         is_busy = true;
     }
     slot.rng_state = rng_state;
-    path_slots[id.x] = slot;
+    path_records[id.x].slot = slot;
     if is_busy {
-        atomicStore(&path_queue[LAST_BUSY_PASS], pass_number);
+        atomicStore(&path_sums[LAST_BUSY_PASS], pass_number);
     }
 }

@@ -52,7 +52,9 @@ fn range(item: &str) -> Option<Result<Vec<String>, String>> {
         Err(format!("`{item}` has more than {MOST_PICTURES} values"))
     } else {
         let value = |count: u32| first + f64::from(count) * step.copysign(last - first);
-        Ok((0..=steps as u32).map(|count| format!("{:.*}", decimals[0].max(decimals[1]), value(count))).collect())
+        Ok((0..=steps as u32)
+            .map(|count| format!("{:.*}", decimals[0].max(decimals[1]), value(count)))
+            .collect())
     })
 }
 
@@ -85,7 +87,9 @@ pub fn combinations(wedges: &[Wedge]) -> Result<Vec<Combination>, String> {
             return Err(format!("two wedges have the key `{key}`"));
         }
         if all.len() * values.len() > MOST_PICTURES {
-            return Err(format!("the wedges make more than {MOST_PICTURES} pictures, which is all that a sheet holds"));
+            return Err(format!(
+                "the wedges make more than {MOST_PICTURES} pictures, which is all that a sheet holds"
+            ));
         }
         let with = |before: &Combination, value: &String| Combination {
             settings: [&before.settings[..], &[Setting::new(key, Setting::value_of(value))]].concat(),
@@ -113,7 +117,8 @@ pub fn add_to_sheet(
 ) -> Result<(), BatchError> {
     let frame = timeline.try_frame(number).map_err(|cause| BatchError::Input(number, cause))?;
     let picture = renderer.render(&frame, Wanted { radiance: false, display: true, light: false });
-    let picture = picture.and_then(|pending| pending.wait()).map_err(|cause| BatchError::Device(number, cause))?;
+    let picture =
+        picture.and_then(|pending| pending.wait()).map_err(|cause| BatchError::Device(number, cause))?;
     sheet.push(caption, &Still::of(&frame, &picture));
     Ok(())
 }
@@ -137,7 +142,9 @@ mod tests {
         ] {
             assert_eq!(values(list).unwrap(), wanted);
         }
-        for (list, cause) in [("1,,2", "empty"), ("0.2..0.8", "step"), ("1..2x0", "step"), ("1..1e12", "more than")] {
+        for (list, cause) in
+            [("1,,2", "empty"), ("0.2..0.8", "step"), ("1..2x0", "step"), ("1..1e12", "more than")]
+        {
             assert!(values(list).unwrap_err().contains(cause), "{list}");
         }
     }
@@ -145,7 +152,8 @@ mod tests {
     #[test]
     fn the_last_wedge_changes_fastest_and_a_sheet_has_a_limit() {
         let combine = |texts: [&str; 2]| combinations(&texts.map(|text| text.parse().unwrap()));
-        let captions: Vec<_> = combine(["a=1,2", "b=x,y"]).unwrap().iter().map(|one| one.caption.join(" ")).collect();
+        let captions: Vec<_> =
+            combine(["a=1,2", "b=x,y"]).unwrap().iter().map(|one| one.caption.join(" ")).collect();
         assert_eq!(captions, ["a = 1 b = x", "a = 1 b = y", "a = 2 b = x", "a = 2 b = y"]);
         assert!(combine(["a=1..13", "b=1..12"]).is_err() && combine(["a=1", "a=2"]).is_err());
     }

@@ -53,7 +53,8 @@ impl SceneArgs {
 
     /// The frame that was asked for, or else the first.
     pub fn one_frame(&self, script: &Script) -> Result<u32, String> {
-        let asked = self.frames.as_ref().map(|range| range.frames(script.first().frame_count())).transpose()?;
+        let asked =
+            self.frames.as_ref().map(|range| range.frames(script.first().frame_count())).transpose()?;
         match asked.as_deref() {
             None => Ok(1),
             Some(&[number]) => Ok(number),

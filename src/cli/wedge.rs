@@ -16,7 +16,10 @@ use super::scene_args::SceneArgs;
 
 fn sheet_path(scene: &Path, outputs: &[PathBuf]) -> Result<PathBuf, String> {
     let file = match outputs {
-        [] => FilePattern::plain_png(&format!("{}-wedge", scene.file_stem().unwrap_or_default().to_string_lossy())),
+        [] => FilePattern::plain_png(&format!(
+            "{}-wedge",
+            scene.file_stem().unwrap_or_default().to_string_lossy()
+        )),
         [name, ..] => FilePattern::new(Path::new(""), name)?,
     };
     if outputs.len() > 1 || file.format != Format::Png || file.is_numbered() {
@@ -25,7 +28,12 @@ fn sheet_path(scene: &Path, outputs: &[PathBuf]) -> Result<PathBuf, String> {
     Ok(file.path(1))
 }
 
-pub fn run(scene: &SceneArgs, wedges: &[Wedge], outputs: &[PathBuf], adapter: &AdapterArgs) -> Result<(), Failure> {
+pub fn run(
+    scene: &SceneArgs,
+    wedges: &[Wedge],
+    outputs: &[PathBuf],
+    adapter: &AdapterArgs,
+) -> Result<(), Failure> {
     let path = sheet_path(&scene.scene, outputs).map_err(Failure::Usage)?;
     let combinations = combinations(wedges).map_err(Failure::Usage)?;
     // All are checked before any is rendered. They are not kept, as each may hold a heightmap.

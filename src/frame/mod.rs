@@ -142,7 +142,13 @@ impl Shot<'_> {
         astro::seconds_after(self.scene.time_of(self.number), open_s)
     }
 
-    fn sample(&self, open_s: f64, span_s: f64, (heavens, view): (Heavens, View), end: (Heavens, View)) -> TimeSample {
+    fn sample(
+        &self,
+        open_s: f64,
+        span_s: f64,
+        (heavens, view): (Heavens, View),
+        end: (Heavens, View),
+    ) -> TimeSample {
         let (scene, utc) = (&*self.scene, self.time(open_s));
         TimeSample {
             utc,

@@ -8,8 +8,7 @@ use crate::light::air::{Air, Fog};
 use crate::light::spectrum::Spectrum;
 use crate::light::{night, refraction, sources};
 use crate::scene::{
-    AirChanges, Cloudscape, ColorSpace, Finish, Media, Patch, Projection, Quality, Scene, Sky,
-    Terrain, Wind,
+    AirChanges, Cloudscape, ColorSpace, Finish, Media, Patch, Projection, Quality, Scene, Sky, Terrain, Wind,
 };
 
 /// From this far above it, the camera's sky is not the one that the water reflects.

@@ -42,7 +42,11 @@ impl Sampler {
         use AddressMode::{ClampToEdge, Repeat};
         let others = if matches!(self, Self::Tiled | Self::TiledMips) { Repeat } else { ClampToEdge };
         gpu.device.create_sampler(&wgpu::SamplerDescriptor {
-            address_mode_u: if matches!(self, Self::Clamped | Self::ClampedMips) { ClampToEdge } else { Repeat },
+            address_mode_u: if matches!(self, Self::Clamped | Self::ClampedMips) {
+                ClampToEdge
+            } else {
+                Repeat
+            },
             address_mode_v: others,
             address_mode_w: others,
             mag_filter: wgpu::FilterMode::Linear,

@@ -36,7 +36,8 @@ impl ContactSheet {
         let columns = columns.map_or((count as f32 * 0.75).sqrt().ceil() as u32, |columns| columns as u32);
         let picture_size = fitted(frame_size, UVec2::splat((WIDTH_PX - GAP_PX) / columns - GAP_PX));
         let cell_size =
-            UVec2::new(picture_size.x.max(2 * CAPTION_PX), picture_size.y + CAPTION_PX * lines as u32) + GAP_PX;
+            UVec2::new(picture_size.x.max(2 * CAPTION_PX), picture_size.y + CAPTION_PX * lines as u32)
+                + GAP_PX;
         let size = cell_size * UVec2::new(columns, (count as u32).div_ceil(columns)) + GAP_PX;
         let sheet = Still { size, pixels: vec![PAPER; size.element_product() as usize], stamp: None };
         Self { sheet, captions: Letters::default(), columns, picture_size, cell_size, count: 0 }
@@ -50,7 +51,8 @@ impl ContactSheet {
 
     /// Adds the next frame, averaged in linear light so that stars and glints keep their share.
     pub fn push(&mut self, caption: &[String], frame: &Still) {
-        let corner = self.cell_size * UVec2::new(self.count % self.columns, self.count / self.columns) + GAP_PX;
+        let corner =
+            self.cell_size * UVec2::new(self.count % self.columns, self.count / self.columns) + GAP_PX;
         let size = fitted(frame.size, self.picture_size);
         for place in (0..size.y).flat_map(|y| (0..size.x).map(move |x| UVec2::new(x, y))) {
             let [from, to] = [place, place + 1].map(|edge| edge * frame.size / size);
@@ -64,7 +66,11 @@ impl ContactSheet {
         for (line, text) in caption.iter().enumerate() {
             let below_px = self.picture_size.y as f32 + (0.8 + line as f32) * CAPTION_PX as f32;
             let fitting_px = (self.cell_size.x - GAP_PX) as f32 / Letters::width_per_height(text);
-            self.captions.write(text, corner.as_vec2() + Vec2::Y * below_px, fitting_px.min(0.75 * CAPTION_PX as f32));
+            self.captions.write(
+                text,
+                corner.as_vec2() + Vec2::Y * below_px,
+                fitting_px.min(0.75 * CAPTION_PX as f32),
+            );
         }
         self.count += 1;
     }

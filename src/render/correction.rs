@@ -46,13 +46,24 @@ impl Survey {
     /// `is_apart` says that the frame is not the one to be corrected, but a level panorama from the same place.
     pub fn new(gpu: &Gpu, frame: &Frame, is_apart: bool) -> Self {
         let (view, path_step) = (&frame.samples[0].view, 2 * frame.samples.len() as u32);
-        let (_, side_px) = CELL_SIDES_PX[CELL_SIDES_PX.partition_point(|&(most, _)| most < view.size.element_product())];
+        let (_, side_px) =
+            CELL_SIDES_PX[CELL_SIDES_PX.partition_point(|&(most, _)| most < view.size.element_product())];
         let count: UVec2 = (view.size + side_px - 1) / side_px;
         let cells = Cells { count, side_px, first_row_px: 0, is_probe: false };
-        let largeness = (f64::from(count.element_product()) / CELL_COUNTS[0]).log(CELL_COUNTS[1] / CELL_COUNTS[0]);
-        let wanted_noise = WANTED_NOISES[0] * (WANTED_NOISES[1] / WANTED_NOISES[0]).powf(largeness.clamp(0.0, 1.0));
-        let most = if gpu.is_software() { MOST_SOFTWARE_PATHS } else { (MOST_PATH_NOISE / wanted_noise).powi(2) as u32 };
-        let paths = frame.world.film.paths_per_pixel.map_or([FIRST_PATHS, most], |paths| [paths * side_px * side_px; 2]);
+        let largeness =
+            (f64::from(count.element_product()) / CELL_COUNTS[0]).log(CELL_COUNTS[1] / CELL_COUNTS[0]);
+        let wanted_noise =
+            WANTED_NOISES[0] * (WANTED_NOISES[1] / WANTED_NOISES[0]).powf(largeness.clamp(0.0, 1.0));
+        let most = if gpu.is_software() {
+            MOST_SOFTWARE_PATHS
+        } else {
+            (MOST_PATH_NOISE / wanted_noise).powi(2) as u32
+        };
+        let paths = frame
+            .world
+            .film
+            .paths_per_pixel
+            .map_or([FIRST_PATHS, most], |paths| [paths * side_px * side_px; 2]);
         let cell_grid = CellGrid {
             cells: count,
             extent: view.size.as_vec2() / side_px as f32,
@@ -76,7 +87,12 @@ impl Survey {
     pub fn gather(&self, recorder: &mut Recorder, camera: &camera::Bindings, film: &film::Bindings) {
         recorder.run(
             [self.cells.count.x, film.tile.rows.div_ceil(self.cells.side_px), 1],
-            GatherKernel { camera, film, correction: &self.neutral, standard_cells_out: &self.standard_cells },
+            GatherKernel {
+                camera,
+                film,
+                correction: &self.neutral,
+                standard_cells_out: &self.standard_cells,
+            },
         );
     }
 
@@ -96,7 +112,8 @@ impl Survey {
         self.compare(recorder, sums);
         let count = self.cells.count.element_product();
         let noises = recorder.read(&self.noises, count).wait()?;
-        let total: f64 = bytemuck::cast_slice::<u8, f32>(&noises).iter().map(|&noise| f64::from(noise.min(1.0))).sum();
+        let total: f64 =
+            bytemuck::cast_slice::<u8, f32>(&noises).iter().map(|&noise| f64::from(noise.min(1.0))).sum();
         let needed = f64::from(sums.paths_per_cell) * (total / f64::from(count) / self.wanted_noise).powi(2);
         Ok((needed as u32).clamp(self.paths[0], self.paths[1]).next_multiple_of(self.path_step))
     }
@@ -108,6 +125,10 @@ impl Survey {
             self.cells.count.extend(1),
             SmoothKernel { correction, residuals: &self.residuals, corrections_out: &corrections },
         );
-        Bindings { cell_grid: CellGrid { taps: TAPS, ..correction.cell_grid }, corrections, is_corrected: true }
+        Bindings {
+            cell_grid: CellGrid { taps: TAPS, ..correction.cell_grid },
+            corrections,
+            is_corrected: true,
+        }
     }
 }

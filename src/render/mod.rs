@@ -117,7 +117,8 @@ impl Renderer {
     /// Starts a frame. The device works on while the caller goes on to the next.
     pub fn render(&mut self, frame: &Frame, wanted: Wanted) -> Result<PendingPicture, GpuError> {
         let (stock, view) = (&frame.world.film, &frame.samples[0].view);
-        let (has_picture, is_cube) = (wanted.radiance || wanted.display, view.projection == Projection::Cubemap);
+        let (has_picture, is_cube) =
+            (wanted.radiance || wanted.display, view.projection == Projection::Cubemap);
         let (pixels, paths) = (view.size.element_product(), stock.paths_per_pixel.unwrap_or(REFERENCE_PATHS));
         let at_reference = u64::from(pixels) * u64::from(paths) * frame.samples.len() as u64;
         self.passes.path_tracer.plan(
@@ -130,11 +131,19 @@ impl Renderer {
             // A cube's faces share the correction of one panorama, so that they meet with no seam.
             (true, true) => self.find_correction(&frame.level_panorama(), true)?,
         };
-        if is_cube { self.render_cube(frame, wanted, &correction) } else { self.render_flat(frame, wanted, &correction) }
+        if is_cube {
+            self.render_cube(frame, wanted, &correction)
+        } else {
+            self.render_flat(frame, wanted, &correction)
+        }
     }
 
     /// What `final` quality is to do to a frame's light.
-    fn find_correction(&mut self, frame: &Frame, is_apart: bool) -> Result<shaders::correction::Bindings, GpuError> {
+    fn find_correction(
+        &mut self,
+        frame: &Frame,
+        is_apart: bool,
+    ) -> Result<shaders::correction::Bindings, GpuError> {
         let (world, survey) = (&*frame.world, correction::Survey::new(&self.recorder.gpu, frame, is_apart));
         let mut instant = self.prepare(world, &frame.samples[0])?;
         for rows in film::bands(frame.samples[0].view.size, self.tile_pixels) {
@@ -167,7 +176,13 @@ impl Renderer {
                 *instant = self.prepare(&frame.world, sample)?;
             }
             let numbers = first..first + each as u32;
-            self.passes.path_tracer.trace(&mut self.recorder, (&frame.world, instant), cells, numbers, sums)?;
+            self.passes.path_tracer.trace(
+                &mut self.recorder,
+                (&frame.world, instant),
+                cells,
+                numbers,
+                sums,
+            )?;
         }
         Ok(())
     }
@@ -183,7 +198,8 @@ impl Renderer {
         let mut instant = self.prepare(world, &frame.samples[0])?;
         if wanted.light {
             let Passes { light_meter, path_tracer, .. } = &mut self.passes;
-            let light = light_meter.measure(&mut self.recorder, (world, &frame.samples[0]), &instant, path_tracer)?;
+            let light =
+                light_meter.measure(&mut self.recorder, (world, &frame.samples[0]), &instant, path_tracer)?;
             picture.light = Some(light);
         }
         if !wanted.radiance && !wanted.display {
@@ -217,7 +233,12 @@ impl Renderer {
     }
 
     /// The light is measured on the face that holds the key light.
-    fn render_cube(&mut self, frame: &Frame, wanted: Wanted, correction: &shaders::correction::Bindings) -> Result<PendingPicture, GpuError> {
+    fn render_cube(
+        &mut self,
+        frame: &Frame,
+        wanted: Wanted,
+        correction: &shaders::correction::Bindings,
+    ) -> Result<PendingPicture, GpuError> {
         let lit_face = frame.samples[0].view.cube_face_toward(frame.samples[0].lighting.active[0].apparent);
         let mut render = |face| {
             let wanted = Wanted { light: wanted.light && face == lit_face, ..wanted };
@@ -288,7 +309,13 @@ impl Renderer {
                 let cells = Cells { count, side_px: 1, first_row_px: rows.start, is_probe: false };
                 let (paths, first) = (world.film.paths_per_pixel.unwrap_or(REFERENCE_PATHS), index as u32);
                 traced = cells.empty_sums(&recorder.gpu, paths);
-                passes.path_tracer.trace(recorder, (world, instant), cells, first * paths..(first + 1) * paths, &traced)?;
+                passes.path_tracer.trace(
+                    recorder,
+                    (world, instant),
+                    cells,
+                    first * paths..(first + 1) * paths,
+                    &traced,
+                )?;
                 traced.is_path_traced = true;
             }
             let shaded = passes.surface.shade(recorder, world, instant, &film);

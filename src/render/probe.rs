@@ -94,7 +94,8 @@ fn paths_per_texel(gpu: &Gpu, stock: &FilmStock) -> u32 {
     /// On a GPU, and on a software adapter. Under broken cloud they leave about 0.5% and 1.5% of noise in the lux.
     const PATHS: [u32; 2] = [32, 4];
     let usual = PATHS[usize::from(gpu.is_software())];
-    stock.paths_per_pixel.map_or(usual, |paths| paths.min(PATHS[0])) * u32::from(stock.quality >= Quality::Final)
+    stock.paths_per_pixel.map_or(usual, |paths| paths.min(PATHS[0]))
+        * u32::from(stock.quality >= Quality::Final)
 }
 
 /// How many the light meter takes in all.
@@ -120,7 +121,8 @@ impl LightMeter {
         let probe = self.probe.fit(&recorder.gpu, Shape::flat(AZIMUTHS, ALTITUDES).stacked(1));
         let paths = paths_per_texel(&recorder.gpu, &world.film);
         if paths > 0 {
-            let cells = Cells { count: UVec2::new(AZIMUTHS, ALTITUDES), side_px: 1, first_row_px: 0, is_probe: true };
+            let cells =
+                Cells { count: UVec2::new(AZIMUTHS, ALTITUDES), side_px: 1, first_row_px: 0, is_probe: true };
             let sums = &cells.empty_sums(&recorder.gpu, paths);
             tracer.trace(recorder, (world, instant), cells, 0..paths, sums)?;
             recorder.run(probe.size(), TracedSkyKernel { reference: sums, probe_out: &probe });

@@ -4,8 +4,8 @@ use glam::UVec2;
 
 use super::Instant;
 use super::shaders::reference::{
-    Bindings, CLOUD_EXAMPLES, FIRST_WAITING, LAST_BUSY_PASS, NEXT_PATH, PathSlot, SUMS_PER_CELL, SampleCloudKernel,
-    TakeWalksKernel, TraceKernel, Tracing, WALKS_PER_SLOT, Walk,
+    Bindings, CLOUD_EXAMPLES, LAST_BUSY_PASS, NEXT_PATH, PATH_COUNTERS, PathRecord, SUMS_PER_CELL,
+    SampleCloudKernel, TakeWalksKernel, TraceKernel, Tracing,
 };
 use crate::frame::World;
 use crate::gpu::{Buffer, Gpu, GpuError, Mapped, Recorder, Shape, Texture, Unused};
@@ -37,7 +37,7 @@ pub(super) struct Cells {
 impl Cells {
     /// Where the light of so many paths in each is added up.
     pub fn empty_sums(&self, gpu: &Gpu, paths_per_cell: u32) -> Bindings {
-        let path_sums = Buffer::zeroed(gpu, 2 * SUMS_PER_CELL * self.count.element_product());
+        let path_sums = Buffer::zeroed(gpu, PATH_COUNTERS + 2 * SUMS_PER_CELL * self.count.element_product());
         Bindings { path_sums, paths_per_cell, ..Bindings::unused() }
     }
 }
@@ -48,8 +48,7 @@ pub(super) type Watcher = Box<dyn Fn(f64) + Send + Sync>;
 #[derive(Default)]
 pub(super) struct PathTracer {
     /// Between runs, none has a path or a walk that is not done.
-    slots: Buffer<PathSlot>,
-    walks: Buffer<Walk>,
+    records: Buffer<PathRecord>,
     pub watcher: Option<Watcher>,
     /// Of the present frame.
     traced_paths: u64,
@@ -75,7 +74,8 @@ impl PathTracer {
         sums: &Bindings,
     ) -> Result<(), GpuError> {
         let water_top_m = world.water.iter().map(|patch| patch.level_m + HIGHEST_CREST_M).fold(0.0, f64::max);
-        let (cell_count, slots) = (cells.count.element_product(), SLOTS[usize::from(recorder.gpu.is_software())]);
+        let (cell_count, slots) =
+            (cells.count.element_product(), SLOTS[usize::from(recorder.gpu.is_software())]);
         let reference = &Bindings {
             has_collisions: instant.clouds.has_cloud || instant.media.has_scattering_media,
             is_thinned: instant.clouds.has_cloud && world.film.quality == Quality::Final,
@@ -108,10 +108,8 @@ impl PathTracer {
         reference: &Bindings,
     ) -> Result<(), GpuError> {
         let Instant { base, atmosphere, terrain, celestial, clouds, media, water, camera, .. } = instant;
-        let path_slots = &self.slots.fit(&recorder.gpu, tracing.slots);
-        let path_walks = &self.walks.fit(&recorder.gpu, WALKS_PER_SLOT * tracing.slots);
-        let path_queue = &Buffer::zeroed(&recorder.gpu, FIRST_WAITING + WALKS_PER_SLOT * tracing.slots);
-        for pass_number in 1.. {
+        let path_records = &self.records.fit(&recorder.gpu, tracing.slots);
+        for pass_number in 0.. {
             let kernel = TraceKernel {
                 base,
                 atmosphere,
@@ -123,9 +121,7 @@ impl PathTracer {
                 camera,
                 reference,
                 tracing,
-                path_slots,
-                path_walks,
-                path_queue,
+                path_records,
                 pass_number,
                 is_for_probe,
             };
@@ -133,12 +129,21 @@ impl PathTracer {
             if reference.has_collisions {
                 recorder.run(
                     [tracing.slots.div_ceil(SLOTS_PER_WALKER), 1, 1],
-                    TakeWalksKernel { base, atmosphere, clouds, media, reference, tracing, path_walks, path_queue, pass_number },
+                    TakeWalksKernel {
+                        base,
+                        atmosphere,
+                        clouds,
+                        media,
+                        reference,
+                        tracing,
+                        path_records,
+                        pass_number,
+                    },
                 );
             }
             recorder.submit();
-            if pass_number % PASSES_PER_ROUND == 0 {
-                let counters = recorder.read(path_queue, FIRST_WAITING).wait()?;
+            if (pass_number + 1) % PASSES_PER_ROUND == 0 {
+                let counters = recorder.read(&reference.path_sums, PATH_COUNTERS).wait()?;
                 let counter = |index: u32| bytemuck::cast_slice::<u8, u32>(&counters)[index as usize];
                 if counter(LAST_BUSY_PASS) < pass_number {
                     break;

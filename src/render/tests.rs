@@ -227,7 +227,11 @@ fn traced_frames_have_the_same_bytes_in_any_tiles_and_after_any_other() {
         let timeline = Timeline::new(crate::scene::Script::example(&output));
         let [whole, tiled] = [TILE_PIXELS, 1].map(|tile_pixels| {
             renderer.tile_pixels = tile_pixels;
-            renderer.render(&timeline.frame(1), Wanted { radiance: true, ..Default::default() }).unwrap().wait().unwrap()
+            renderer
+                .render(&timeline.frame(1), Wanted { radiance: true, ..Default::default() })
+                .unwrap()
+                .wait()
+                .unwrap()
         });
         assert!(whole.radiance_rows() == tiled.radiance_rows(), "{quality}");
     }

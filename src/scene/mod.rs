@@ -15,22 +15,22 @@ pub use timeline::document::{SceneError, Setting};
 pub use timeline::script::Script;
 
 pub(crate) use inputs::cloud_grid::CloudGrid;
+pub(crate) use inputs::cloud_map::CloudMap;
 pub(crate) use inputs::terrain::{Grid, Terrain};
 pub(crate) use keys::atmosphere::AirChanges;
 pub(crate) use keys::camera::{Camera, Target};
+pub(crate) use keys::cloudscape::Cloudscape;
 pub(crate) use keys::exposure::{Metering, SUNLIGHT_K, Sensor};
 pub(crate) use keys::ground::Finish;
 pub(crate) use keys::optics::{Calibration, Distortion, Field, LensModel};
 pub(crate) use keys::output::{ColorSpace, ExrPrecision, ExrScale, Layer, Output, Overlay, Quality};
 pub(crate) use keys::placed_clouds::{PlacedCloud, PlacedShape, grids};
-pub(crate) use keys::weather::SunCover;
-pub(crate) use keys::cloudscape::Cloudscape;
-pub(crate) use inputs::cloud_map::CloudMap;
 pub(crate) use keys::scene::Media;
 pub(crate) use keys::schema::{key_reference, schema};
 pub(crate) use keys::sequence::{DEFAULT_FPS, FPS_RANGE, MAX_FRAMES, Sequence};
 pub(crate) use keys::sky::{MoreStars, Sky};
 pub(crate) use keys::water::Patch;
+pub(crate) use keys::weather::SunCover;
 #[cfg(test)]
 pub(crate) use values::cloud_layer::CloudKind;
 pub(crate) use values::cloud_layer::CloudLayer;

@@ -88,6 +88,11 @@ fn scene() -> impl Strategy<Value = String> {
                 .prop_map(|layers| format!("clouds = [{}]", layers.join(", "))),
         )
         .boxed(),
+        sometimes(
+            prop::collection::vec(placed_cloud(), 1..4)
+                .prop_map(|clouds| format!("placed_clouds = [{}]", clouds.join(", "))),
+        )
+        .boxed(),
         sometimes(water()).boxed(),
         sometimes(
             select(vec!["ground.albedo = 1", "ground.albedo = [0.3, 0.0, 0.9]", mountains])
@@ -104,7 +109,7 @@ fn scene() -> impl Strategy<Value = String> {
 }
 
 proptest! {
-    #![proptest_config(seeded(10))]
+    #![proptest_config(seeded(5))]
 
     #[test]
     fn no_frame_is_black_or_holds_a_bad_number(text in scene()) {

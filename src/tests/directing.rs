@@ -14,8 +14,11 @@ struct Plan(Image);
 
 impl Plan {
     fn of(settings: &str) -> Self {
-        let camera = format!("camera = {{ projection = 'orthographic', width_m = {SIDE_M}, position_m = [0, 0, 15000] }}");
-        let view = format!("{}; {camera}; ground.albedo = 0.2; output.layers = ['cloud']; {settings}", sun(40.0));
+        let camera = format!(
+            "camera = {{ projection = 'orthographic', width_m = {SIDE_M}, position_m = [0, 0, 15000] }}"
+        );
+        let view =
+            format!("{}; {camera}; ground.albedo = 0.2; output.layers = ['cloud']; {settings}", sun(40.0));
         Self(image(&view, SIDE_PX, SIDE_PX))
     }
 
@@ -25,7 +28,8 @@ impl Plan {
 
     fn points_m() -> impl Iterator<Item = DVec2> {
         let across_m = |index: usize| ((index as f64 + 0.5) / SIDE_PX as f64 - 0.5) * SIDE_M;
-        (0..SIDE_PX * SIDE_PX).map(move |index| DVec2::new(across_m(index % SIDE_PX), -across_m(index / SIDE_PX)))
+        (0..SIDE_PX * SIDE_PX)
+            .map(move |index| DVec2::new(across_m(index % SIDE_PX), -across_m(index / SIDE_PX)))
     }
 
     fn cover_where(&self, is_within: impl Fn(DVec2) -> bool) -> f64 {
@@ -45,7 +49,8 @@ fn mean_difference(a: &[f64], b: &[f64]) -> f64 {
 
 #[test]
 fn a_small_change_of_a_layers_number_is_a_small_change_of_its_clouds() {
-    let with = |keys: &str| Plan::of(&format!("seed = 5; clouds = [{{ kind = 'cumulus', {keys} }}]")).opacities();
+    let with =
+        |keys: &str| Plan::of(&format!("seed = 5; clouds = [{{ kind = 'cumulus', {keys} }}]")).opacities();
     let usual = with("");
     for keys in ["size_m = 951", "offset_m = [4, -3]", "streets = 0.005", "wind_from_deg = 270.05"] {
         let change = mean_difference(&with(keys), &usual);
@@ -73,7 +78,8 @@ fn the_sun_is_clear_hidden_or_at_an_edge_as_asked() {
     let clear_lux = light(&sun(25.0)).direct_normal_lux();
     for (word, shares) in [("clear", 0.95..1.01), ("hidden", 0.0..0.01), ("edge", 0.15..0.5)] {
         for seed in [21, 22] {
-            let settings = format!("{}; seed = {seed}; weather = {{ cloud_cover = 0.45, sun = '{word}' }}", sun(25.0));
+            let settings =
+                format!("{}; seed = {seed}; weather = {{ cloud_cover = 0.45, sun = '{word}' }}", sun(25.0));
             let share = light(&settings).direct_normal_lux() / clear_lux;
             assert!(shares.contains(&share), "{word}, seed {seed}: {share}");
         }
@@ -82,9 +88,17 @@ fn the_sun_is_clear_hidden_or_at_an_edge_as_asked() {
 
 #[test]
 fn the_slide_for_the_sun_holds_through_a_sequence() {
-    let settings = "weather = { cloud_cover = 0.45, sun = 'edge', wind_speed_m_s = 20 }";
-    let [first, later] = [0, 20].map(|seconds| Plan::of(&format!("{settings}; {}", after(seconds))).opacities());
-    assert_eq!(shift(&first, &later, 6).abs(), 2);
+    let weather = "weather = { cloud_cover = 0.45, sun = 'edge' }";
+    let beam_lux = |interval: &str| {
+        let settings =
+            format!("{}; {weather}; sequence = {{ frames = 2, interval = '{interval}' }}", sun(25.0));
+        let wanted = crate::render::Wanted { light: true, ..Default::default() };
+        render(&crate::frame::Timeline::new(scene(&settings)), 2, wanted).light.unwrap().direct_normal_lux()
+    };
+    let first_lux = light(&format!("{}; {weather}", sun(25.0))).direct_normal_lux();
+    assert_near(beam_lux("1ms"), first_lux, 0.02);
+    // The edge drifts on, and is not found again for each frame.
+    assert!((beam_lux("5m") / first_lux - 1.0).abs() > 0.5);
 }
 
 #[test]
@@ -113,7 +127,9 @@ fn placed_clouds_hide_each_other_in_any_order_of_the_file() {
         format!("{{ kind = 'cumulus', seed = 1, center_m = [{east}, {north}], width_m = {width}, base_m = {base} }}")
     });
     let seen = |order: [usize; 3]| {
-        Plan::of(&format!("placed_clouds = [{}]", order.map(|index| &*clouds[index]).join(","))).0.luminances()
+        Plan::of(&format!("placed_clouds = [{}]", order.map(|index| &*clouds[index]).join(",")))
+            .0
+            .luminances()
     };
     let first = seen([0, 1, 2]);
     assert!(mean_difference(&first, &seen([2, 0, 1])) < 1e-4 * mean(&first));
@@ -169,7 +185,9 @@ fn what_cannot_be_directed_is_refused_with_its_cause() {
     let folder = Folder::with("");
     folder.write("words.png", "not a picture");
     GrayImage::new(8193, 1).save(folder.path("wide.png")).unwrap();
-    let map = |name: &str| format!("clouds = [{{ kind = 'stratus', map = {{ file = '{name}', size_m = [900, 900] }} }}]");
+    let map = |name: &str| {
+        format!("clouds = [{{ kind = 'stratus', map = {{ file = '{name}', size_m = [900, 900] }} }}]")
+    };
     let placed = |keys: &str| format!("placed_clouds = [{{ {keys} }}]");
     for (text, cause) in [
         (map("missing.png"), "missing.png"),

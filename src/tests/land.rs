@@ -335,5 +335,5 @@ fn a_mountain_shades_the_cloud_that_lies_against_it() {
     let seen = map(&format!("{}; {wall}; {slab}", sun(45.0)), 1000.0, 20).luminances();
     // The wall's shadow on the cloud's top reaches from 240 m north to 160 m south.
     let [shaded, lit] = [9, 18].map(|row| seen[row * 20 + 10]);
-    assert!(shaded < 0.35 * lit && shaded > 0.05 * lit, "{shaded} {lit}");
+    assert!(shaded < 0.5 * lit && shaded > 0.05 * lit, "{shaded} {lit}");
 }

@@ -135,7 +135,15 @@ impl Expected<'_> {
             sine = mix(sine, DIFFUSE_SINE, hiding_cover(&layer));
             let below_lux = self.ground_lux;
             let full_cover = self.scene.clouds.layers[layers.len() - 1 - place].cover;
-            self.decks.push(Deck { layer, full_cover, above_lux, beams_lux, lit_shares, below_lux, transmittance });
+            self.decks.push(Deck {
+                layer,
+                full_cover,
+                above_lux,
+                beams_lux,
+                lit_shares,
+                below_lux,
+                transmittance,
+            });
         }
         self.ground_lux *= slab::transmitted_share(fog_depth, sine, self.albedo());
     }
@@ -188,7 +196,8 @@ impl Expected<'_> {
     fn layer_toward(&self, Deck { layer, full_cover, .. }: &Deck, direction: DVec3) -> CloudLayer {
         let distance_m = ((layer.base_m + layer.top_m) / 2.0 - self.height_m).abs() / direction.z.hypot(0.03);
         let point_m = (self.scene.camera.position_m + direction * distance_m).truncate();
-        let presence = self.scene.clouds.presence(layer, point_m, layer.size_m + 0.4 * distance_m, self.clock);
+        let presence =
+            self.scene.clouds.presence(layer, point_m, layer.size_m + 0.4 * distance_m, self.clock);
         CloudLayer { cover: full_cover * presence, ..*layer }
     }
 

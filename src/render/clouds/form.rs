@@ -57,8 +57,7 @@ impl Form {
 
     /// Each name changes what those before it have.
     pub fn named(names: impl IntoIterator<Item = &'static str>) -> Self {
-        let names =
-            ["usual"].into_iter().chain(names);
+        let names = ["usual"].into_iter().chain(names);
         let values: Table = names.filter_map(|name| FORMS[name].as_table()).flat_map(Table::clone).collect();
         Value::Table(values).try_into().expect("every form is whole")
     }

@@ -35,7 +35,8 @@ impl CloudLayer {
     pub(super) fn new(layer: &Layer, form: &Form, scene_seed: u64, sample: &TimeSample) -> Self {
         let ordinal = if layer.seed.is_some() { 0 } else { layer.ordinal };
         let pattern = [layer.kind as u8, ordinal];
-        let bits = xxh3_64_with_seed(&pattern[..1 + usize::from(ordinal > 0)], layer.seed.unwrap_or(scene_seed));
+        let bits =
+            xxh3_64_with_seed(&pattern[..1 + usize::from(ordinal > 0)], layer.seed.unwrap_or(scene_seed));
         let usual_size_m = layer.usual_size_m();
         let map_m = MAP_M * layer.size_m / usual_size_m;
         let start = DVec2::new(f64::from((bits >> 32) as u16), f64::from((bits >> 48) as u16)) / 65_536.0;
@@ -138,6 +139,7 @@ impl Cloudscape {
             / layers.iter().map(catching).sum::<f32>();
         Self {
             layers: std::array::from_fn(|index| layers[index.min(layers.len() - 1)]),
+            balls_m: std::array::from_fn(|index| layers[index.min(layers.len() - 1)].ball_m),
             count: layers.len() as u32,
             has_ice: layers.iter().any(|layer| layer.ice > 0.0).into(),
             place_m: (-sample.view.position_m).with_z(world.land.place_m).as_vec3(),

@@ -11,9 +11,10 @@ use glam::Vec2;
 
 use super::mips::make_mips;
 use super::shaders::clouds::{
-    ApplySlideKernel, Bindings, CLEAR_SUN, CastShadowsKernel, Cloudscape, EDGE_SUN, Gap, HIDDEN_SUN, JoinLayersKernel,
-    MakeNoiseKernel, MakeWeatherKernel, PLACED_UNDERSIDE_MAP, SURVEY_RUNGS, SettleKernel, SlideSearch, SurveyKernel,
-    TRAIL, TRIED_NUDGES, TRIED_SLIDES, TrySlidesKernel, UNDERSIDE_MAP, WeighVeilKernel,
+    ApplySlideKernel, Bindings, CLEAR_SUN, CastShadowsKernel, Cloudscape, EDGE_SUN, Gap, HIDDEN_SUN,
+    JoinLayersKernel, MakeNoiseKernel, MakeWeatherKernel, PLACED_UNDERSIDE_MAP, SURVEY_RUNGS, SettleKernel,
+    SlideSearch, SurveyKernel, TRAIL, TRIED_NUDGES, TRIED_SLIDES, TrySlidesKernel, UNDERSIDE_MAP,
+    WeighVeilKernel,
 };
 use super::shaders::{atmosphere, base};
 use crate::constants::MOST_LAYERS;
@@ -70,7 +71,11 @@ impl Clouds {
         if let Some(Slide { search, picks, .. }) = &slide {
             recorder.run(
                 [1, 1, clouds.cloud_layers],
-                ApplySlideKernel { slide_search: *search, slide_picks: picks, cloudscape_out: &clouds.cloudscape },
+                ApplySlideKernel {
+                    slide_search: *search,
+                    slide_picks: picks,
+                    cloudscape_out: &clouds.cloudscape,
+                },
             );
         }
         recorder.run(
@@ -100,14 +105,18 @@ impl Clouds {
         let has_cloud_masks = layers.iter().any(|layer| layer.mask.x > 0.0);
         let has_placed_clouds = all.len() > count;
         let slices = count as u32 + u32::from(has_weather_systems);
-        let all_slices = if has_cloud_masks { extent::mask_slice(&world.clouds, count) } else { slices.max(1) };
+        let all_slices =
+            if has_cloud_masks { extent::mask_slice(&world.clouds, count) } else { slices.max(1) };
         let side = SHADOW_TEXELS[usize::from(!is_draft)];
-        let shadow_maps = count as u32 + 1 + if has_placed_clouds { PLACED_UNDERSIDE_MAP } else { UNDERSIDE_MAP };
+        let shadow_maps =
+            count as u32 + 1 + if has_placed_clouds { PLACED_UNDERSIDE_MAP } else { UNDERSIDE_MAP };
         let grids = grids(&world.clouds.placed);
         let clouds = Bindings {
             cloudscape: Buffer::new(gpu, &[cloudscape]),
             cloud_noise_field: noise.clone(),
-            cloud_weather: self.weather.fit(gpu, Shape::flat(WEATHER_TEXELS, WEATHER_TEXELS).stacked(all_slices).half()),
+            cloud_weather: self
+                .weather
+                .fit(gpu, Shape::flat(WEATHER_TEXELS, WEATHER_TEXELS).stacked(all_slices).half()),
             cloud_grid: self.grids(gpu, &grids),
             cloud_shadow_maps: self
                 .shadow_maps
@@ -159,13 +168,19 @@ impl Clouds {
     }
 
     /// None if there is nothing to slide, or the sun is down.
-    fn slide(&mut self, recorder: &mut Recorder, opening: &Arc<(World, TimeSample)>, noise: &Texture) -> Option<Slide> {
+    fn slide(
+        &mut self,
+        recorder: &mut Recorder,
+        opening: &Arc<(World, TimeSample)>,
+        noise: &Texture,
+    ) -> Option<Slide> {
         if self.slide.as_ref().is_some_and(|slide| Arc::ptr_eq(&slide.opening, opening)) {
             return self.slide.clone();
         }
         let (world, sample) = &**opening;
         let thickest = world.clouds.layers.iter().max_by(|a, b| a.optical_depth.total_cmp(&b.optical_depth));
-        let thickest = thickest.filter(|_| sample.lighting.sun.apparent.z > sample.altitudes.horizon_rad.sin())?;
+        let thickest =
+            thickest.filter(|_| sample.lighting.sun.apparent.z > sample.altitudes.horizon_rad.sin())?;
         let slide_search = SlideSearch {
             wanted: match world.clouds.sun {
                 SunCover::Hidden => HIDDEN_SUN,
@@ -181,10 +196,18 @@ impl Clouds {
         let slide_picks = &Buffer::zeroed(&recorder.gpu, 2);
         let passes = 1 + usize::from(slide_search.wanted == EDGE_SUN);
         for (pass_number, tries) in (0..).zip([TRIED_SLIDES, TRIED_NUDGES]).take(passes) {
-            let kernel = TrySlidesKernel { base, clouds, slide_search, slide_picks, pass_number, is_for_rough_water: false };
+            let kernel = TrySlidesKernel {
+                base,
+                clouds,
+                slide_search,
+                slide_picks,
+                pass_number,
+                is_for_rough_water: false,
+            };
             recorder.run([tries, 1, 1], kernel);
         }
-        self.slide = Some(Slide { opening: opening.clone(), search: slide_search, picks: slide_picks.clone() });
+        self.slide =
+            Some(Slide { opening: opening.clone(), search: slide_search, picks: slide_picks.clone() });
         self.slide.clone()
     }
 
@@ -192,8 +215,11 @@ impl Clouds {
     fn grids(&mut self, gpu: &Gpu, grids: &[&Arc<CloudGrid>]) -> Buffer<f32> {
         if !self.grids.0.iter().map(Arc::as_ptr).eq(grids.iter().map(|grid| Arc::as_ptr(grid))) {
             let shares: Vec<f32> = grids.iter().flat_map(|grid| &grid.shares).copied().collect();
-            let buffer =
-                if shares.is_empty() { Buffer::unused() } else { Buffer::from_bytes(gpu, bytemuck::cast_slice(&shares)) };
+            let buffer = if shares.is_empty() {
+                Buffer::unused()
+            } else {
+                Buffer::from_bytes(gpu, bytemuck::cast_slice(&shares))
+            };
             self.grids = (grids.iter().copied().cloned().collect(), buffer);
         }
         self.grids.1.clone()

@@ -7,7 +7,9 @@ use glam::{DVec2, Vec2, Vec4};
 use super::form::Form;
 use crate::frame::{TimeSample, World};
 use crate::render::layout::on_axis;
-use crate::render::shaders::clouds::{ANVIL_DOWNWIND, ANVIL_OUTLINES, CloudLayer, GRID, HEAP, HEAP_REACH, STORM_REACH, TRAIL};
+use crate::render::shaders::clouds::{
+    ANVIL_DOWNWIND, ANVIL_OUTLINES, CloudLayer, GRID, HEAP, HEAP_REACH, STORM_REACH, TRAIL,
+};
 use crate::scene::{PlacedCloud, PlacedShape, grids};
 
 /// One cloud hides next to none of the planet's sky.
@@ -24,11 +26,13 @@ const ANVIL_MARGIN: f64 = 1.4;
 impl CloudLayer {
     pub(super) fn placed(cloud: &PlacedCloud, world: &World, sample: &TimeSample) -> Self {
         let PlacedCloud { layer, shape, .. } = cloud;
-        let form = if matches!(shape, PlacedShape::Trail) { Form::named(["contrail"]) } else { Form::of(layer) };
+        let form =
+            if matches!(shape, PlacedShape::Trail) { Form::named(["contrail"]) } else { Form::of(layer) };
         let open = crate::scene::CloudLayer { cover: 0.0, ..*layer };
         let sheet = Self::new(&open, &form, world.seed, sample);
         let (axis, map_m) = (cloud.heading.unwrap_or(layer.wind.axis), f64::from(sheet.map_m));
-        let from_camera_m = cloud.center_m + layer.wind.carried_m(sample.clock) - sample.view.position_m.truncate();
+        let from_camera_m =
+            cloud.center_m + layer.wind.carried_m(sample.clock) - sample.view.position_m.truncate();
         let center = DVec2::new(f64::from(sheet.seed as u16), f64::from(sheet.seed >> 16)) / 65_536.0;
         let smear_m = layer.wind.velocity_m_s() * sample.span_s;
 
@@ -36,7 +40,9 @@ impl CloudLayer {
         let reach_m = match shape {
             PlacedShape::Heap if form.anvil > 0.0 => {
                 let drawn = DVec2::new(1.0 - ANVIL_DOWNWIND, (1.0 - ANVIL_DOWNWIND.powi(2)).sqrt());
-                outline_m * (ANVIL_MARGIN * ANVIL_OUTLINES * f64::from(form.anvil) / drawn).max(DVec2::splat(STORM_REACH))
+                outline_m
+                    * (ANVIL_MARGIN * ANVIL_OUTLINES * f64::from(form.anvil) / drawn)
+                        .max(DVec2::splat(STORM_REACH))
             }
             PlacedShape::Heap => outline_m * HEAP_REACH,
             PlacedShape::Trail => outline_m + outline_m.y * DVec2::new(0.2, 1.0),
@@ -64,7 +70,8 @@ impl CloudLayer {
             PlacedShape::Heap => Self { shape: HEAP, ..placed },
             PlacedShape::Trail => Self { shape: TRAIL, ..placed },
             PlacedShape::Grid(grid) => {
-                let earlier = grids(&world.clouds.placed).into_iter().take_while(|other| !Arc::ptr_eq(other, grid));
+                let earlier =
+                    grids(&world.clouds.placed).into_iter().take_while(|other| !Arc::ptr_eq(other, grid));
                 let size_m = cloud.size_m.extend(layer.top_m - layer.base_m);
                 let cell_m = (size_m / grid.cells.as_dvec3()).min_element();
                 Self {
@@ -86,6 +93,7 @@ impl CloudLayer {
 fn ball_m(from_camera_m: DVec2, reach_m: f64, layer: &crate::scene::CloudLayer, radius_m: f64) -> Vec4 {
     let turn = DVec2::from_angle(2.0 * (from_camera_m.length() / (2.0 * radius_m)).atan());
     let from_core_m = radius_m + (layer.base_m + layer.top_m) / 2.0;
-    let middle_m = (from_camera_m.normalize_or_zero() * turn.y * from_core_m).extend(turn.x * from_core_m - radius_m);
+    let middle_m =
+        (from_camera_m.normalize_or_zero() * turn.y * from_core_m).extend(turn.x * from_core_m - radius_m);
     middle_m.extend(1.01 * reach_m.hypot((layer.top_m - layer.base_m) / 2.0)).as_vec4()
 }

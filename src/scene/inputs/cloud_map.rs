@@ -33,7 +33,10 @@ impl CloudMap {
             reader.into_decoder().map_err(|cause| format!("it must be a PNG or JPEG picture: {cause}"))?;
         let (width, height) = decoder.dimensions();
         if width.max(height) > MOST_SIDE_PX {
-            return Err(format!("it is {width}x{height}, and a map can have {MOST_SIDE_PX} pixels on a side").into());
+            return Err(format!(
+                "it is {width}x{height}, and a map can have {MOST_SIDE_PX} pixels on a side"
+            )
+            .into());
         }
         let orientation = decoder.orientation()?;
         let mut decoded = DynamicImage::from_decoder(decoder)?;
@@ -44,7 +47,12 @@ impl CloudMap {
             Luma([(grey * opacity / 255) as u8])
         });
         let reduced = |picture: &GrayImage, side: u32| {
-            imageops::resize(picture, picture.width().min(side), picture.height().min(side), FilterType::Triangle)
+            imageops::resize(
+                picture,
+                picture.width().min(side),
+                picture.height().min(side),
+                FilterType::Triangle,
+            )
         };
         let picture = reduced(&whole, KEPT_SIDE_PX);
         Ok(Self { outline: reduced(&picture, OUTLINE_SIDE_PX), picture })

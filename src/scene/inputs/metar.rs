@@ -160,7 +160,8 @@ mod tests {
 
     #[test]
     fn automatic_and_national_forms_are_read() {
-        let kinds = |report| reported(report).clouds.layers.iter().map(|layer| layer.kind).collect::<Vec<_>>();
+        let kinds =
+            |report| reported(report).clouds.layers.iter().map(|layer| layer.kind).collect::<Vec<_>>();
         assert_eq!(
             kinds("YSSY 211930Z 9999 FEW030 18/12 Q1018 FM2000 MOD TURB OVC010"),
             [CloudKind::Cumulus]

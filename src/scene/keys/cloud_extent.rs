@@ -67,7 +67,13 @@ pub struct LayerMap {
 }
 
 impl WrittenMap {
-    pub fn resolve(&self, section: &Section, files: &Files, place: usize, camera_m: DVec2) -> Checked<LayerMap> {
+    pub fn resolve(
+        &self,
+        section: &Section,
+        files: &Files,
+        place: usize,
+        camera_m: DVec2,
+    ) -> Checked<LayerMap> {
         let Self { center_m, azimuth_deg, distance_m, .. } = *self;
         Ok(LayerMap {
             place,

@@ -206,9 +206,8 @@ pub fn resolve(
         let placed = |layer: CloudLayer| CloudLayer { wind: weather.wind, ..layer.lifted(ground.place_m) };
         unwritten_layers(observed, weather).into_iter().map(placed).collect()
     } else {
-        let resolve = |(place, layer): (usize, &Written)| {
-            layer.resolve(&root.inner(format!("clouds.{place}")), around)
-        };
+        let resolve =
+            |(place, layer): (usize, &Written)| layer.resolve(&root.inner(format!("clouds.{place}")), around);
         (1..).zip(written).map(resolve).collect::<Checked<_>>()?
     };
     for place in 0..layers.len() {

@@ -45,12 +45,15 @@ impl Cloudscape {
 
     /// Refuses a sun that no slide of the layers can give a camera at this height.
     pub fn check_sun(&self, height_m: f64) -> Checked<()> {
-        let hiding =
-            || self.layers.iter().filter(|layer| layer.top_m > height_m && layer.optical_depth > HIDING_DEPTH);
+        let hiding = || {
+            self.layers.iter().filter(|layer| layer.top_m > height_m && layer.optical_depth > HIDING_DEPTH)
+        };
         let is_closed = |layer: &CloudLayer| layer.cover > CLOSED_COVER && !self.is_bounded(layer);
         let why = match self.sun {
             SunCover::Clear | SunCover::Edge if hiding().any(is_closed) => {
-                format!("a layer with a cover over {CLOSED_COVER} has no gap for the sun; lower it, or place a clearing")
+                format!(
+                    "a layer with a cover over {CLOSED_COVER} has no gap for the sun; lower it, or place a clearing"
+                )
             }
             SunCover::Hidden | SunCover::Edge if hiding().next().is_none() => {
                 "no layer above the camera is thick enough to hide the sun".into()
@@ -72,7 +75,8 @@ impl Cloudscape {
     /// With its heights counted from another level.
     pub fn above(&self, floor_m: f64) -> Self {
         let mut lowered = self.clone();
-        for layer in lowered.layers.iter_mut().chain(lowered.placed.iter_mut().map(|cloud| &mut cloud.layer)) {
+        for layer in lowered.layers.iter_mut().chain(lowered.placed.iter_mut().map(|cloud| &mut cloud.layer))
+        {
             (layer.base_m, layer.top_m) = (layer.base_m - floor_m, layer.top_m - floor_m);
         }
         lowered
@@ -94,9 +98,10 @@ impl Cloudscape {
 
     /// Roughly the share of its cover that a layer has within `blur_m` of a point.
     pub fn presence(&self, layer: &CloudLayer, point_m: DVec2, blur_m: f64, clock: Clock) -> f64 {
-        let by_front = layer.front.zip(layer.past_front_m(point_m, clock)).map_or(1.0, |(front, (_, past_m))| {
-            smoothstep(-1.0, 1.0, past_m / blur_m.hypot(front.width_m / 2.0))
-        });
+        let by_front =
+            layer.front.zip(layer.past_front_m(point_m, clock)).map_or(1.0, |(front, (_, past_m))| {
+                smoothstep(-1.0, 1.0, past_m / blur_m.hypot(front.width_m / 2.0))
+            });
         let start_m = point_m - layer.wind.carried_m(clock);
         let by_map = self.map_of(layer).map_or(1.0, |map| {
             let offset_m = start_m - map.center_m;

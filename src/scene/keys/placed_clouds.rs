@@ -152,8 +152,12 @@ impl Written {
         let size_m = self.size_m.ok_or_else(|| section.problem("grid", "it needs `size_m` too"))?;
         let size_m = DVec3::from(section.numbers("size_m", size_m, GRID_SIDES_M)?);
         let cumulus = CloudLayer::typical(CloudKind::Cumulus).lifted(around.ground.place_m);
-        let base_m =
-            section.number("base_m", self.base_m, cumulus.base_m, lowest_base_m(around.ground)..=HIGHEST_M)?;
+        let base_m = section.number(
+            "base_m",
+            self.base_m,
+            cumulus.base_m,
+            lowest_base_m(around.ground)..=HIGHEST_M,
+        )?;
         let top_m = base_m + size_m.z;
         if top_m > HIGHEST_M {
             let why = format!("its top is at {top_m} m, and no cloud is above {HIGHEST_M} m");
@@ -174,13 +178,16 @@ impl Written {
     fn cloud(&self, section: &Section, kind: PlacedKind, around: Surroundings) -> Checked<PlacedCloud> {
         self.has_only(section, kind.word(), |key| key != "size_m")?;
         let (genus, usual_species, allowed) = match kind {
-            PlacedKind::Cumulus => (CloudKind::Cumulus, Some(Species::Mediocris), CloudKind::Cumulus.species()),
+            PlacedKind::Cumulus => {
+                (CloudKind::Cumulus, Some(Species::Mediocris), CloudKind::Cumulus.species())
+            }
             PlacedKind::Cumulonimbus => (CloudKind::Cumulonimbus, None, CloudKind::Cumulonimbus.species()),
             PlacedKind::Lenticular => (CloudKind::Altocumulus, Some(Species::Lenticularis), &[][..]),
             _ => (CloudKind::Cirrus, None, &[][..]),
         };
         let layer = typical(section, (genus, kind.word()), self.species, allowed)?;
-        let layer = usual_species.filter(|_| self.species.is_none()).map_or(layer, |usual| layer.of_species(usual));
+        let layer =
+            usual_species.filter(|_| self.species.is_none()).map_or(layer, |usual| layer.of_species(usual));
         let (habit, is_trail) = (Habit::of(&layer), kind == PlacedKind::Contrail);
         let width_m = section.number("width_m", self.width_m, habit.width_m, WIDTHS_M)?;
         let usual_length_m = if is_trail { CONTRAIL_LENGTH_M } else { width_m };
@@ -195,7 +202,12 @@ impl Written {
         section.assume("heading_deg", around.weather.wind.from_deg + 180.0);
         Ok(PlacedCloud {
             layer: CloudLayer {
-                optical_depth: section.number("optical_depth", self.optical_depth, usual_depth, OPTICAL_DEPTHS)?,
+                optical_depth: section.number(
+                    "optical_depth",
+                    self.optical_depth,
+                    usual_depth,
+                    OPTICAL_DEPTHS,
+                )?,
                 size_m: habit.turrets * width_m.min(length_m).min(thickest_m / habit.thickness),
                 seed: self.seed,
                 ..layer
@@ -228,7 +240,10 @@ pub fn resolve(
 ) -> Checked<(Vec<PlacedCloud>, Vec<Clearing>)> {
     if written.len() > MOST_PLACED_CLOUDS as usize {
         let key = format!("placed_clouds.{}", MOST_PLACED_CLOUDS + 1);
-        return Err(Problem::new(key, format!("a scene can have {MOST_PLACED_CLOUDS} placed clouds at most")));
+        return Err(Problem::new(
+            key,
+            format!("a scene can have {MOST_PLACED_CLOUDS} placed clouds at most"),
+        ));
     }
     let (mut clouds, mut clearings) = (Vec::<PlacedCloud>::new(), Vec::new());
     for (place, placed) in written.iter().enumerate() {
@@ -255,7 +270,9 @@ pub fn resolve(
         };
         clouds.push(PlacedCloud { center_m, ..cloud });
         let grids = grids(&clouds);
-        if grids.len() > MOST_GRIDS || grids.iter().map(|grid| grid.shares.len() as u64).sum::<u64>() > MOST_CELLS {
+        if grids.len() > MOST_GRIDS
+            || grids.iter().map(|grid| grid.shares.len() as u64).sum::<u64>() > MOST_CELLS
+        {
             let why = format!("a scene can have {MOST_GRIDS} grid files, with {MOST_CELLS} cells in all");
             return Err(section.problem("grid", why));
         }

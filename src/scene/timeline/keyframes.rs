@@ -191,7 +191,9 @@ impl Tracks {
             let frame = keyframe.frame(&section(), place, scene, sequence.interval_s)?;
             for (key, value) in keyframe.settings() {
                 let is_under = |fixed: &str| is_within(&key, fixed);
-                if FIXED.into_iter().any(is_under) || key.ends_with(".seed") || (scene.ground.terrain.is_some() && is_under("location"))
+                if FIXED.into_iter().any(is_under)
+                    || key.ends_with(".seed")
+                    || (scene.ground.terrain.is_some() && is_under("location"))
                 {
                     return Err(section().problem(&key, "it must be the same in every frame"));
                 }

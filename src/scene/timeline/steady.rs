@@ -18,7 +18,8 @@ enum Cloud {
 
 fn cloud_winds(scene: &mut Scene) -> impl Iterator<Item = (Cloud, &mut Wind)> {
     let layers = scene.clouds.layers.iter_mut().map(|layer| (Cloud::Layer(layer.place), &mut layer.wind));
-    let placed = scene.clouds.placed.iter_mut().map(|cloud| (Cloud::Placed(cloud.layer.place), &mut cloud.layer.wind));
+    let placed =
+        scene.clouds.placed.iter_mut().map(|cloud| (Cloud::Placed(cloud.layer.place), &mut cloud.layer.wind));
     layers.chain(placed)
 }
 

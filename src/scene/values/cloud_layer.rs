@@ -165,7 +165,14 @@ impl CloudLayer {
             Species::Lenticularis => 2500.0,
             _ => self.size_m,
         };
-        Self { species: Some(species), top_m: self.base_m + thickness_m, cover, optical_depth, size_m, ..self }
+        Self {
+            species: Some(species),
+            top_m: self.base_m + thickness_m,
+            cover,
+            optical_depth,
+            size_m,
+            ..self
+        }
     }
 
     /// The size that is typical of its species.
