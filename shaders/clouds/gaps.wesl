@@ -78,12 +78,14 @@ fn under_placed_clouds(open_gap: Gap, point_m: vec2f, height_m: f32, blur_m: f32
 fn lowest_gap_at(point_m: vec2f, height_m: f32, blur_m: f32, presence: f32) -> Gap {
     // The rest of a point's light comes from so far off that it is the mean.
     const NEAR_SHARE = 0.8;
+    // The mean is from few columns, and may have missed all of a sparse layer.
+    const LEAST_UNDERSIDE = vec2f(0.002, 0.02);
     var gap = gap_at(0u, presence);
     if CLOUD_LAYERS > 0u {
         let layer = cloud_layer(0u);
         let reach_m = underside_reach_m(layer.base_m, height_m) + 0.3 * layer.thickness_m;
         let near = shadow_map_at(CLOUD_LAYERS + UNDERSIDE_MAP, point_m, reach_m + blur_m).xy;
-        let change = NEAR_SHARE * (near - gap.underside) / (gap.underside + vec2f(1e-12, 0.02));
+        let change = NEAR_SHARE * (near - gap.underside) / (gap.underside + LEAST_UNDERSIDE);
         let opened = min(gap.open * change.y, gap_at(1u, presence).open - gap.open);
         gap.down += vec2f(gap.layer_down * change.x, 0.6 * opened);
         gap.open = max(gap.open + opened, 0.0);

@@ -13,7 +13,7 @@ const SMOOTHING_CELLS = vec4f(0.7, 1.4, 2.8, 5.6);
 // From one width to the next, the true gain differs by about this share of the picture's own contrast there, up to a
 // limit. So where the picture is smooth, and blotches would show, the widest mean is kept.
 const DETAIL_PER_CONTRAST = 0.22;
-const MOST_DETAIL = 0.035;
+const MOST_DETAIL = 0.05;
 // Detail that is this many times its noise is taken as it is.
 const SURE_DEVIATIONS = 3.5;
 // Only a picture that is all but black could need more.

@@ -10,14 +10,16 @@ use crate::gpu::{Buffer, Gpu, GpuError, Recorder, Shape, Texture, Unused};
 
 /// The most pixels that a picture may have for each side of a cell. Tiles start on multiples of all of them.
 const CELL_SIDES_PX: [(u32, u32); 4] = [(1 << 16, 2), (1 << 21, 4), (1 << 26, 8), (u32::MAX, 16)];
-/// Each cell gets this many paths. Their noise says how many it takes to bring its mean down to what is wanted.
+/// Each cell gets this many paths. Their noise says how many it takes to bring its root mean square down to what is wanted.
 const FIRST_PATHS: u32 = 32;
 /// That is the first of these for so many cells or fewer, and the second for so many or more. A large picture has more
 /// cells to smooth over.
-const WANTED_NOISES: [f64; 2] = [0.032, 0.09];
+const WANTED_NOISES: [f64; 2] = [0.028, 0.125];
 const CELL_COUNTS: [f64; 2] = [8192.0, 131_072.0];
 /// No cell has more paths than would give that with this much noise in one path.
-const MOST_PATH_NOISE: f64 = 1.5;
+const MOST_PATH_NOISE: f64 = 1.8;
+/// A few wild cells count for no more than this.
+const WORST_NOISE: f32 = 2.0;
 /// A software adapter traces a thousandth as fast as a GPU, so there a cell has no more than this.
 const MOST_SOFTWARE_PATHS: u32 = 56;
 /// A pixel blends the four by four cells around it.
@@ -112,9 +114,11 @@ impl Survey {
         self.compare(recorder, sums);
         let count = self.cells.count.element_product();
         let noises = recorder.read(&self.noises, count).wait()?;
-        let total: f64 =
-            bytemuck::cast_slice::<u8, f32>(&noises).iter().map(|&noise| f64::from(noise.min(1.0))).sum();
-        let needed = f64::from(sums.paths_per_cell) * (total / f64::from(count) / self.wanted_noise).powi(2);
+        let total: f64 = bytemuck::cast_slice::<u8, f32>(&noises)
+            .iter()
+            .map(|&noise| f64::from(noise.min(WORST_NOISE)).powi(2))
+            .sum();
+        let needed = f64::from(sums.paths_per_cell) * total / f64::from(count) / self.wanted_noise.powi(2);
         Ok((needed as u32).clamp(self.paths[0], self.paths[1]).next_multiple_of(self.path_step))
     }
 

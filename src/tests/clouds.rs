@@ -66,7 +66,7 @@ fn cover_is_the_share_of_the_sky_that_is_hidden() {
                 / high().map(|(_, (area_sr, _))| area_sr).sum::<f64>()
         };
         // One seed's share scatters by up to 0.2.
-        let mean = (0..20).map(hidden_share).sum::<f64>() / 20.0;
+        let mean = (0..40).map(hidden_share).sum::<f64>() / 40.0;
         assert!((mean - cover).abs() < 0.1, "{kind}: {mean}");
     }
 }

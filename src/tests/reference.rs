@@ -73,13 +73,15 @@ fn standard_and_final_agree_with_it_on_broken_cumulus_and_final_has_no_grain() {
 
 #[test]
 fn a_final_panorama_has_no_seam_and_the_light_that_its_meter_reads() {
-    let settings =
-        format!("{}; sky.sun_disc = false; output.quality = final; output.samples = 24", sun(20.0));
-    let [seen, turned] =
-        [0, 180].map(|azimuth| panorama(&format!("{settings}; camera.azimuth_deg = {azimuth}"), 32));
-    assert_near(seen.horizontal_lux(), light(&settings).diffuse_horizontal_lux, 0.015);
-    // The step across the one's seam is that across the other's middle, though their noise differs.
-    for (row, other) in seen.luminances().chunks(64).zip(turned.luminances().chunks(64)).take(14) {
-        assert_near(row[0] / row[63], other[32] / other[31], 0.004);
-    }
+    let view = format!("{}; sky.sun_disc = false", sun(20.0));
+    let settings = format!("{view}; output.quality = final; output.samples = 4");
+    let [standard, best] = [&view, &settings].map(|settings| panorama(settings, 32));
+    assert_near(best.horizontal_lux(), light(&settings).diffuse_horizontal_lux, 0.015);
+    let gains: Vec<f64> =
+        best.luminances().iter().zip(standard.luminances()).map(|(best, standard)| best / standard).collect();
+    let step_after = |column: usize| {
+        mean(&gains.chunks(64).map(|row| (row[column] - row[(column + 1) % 64]).abs()).collect::<Vec<_>>())
+    };
+    let within = mean(&(1..62).step_by(2).map(step_after).collect::<Vec<_>>());
+    assert!(step_after(63) < 1.6 * within, "{} {within}", step_after(63));
 }

@@ -120,12 +120,16 @@ impl Daylight {
 
     /// About what the renderer gives under an opaque layer of a cover and a depth.
     fn diffuse_share(self, air: &Air, fog: Option<Fog>, veil: &CloudLayer, cover: f64, depth: f64) -> f64 {
+        /// What the air under low cloud sends back up to it.
+        const AIR_ALBEDO: f64 = 0.04;
         let (sine, albedo) = (self.light.sine, air.ground_albedo.tint().dot(LUMINANCE));
         let sky = ClearSky { elevation_m: air.elevation_m, sine, haze: haze_depth(air) };
         let (beam, air_mass) = (sky.beam_share(), slab::air_mass(sine));
         let veiled = beam * -(-veil.optical_depth * air_mass).exp_m1();
         let from_veil = veiled * VEIL_DOWNWARD * mix(veil.cover, veil.at_sun, VEIL_NEAR_SUN);
-        let passed = |sine| mix(slab::transmitted_share(depth, sine, albedo), 1.0, SIDE_LEAK * (1.0 - cover));
+        let beneath = mix(albedo, 1.0, AIR_ALBEDO);
+        let passed =
+            |sine| mix(slab::transmitted_share(depth, sine, beneath), 1.0, SIDE_LEAK * (1.0 - cover));
         let caught = 1.0 - (1.0 - cover).powf(1.0 + CLOUD_ASPECT * (1.0 - sine * sine).sqrt() / sine);
         let diffuse = (sky.global_share() - beam + from_veil) * mix(1.0, passed(DIFFUSE_SINE), cover)
             + beam * caught * passed(sine);
