@@ -106,7 +106,7 @@ fn a_placed_cloud_has_its_place_its_width_its_shadow_and_its_drift() {
     // The second is far out of view.
     let placed = "placed_clouds = [{ kind = 'cumulus', azimuth_deg = 135, distance_m = 2000, width_m = 2400 }, \
         { kind = 'cumulus', center_m = [90000, 0] }]";
-    let plan = Plan::of(&placed);
+    let plan = Plan::of(placed);
     let (opacities, center_m) = (plan.opacities(), DVec2::new(1414.0, -1414.0));
     assert!(Plan::centroid_m(&opacities).distance(center_m) < 300.0);
     assert_near(2.0 * SIDE_M * (mean(&opacities) / std::f64::consts::PI).sqrt(), 2400.0, 0.2);
