@@ -1,4 +1,5 @@
 ELEMENTS := cargo run --release --locked --quiet --
+find-adapter = $(1) devices 2>/dev/null || { scripts/install software-adapter && $(1) devices; }
 PYTHON_LINTERS := mypy==2.5.0 ruff==0.17.8
 
 .PHONY: demo test test-library test-command test-farm golden gallery docs bench sweep lint adapter ffmpeg
@@ -6,9 +7,11 @@ PYTHON_LINTERS := mypy==2.5.0 ruff==0.17.8
 demo: adapter
 	$(ELEMENTS) render scenes/sunset.toml -o out/sunset.png
 
+# The tests' build makes the command too, with other features of naga, so `adapter` would build much of it twice.
 # Without the variable, Mesa prints an error for each look at a display that is not there.
-test: adapter ffmpeg
+test: ffmpeg
 	cargo test --release --locked --no-run
+	@$(call find-adapter,target/release/elements)
 	NODEVICE_SELECT=1 $(MAKE) -j2 test-library test-command
 
 # These two run side by side, as each leaves a core idle while its shaders compile.
@@ -51,7 +54,7 @@ lint: target/lint/bin/mypy
 
 adapter:
 	cargo build --release --locked
-	@$(ELEMENTS) devices 2>/dev/null || { scripts/install software-adapter && $(ELEMENTS) devices; }
+	@$(call find-adapter,$(ELEMENTS))
 
 ffmpeg:
 	@command -v ffmpeg >/dev/null || scripts/install ffmpeg
