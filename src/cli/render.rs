@@ -22,7 +22,7 @@ use super::scene_args::SceneArgs;
     elements render sunset.toml -o sky.exr -o sky.json --set 'camera={projection=\"equirect\"}'\n  \
     elements render day.toml -o frames/####.png --frames 1-10\n  \
     elements render day.toml -o frames/####.png -o day.mp4 --resume\n  \
-    elements render noon.toml --wedge weather.cloud_cover=0.2,0.5 --wedge seed=1..4")]
+    elements render sunset.toml --wedge seed=1,2 --wedge exposure.compensation_ev=-1..1")]
 pub struct Args {
     #[command(flatten)]
     scene: SceneArgs,
