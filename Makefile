@@ -14,12 +14,15 @@ test: ffmpeg
 	@$(call find-adapter,target/release/elements)
 	NODEVICE_SELECT=1 $(MAKE) -j2 test-library test-command
 
-# These two run side by side, as each leaves a core idle while its shaders compile.
+# These two run side by side, as each leaves a core idle while its shaders compile. The second is the
+# shorter, so it also takes those of the library's tests that share few shaders with the rest.
+APART := any_scene render::tests tests::land tests::directing
 test-library:
-	cargo test --release --locked --lib
+	cargo test --release --locked --lib -- $(addprefix --skip ,$(APART))
 
 test-command:
 	cargo test --release --locked --test suite
+	cargo test --release --locked --lib -- $(APART)
 	cargo test --release --locked --doc
 
 test-farm: adapter ffmpeg

@@ -152,7 +152,10 @@ fn a_town_gives_the_zenith_its_reading_and_lights_cloud_from_below() {
     for air in ["continental", "urban"] {
         assert_near(zenith(&format!("atmosphere.aerosol = '{air}'")), luminance_cd_m2(18.0), 0.04);
     }
-    let gain = zenith("weather.cloud_cover = 1; output.quality = 'draft'") / zenith("");
+    // An overcast has thick and thin parts.
+    let under_cloud =
+        |seed| zenith(&format!("seed = {seed}; weather.cloud_cover = 1; output.quality = 'draft'"));
+    let gain = mean(&[0, 1, 2, 3].map(under_cloud)) / zenith("");
     assert!((8.0..30.0).contains(&gain), "{gain}");
 }
 
