@@ -156,7 +156,8 @@ fn a_town_gives_the_zenith_its_reading_and_lights_cloud_from_below() {
     let under_cloud =
         |seed| zenith(&format!("seed = {seed}; weather.cloud_cover = 1; output.quality = 'draft'"));
     let gain = mean(&[0, 1, 2, 3].map(under_cloud)) / zenith("");
-    assert!((8.0..30.0).contains(&gain), "{gain}");
+    // The path tracer finds 20.2, 30.5, 29.5 and 28.3 for these seeds, with 4000 paths each.
+    assert_near(gain, 27.1, 0.25);
 }
 
 #[test]
