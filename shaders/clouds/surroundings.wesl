@@ -6,6 +6,9 @@ import package::clouds::extent::{HAS_BOUNDED_LAYERS, presence_of};
 import package::clouds::layer::{CloudLayer, HAS_PLACED_CLOUDS, is_placed, layer_pace};
 import package::clouds::shape::{cloud_body, detail_reach, detailed_excess, mean_share};
 
+// Of the light, in the examples that the network was fitted to. It knows nothing of lower ones.
+const LOWEST_FITTED_SINE = -0.07;
+
 struct Surroundings {
     // The optical depth toward the light.
     to_light: f32,
@@ -96,7 +99,7 @@ fn surroundings_at(
             lit,
             around[0],
             vec4f(sides, log(1.0 + depth_in_front), cover),
-            vec4f(log(0.2 + chord), view.z, light.z, layer.ice),
+            vec4f(log(0.2 + chord), view.z, max(light.z, LOWEST_FITTED_SINE), layer.ice),
             vec4f(
                 log(1.0 + 0.3 * local),
                 tanh(clamp(body.excess / (detail_reach(layer, body) + 0.1), -4.0, 4.0)),

@@ -6,9 +6,7 @@ import package::base::phase::sample_henyey_greenstein;
 import package::base::ray::{Ray, height_at, lowest_point_m};
 import package::base::sampler::random;
 import package::base::spectrum::{Spectrum, grey};
-import package::clouds::layer::{
-    CloudLayer, cloud_layer, layer_asymmetry, layer_stretch_m, place_on_ray, share_of_height,
-};
+import package::clouds::layer::{CloudLayer, cloud_layer, layer_stretch_m, place_on_ray, share_of_height};
 import package::clouds::phase::{ICE_ASYMMETRIES, ICE_LOBE_SHARES, ice_lobes};
 import package::clouds::shape::{
     clear_distance_m, cloud_body, condensed_share, density_share, detailed_excess, frozen_share, layer_on_ray,
@@ -16,11 +14,6 @@ import package::clouds::shape::{
 
 fn cloud_peak_share(layer: CloudLayer) -> f32 {
     return mix(air.droplet_peak_share, ICE_LOBE_SHARES.x, layer.ice);
-}
-
-// The mean cosine of what is left without the peak.
-fn cloud_asymmetry(layer: CloudLayer) -> f32 {
-    return (layer_asymmetry(layer) - cloud_peak_share(layer)) / (1.0 - cloud_peak_share(layer));
 }
 
 // Clouds are thin near their bases, so a layer is bounded a few heights at a time.

@@ -7,12 +7,11 @@ import package::base::sampler::sample_cone;
 import package::base::spectrum::{at_least_zero, times, to_rgb};
 import package::base::world::{HAS_TOWN, LIGHT_COUNT, world};
 import package::celestial::deep_sky::{HAS_DEEP_SKY, deep_sky_along};
-import package::media::list::medium_albedo;
+import package::media::list::{medium_albedo, medium_phase, sample_medium_phase};
 import package::reference::air::{cross_air, scatter_in_air};
 import package::reference::bsdf::{ScatterSample, sample_bsdf, thinned};
 import package::reference::reservoir::{empty_reservoir, offer};
 import package::reference::search::{HAS_COLLISIONS, NO_MEDIUM, Search, floor_distance_m};
-import package::reference::similarity::{sample_similar_phase, similar_phase};
 import package::reference::vertex::{Connection, PathVertex, either_connection, ray_onward, unclouded_lux};
 import package::sky::table::sky_path;
 import package::surface::intersect::{HitHint, intersect};
@@ -38,10 +37,10 @@ fn scatter_in_medium(vertex: PathVertex, search: Search) -> ScatterSample {
     scatter.weight = medium_albedo(search.nearest, ray, search.nearest_m);
     for (var light = 0u; light < LIGHT_COUNT; light++) {
         let chord = distance(ray.direction, world.lights[light].direction);
-        let phase = similar_phase(search.nearest, chord, has_peak, search.thinning);
+        let phase = medium_phase(search.nearest, chord, has_peak);
         scatter.per_lux[light] = times(scatter.weight, phase);
     }
-    scatter.direction = sample_cone(ray.direction, sample_similar_phase(search.nearest, search.thinning));
+    scatter.direction = sample_cone(ray.direction, sample_medium_phase(search.nearest));
     return scatter;
 }
 

@@ -11,6 +11,7 @@ import package::base::world::world;
 import package::clouds::layer::{UNDIFFRACTED, cloud_layer, layer_stretch_m};
 import package::clouds::march::{CloudPiece, march_piece};
 import package::clouds::piece_light::piece_surroundings;
+import package::clouds::surroundings::LOWEST_FITTED_SINE;
 import package::media::cloud::cloud_phase;
 import package::media::list::THIN_MEDIA;
 import package::reference::search::{NO_MEDIUM, Search, search_along};
@@ -53,7 +54,7 @@ fn sample_direction(least_sine: f32, power: f32) -> vec3f {
 }
 
 fn first_collision(ray: Ray, end_m: f32) -> Search {
-    var walk = walk_of(search_along(ray, end_m, NO_MEDIUM, 1.0), ONLY_SHADING, ray.direction);
+    var walk = walk_of(search_along(ray, end_m, NO_MEDIUM), ONLY_SHADING, ray.direction);
     while walk.stage != WALK_DONE {
         step_walk(&walk, EMPTY_WORLD);
     }
@@ -67,7 +68,7 @@ fn start_example(index: u32) {
     const FROM_ABOVE = 0.3;
     const TOWARD_LIGHT = 0.15;
     let layer = cloud_layer(0u);
-    let light = sample_direction(-0.07, 1.5);
+    let light = sample_direction(LOWEST_FITTED_SINE, 1.5);
     var example = CloudExample();
     for (var count = 0u; count < TRIES && example.weight == 0.0; count++) {
         var direction = sample_direction(0.03, 1.6);

@@ -3,9 +3,7 @@
 
 import package::base::ray::{NO_HIT_M, Ray, crossings_m};
 import package::base::sampler::{random, sample_optical_depth};
-import package::media::list::{
-    is_cloud, media_count, medium_at, medium_bound, medium_peak_share, next_scattering_medium,
-};
+import package::media::list::{media_count, medium_at, medium_bound, medium_peak_share, next_scattering_medium};
 
 // Whether the scene has any medium that a ray can collide with.
 override HAS_COLLISIONS: bool;
@@ -27,9 +25,7 @@ struct Search {
     nearest: u32,
     // A scattering in the forward peak counts as none. If this is not 0, it is where the first such is.
     peak_m: f32,
-    // The share of the clouds' extinction that it meets. See `thinning_after`.
-    thinning: f32,
-}
+    }
 
 fn floor_distance_m(ray: Ray) -> f32 {
     let ground_m = crossings_m(ray, 0.0);
@@ -37,8 +33,8 @@ fn floor_distance_m(ray: Ray) -> f32 {
 }
 
 // It is quickest to start with the medium that the ray starts in. Any will do, or NO_MEDIUM.
-fn search_along(ray: Ray, end_m: f32, first: u32, thinning: f32) -> Search {
-    return Search(ray, first, 0.0, 0.0, 0.0, first, 0u, end_m, NO_MEDIUM, 0.0, thinning);
+fn search_along(ray: Ray, end_m: f32, first: u32) -> Search {
+    return Search(ray, first, 0.0, 0.0, 0.0, first, 0u, end_m, NO_MEDIUM, 0.0);
 }
 
 fn is_in_bound(search: Search) -> bool {
@@ -73,8 +69,7 @@ fn take_step(search: ptr<function, Search>) {
     let medium = (*search).medium;
     let unpeaked = select(1.0, 1.0 - medium_peak_share(medium), (*search).peak_m > 0.0);
     let majorant_per_m = max((*search).majorant_per_m / unpeaked, 1e-20);
-    let thinning = select(1.0, (*search).thinning, is_cloud(medium));
-    let t_m = (*search).t_m + sample_optical_depth() / (majorant_per_m * thinning);
+    let t_m = (*search).t_m + sample_optical_depth() / majorant_per_m;
     (*search).t_m = min(t_m, (*search).bound_end_m);
     if t_m < (*search).bound_end_m {
         let point = medium_at(medium, (*search).ray, t_m);

@@ -16,7 +16,6 @@ import package::reference::bounce::bounce;
 import package::reference::paths::{PathSlot, WALKS_PER_SLOT, path_records, queue_walk, tracing};
 import package::reference::reservoir::mean_of;
 import package::reference::search::{HAS_COLLISIONS, NO_MEDIUM, floor_distance_m, search_along};
-import package::reference::similarity::thinning_after;
 import package::reference::sums::{
     LAST_BUSY_PASS, NEXT_PATH, PATH_COUNTERS, TAKEN_WALKS, WAITING_WALKS, add_to_sums, path_sums,
 };
@@ -49,8 +48,8 @@ fn settle_slot(slot: PathSlot, record: u32) {
 }
 
 // Returns what it adds if its shadow is clear.
-fn connect(index: u32, connection: Connection, flown: Walk, medium: u32, first_cd_m2: f32) -> vec3f {
-    let toward = ray_onward(flown.search.ray, connection.t_m, world.lights[connection.light].direction);
+fn connect(index: u32, connection: Connection, flown: Ray, medium: u32, first_cd_m2: f32) -> vec3f {
+    let toward = ray_onward(flown, connection.t_m, world.lights[connection.light].direction);
     var radiance = connection.radiance * past_terrain(connection.light, toward.origin_m, toward.height_m);
     if HAS_COLLISIONS {
         let survival = min(dot(abs(radiance), LUMINANCE) / max(LIGHTEST_CONNECTION * first_cd_m2, 1e-37), 1.0);
@@ -58,11 +57,7 @@ fn connect(index: u32, connection: Connection, flown: Walk, medium: u32, first_c
         radiance = select(vec3f(0.0), radiance / survival, survives);
         if survives {
             path_records[index / WALKS_PER_SLOT].walks[index % WALKS_PER_SLOT] =
-                walk_of(
-                    search_along(toward, NO_HIT_M, medium, thinning_after(flown.scatterings + 1u)),
-                    ONLY_SHADING,
-                    toward.direction,
-                );
+                walk_of(search_along(toward, NO_HIT_M, medium), ONLY_SHADING, toward.direction);
             queue_walk(index);
         }
     }
@@ -94,7 +89,7 @@ fn launch(slot: ptr<function, PathSlot>, index: u32, ray: Ray, medium: u32, scat
         (*slot).light_weight = 1.0 / select(1.0 - second, second, (*slot).light == 1u);
     }
     if HAS_COLLISIONS {
-        var search = search_along(ray, floor_distance_m(ray), medium, thinning_after(scatterings));
+        var search = search_along(ray, floor_distance_m(ray), medium);
         search.peak_m = select(0.0, NO_HIT_M, scatterings == 0u && may_see_peak(ray));
         var walk = walk_of(search, FLYING, world.lights[(*slot).light].direction);
         walk.scatterings = scatterings;
@@ -196,8 +191,8 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
             slot.first_cd_m2 = dot(abs(made.in_air.radiance) + abs(made.at_end.radiance), LUMINANCE);
         }
         slot.found = vertex.radiance;
-        slot.if_air_is_lit = connect(first_walk + 1u, made.in_air, walk, NO_MEDIUM, slot.first_cd_m2);
-        slot.if_end_is_lit = connect(first_walk + 2u, made.at_end, walk, made.medium, slot.first_cd_m2);
+        slot.if_air_is_lit = connect(first_walk + 1u, made.in_air, walk.search.ray, NO_MEDIUM, slot.first_cd_m2);
+        slot.if_end_is_lit = connect(first_walk + 2u, made.at_end, walk.search.ray, made.medium, slot.first_cd_m2);
 
         let survival = min(mean_of(vertex.throughput) / LIGHTEST_PATH, 1.0);
         slot.throughput = vertex.throughput * (1.0 / max(survival, 1e-20));

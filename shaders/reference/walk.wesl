@@ -7,12 +7,11 @@
 import package::base::random::scramble;
 import package::base::ray::{NO_HIT_M, Ray, height_at};
 import package::base::sampler::{random, rng_state, sample_cone};
-import package::media::list::is_cloud;
+import package::media::list::{is_cloud, medium_phase, sample_medium_phase};
 import package::reference::reservoir::mean_of;
 import package::reference::search::{
     NO_MEDIUM, Search, floor_distance_m, is_in_bound, search_along, take_next_bound, take_next_medium, take_step,
 };
-import package::reference::similarity::{sample_similar_phase, similar_phase, thinning_after};
 import package::reference::vertex::ray_onward;
 
 // What its search is for.
@@ -70,9 +69,8 @@ fn walk_of(search: Search, stage: u32, to_light: vec3f) -> Walk {
 
 // Scatters in a cloud, at the origin of a ray that is still headed as it arrived.
 fn scatter_walk(walk: ptr<function, Walk>, medium: u32, direction: vec3f) {
-    let thinning = thinning_after((*walk).scatterings);
-    let phase = mean_of(similar_phase(medium, distance(direction, (*walk).to_light), false, thinning));
-    (*walk).onward = sample_cone(direction, sample_similar_phase(medium, thinning));
+    let phase = mean_of(medium_phase(medium, distance(direction, (*walk).to_light), false));
+    (*walk).onward = sample_cone(direction, sample_medium_phase(medium));
     (*walk).unshaded = max(phase, SURE_PHASE);
     (*walk).stage = select(FLYING, SHADING, random() * SURE_PHASE < phase);
     (*walk).scatterings++;
@@ -82,9 +80,7 @@ fn scatter_walk(walk: ptr<function, Walk>, medium: u32, direction: vec3f) {
 fn aim_walk(walk: ptr<function, Walk>, ray: Ray, t_m: f32, medium: u32) {
     let is_shading = (*walk).stage == SHADING;
     let onward = ray_onward(ray, t_m, select((*walk).onward, (*walk).to_light, is_shading));
-    // A shadow is of the same cloud as the next hop, so that between them they count all the light once.
-    let thinning = thinning_after((*walk).scatterings);
-    (*walk).search = search_along(onward, select(floor_distance_m(onward), NO_HIT_M, is_shading), medium, thinning);
+    (*walk).search = search_along(onward, select(floor_distance_m(onward), NO_HIT_M, is_shading), medium);
 }
 
 fn end_search(walk: ptr<function, Walk>, walkway: Walkway) {

@@ -1,10 +1,14 @@
 //! `final` quality: the picture at `standard`, corrected by paths that are traced through cells of it.
 
+use std::ops::Range;
+
 use glam::UVec2;
 
+use super::film::bands;
 use super::reference::Cells;
 use super::shaders::correction::{Bindings, CellGrid, CompareKernel, GatherKernel, SmoothKernel};
 use super::shaders::{camera, film, reference};
+use super::{Instant, Renderer};
 use crate::frame::Frame;
 use crate::gpu::{Buffer, Gpu, GpuError, Recorder, Shape, Texture, Unused};
 
@@ -26,12 +30,12 @@ const MOST_SOFTWARE_PATHS: u32 = 56;
 const TAPS: u32 = 16;
 
 /// The cells of one picture, with their light at `standard`.
-pub(super) struct Survey {
-    pub cells: Cells,
+struct Survey {
+    cells: Cells,
     /// The fewest paths in a cell, and the most.
-    pub paths: [u32; 2],
+    paths: [u32; 2],
     /// They change nothing yet, and so need the same kernel as those that do.
-    pub neutral: Bindings,
+    neutral: Bindings,
     /// Each time sample has an even number of paths, so their count is a multiple of this.
     path_step: u32,
     wanted_noise: f64,
@@ -46,7 +50,7 @@ fn cell_texture(gpu: &Gpu, cells: Cells) -> Texture {
 
 impl Survey {
     /// `is_apart` says that the frame is not the one to be corrected, but a level panorama from the same place.
-    pub fn new(gpu: &Gpu, frame: &Frame, is_apart: bool) -> Self {
+    fn new(gpu: &Gpu, frame: &Frame, is_apart: bool) -> Self {
         let (view, path_step) = (&frame.samples[0].view, 2 * frame.samples.len() as u32);
         let (_, side_px) =
             CELL_SIDES_PX[CELL_SIDES_PX.partition_point(|&(most, _)| most < view.size.element_product())];
@@ -86,7 +90,7 @@ impl Survey {
         }
     }
 
-    pub fn gather(&self, recorder: &mut Recorder, camera: &camera::Bindings, film: &film::Bindings) {
+    fn gather(&self, recorder: &mut Recorder, camera: &camera::Bindings, film: &film::Bindings) {
         recorder.run(
             [self.cells.count.x, film.tile.rows.div_ceil(self.cells.side_px), 1],
             GatherKernel {
@@ -110,7 +114,10 @@ impl Survey {
     }
 
     /// In each cell, going by those that it has so far.
-    pub fn paths_needed(&self, recorder: &mut Recorder, sums: &reference::Bindings) -> Result<u32, GpuError> {
+    fn paths_needed(&self, recorder: &mut Recorder, sums: &reference::Bindings) -> Result<u32, GpuError> {
+        if self.paths[0] == self.paths[1] {
+            return Ok(self.paths[0]);
+        }
         self.compare(recorder, sums);
         let count = self.cells.count.element_product();
         let noises = recorder.read(&self.noises, count).wait()?;
@@ -122,7 +129,7 @@ impl Survey {
         Ok((needed as u32).clamp(self.paths[0], self.paths[1]).next_multiple_of(self.path_step))
     }
 
-    pub fn finish(self, recorder: &mut Recorder, sums: &reference::Bindings) -> Bindings {
+    fn finish(self, recorder: &mut Recorder, sums: &reference::Bindings) -> Bindings {
         self.compare(recorder, sums);
         let (correction, corrections) = (&self.neutral, cell_texture(&recorder.gpu, self.cells));
         recorder.run(
@@ -134,5 +141,52 @@ impl Survey {
             corrections,
             is_corrected: true,
         }
+    }
+}
+
+impl Renderer {
+    /// What `final` quality is to do to a frame's light.
+    pub(super) fn find_correction(&mut self, frame: &Frame, is_apart: bool) -> Result<Bindings, GpuError> {
+        let (world, survey) = (&*frame.world, Survey::new(&self.recorder.gpu, frame, is_apart));
+        let mut instant = self.prepare(world, &frame.samples[0])?;
+        for rows in bands(frame.samples[0].view.size, self.tile_pixels) {
+            let film = self.expose(frame, &mut instant, &rows, (&survey.neutral, false))?;
+            survey.gather(&mut self.recorder, &instant.camera, &film);
+            self.recorder.submit();
+        }
+        let (cell_count, [fewest, most]) = (i64::from(survey.cells.count.element_product()), survey.paths);
+        let mut sums = survey.cells.empty_sums(&self.recorder.gpu, fewest);
+        self.passes.path_tracer.plan_more(cell_count * i64::from(most));
+        self.trace_samples(frame, &mut instant, survey.cells, 0..fewest, &sums)?;
+        sums.paths_per_cell = survey.paths_needed(&mut self.recorder, &sums)?;
+        self.passes.path_tracer.plan_more(-cell_count * i64::from(most - sums.paths_per_cell));
+        self.trace_samples(frame, &mut instant, survey.cells, fewest..sums.paths_per_cell, &sums)?;
+        Ok(survey.finish(&mut self.recorder, &sums))
+    }
+
+    /// Shares the paths with these numbers out among a frame's time samples.
+    fn trace_samples(
+        &mut self,
+        frame: &Frame,
+        instant: &mut Instant,
+        cells: Cells,
+        numbers: Range<u32>,
+        sums: &reference::Bindings,
+    ) -> Result<(), GpuError> {
+        let each = numbers.len() / frame.samples.len();
+        for (first, sample) in numbers.step_by(each.max(1)).zip(&frame.samples) {
+            if frame.samples.len() > 1 {
+                *instant = self.prepare(&frame.world, sample)?;
+            }
+            let numbers = first..first + each as u32;
+            self.passes.path_tracer.trace(
+                &mut self.recorder,
+                (&frame.world, instant),
+                cells,
+                numbers,
+                sums,
+            )?;
+        }
+        Ok(())
     }
 }

@@ -28,22 +28,16 @@ mod water;
 
 use std::ops::Range;
 
-use glam::UVec2;
-
 pub use picture::{PendingPicture, Picture, Wanted};
 pub use probe::{Lamp, Metered};
 
 use crate::frame::{Frame, TimeSample, World};
 use crate::gpu::{Buffer, DiskCache, Gpu, GpuError, Mapped, Recorder, Timings, Unused};
 use crate::scene::{Projection, Quality};
-use reference::Cells;
 use shaders::film::Tile;
 
 /// A 1080p frame is one tile. Larger ones would risk a driver's limits on time and buffer size.
 const TILE_PIXELS: u32 = 1 << 21;
-/// In a pixel at `reference` quality, unless the scene says.
-const REFERENCE_PATHS: u32 = 256;
-
 /// The world on the device at one time sample: what each folder of shaders is given.
 struct Instant {
     base: shaders::base::Bindings,
@@ -119,10 +113,9 @@ impl Renderer {
         let (stock, view) = (&frame.world.film, &frame.samples[0].view);
         let (has_picture, is_cube) =
             (wanted.radiance || wanted.display, view.projection == Projection::Cubemap);
-        let (pixels, paths) = (view.size.element_product(), stock.paths_per_pixel.unwrap_or(REFERENCE_PATHS));
-        let at_reference = u64::from(pixels) * u64::from(paths) * frame.samples.len() as u64;
+        let pixels = u64::from(view.size.element_product()) * frame.samples.len() as u64;
         self.passes.path_tracer.plan(
-            at_reference * u64::from(has_picture && stock.quality == Quality::Reference)
+            pixels * u64::from(reference::paths_per_pixel(stock) * u32::from(has_picture))
                 + probe::traced_paths(&self.recorder.gpu, stock) * u64::from(wanted.light),
         );
         let correction = match (stock.quality == Quality::Final && has_picture, is_cube) {
@@ -136,55 +129,6 @@ impl Renderer {
         } else {
             self.render_flat(frame, wanted, &correction)
         }
-    }
-
-    /// What `final` quality is to do to a frame's light.
-    fn find_correction(
-        &mut self,
-        frame: &Frame,
-        is_apart: bool,
-    ) -> Result<shaders::correction::Bindings, GpuError> {
-        let (world, survey) = (&*frame.world, correction::Survey::new(&self.recorder.gpu, frame, is_apart));
-        let mut instant = self.prepare(world, &frame.samples[0])?;
-        for rows in film::bands(frame.samples[0].view.size, self.tile_pixels) {
-            let film = self.expose(frame, &mut instant, &rows, (&survey.neutral, false))?;
-            survey.gather(&mut self.recorder, &instant.camera, &film);
-            self.recorder.submit();
-        }
-        let (cell_count, [fewest, most]) = (i64::from(survey.cells.count.element_product()), survey.paths);
-        let mut sums = survey.cells.empty_sums(&self.recorder.gpu, fewest);
-        self.passes.path_tracer.plan_more(cell_count * i64::from(most));
-        self.trace_samples(frame, &mut instant, survey.cells, 0..fewest, &sums)?;
-        sums.paths_per_cell = survey.paths_needed(&mut self.recorder, &sums)?;
-        self.passes.path_tracer.plan_more(-cell_count * i64::from(most - sums.paths_per_cell));
-        self.trace_samples(frame, &mut instant, survey.cells, fewest..sums.paths_per_cell, &sums)?;
-        Ok(survey.finish(&mut self.recorder, &sums))
-    }
-
-    /// Shares the paths with these numbers out among a frame's time samples.
-    fn trace_samples(
-        &mut self,
-        frame: &Frame,
-        instant: &mut Instant,
-        cells: Cells,
-        numbers: Range<u32>,
-        sums: &shaders::reference::Bindings,
-    ) -> Result<(), GpuError> {
-        let each = numbers.len() / frame.samples.len();
-        for (first, sample) in numbers.step_by(each.max(1)).zip(&frame.samples) {
-            if frame.samples.len() > 1 {
-                *instant = self.prepare(&frame.world, sample)?;
-            }
-            let numbers = first..first + each as u32;
-            self.passes.path_tracer.trace(
-                &mut self.recorder,
-                (&frame.world, instant),
-                cells,
-                numbers,
-                sums,
-            )?;
-        }
-        Ok(())
     }
 
     fn render_flat(
@@ -303,21 +247,7 @@ impl Renderer {
             }
             film.tile = Tile::for_sample(rows, instant.first_surface_row, index, frame.samples.len());
             let Self { recorder, passes, .. } = self;
-            let mut traced = shaders::reference::Bindings::unused();
-            if world.film.quality == Quality::Reference {
-                let count = UVec2::new(width, film.tile.rows);
-                let cells = Cells { count, side_px: 1, first_row_px: rows.start, is_probe: false };
-                let (paths, first) = (world.film.paths_per_pixel.unwrap_or(REFERENCE_PATHS), index as u32);
-                traced = cells.empty_sums(&recorder.gpu, paths);
-                passes.path_tracer.trace(
-                    recorder,
-                    (world, instant),
-                    cells,
-                    first * paths..(first + 1) * paths,
-                    &traced,
-                )?;
-                traced.is_path_traced = true;
-            }
+            let traced = passes.path_tracer.trace_tile(recorder, (world, instant), &film.tile)?;
             let shaded = passes.surface.shade(recorder, world, instant, &film);
             film::expose(recorder, instant, &film, shaded, (&traced, correction));
             if has_beyond {

@@ -3,11 +3,12 @@
 use glam::UVec2;
 
 use super::Instant;
+use super::shaders::film::Tile;
 use super::shaders::reference::{
     Bindings, CLOUD_EXAMPLES, LAST_BUSY_PASS, NEXT_PATH, PATH_COUNTERS, PathRecord, SUMS_PER_CELL,
     SampleCloudKernel, TakeWalksKernel, TraceKernel, Tracing,
 };
-use crate::frame::World;
+use crate::frame::{FilmStock, World};
 use crate::gpu::{Buffer, Gpu, GpuError, Mapped, Recorder, Shape, Texture, Unused};
 use crate::scene::Quality;
 
@@ -20,6 +21,8 @@ const PASSES_PER_ROUND: u32 = 8;
 const MOST_PATHS_IN_A_RUN: u32 = 1 << 31;
 /// No wave stands this high above its patch's level.
 const HIGHEST_CREST_M: f64 = 40.0;
+/// In a pixel at `reference` quality, unless the scene says.
+const REFERENCE_PATHS: u32 = 256;
 /// A row that is read back is a multiple of 256 bytes.
 const SHORTEST_READ_TEXELS: u32 = 64;
 
@@ -40,6 +43,11 @@ impl Cells {
         let path_sums = Buffer::zeroed(gpu, PATH_COUNTERS + 2 * SUMS_PER_CELL * self.count.element_product());
         Bindings { path_sums, paths_per_cell, ..Bindings::unused() }
     }
+}
+
+/// In each pixel and time sample. It is 0 at any quality but `reference`.
+pub(super) fn paths_per_pixel(stock: &FilmStock) -> u32 {
+    stock.paths_per_pixel.unwrap_or(REFERENCE_PATHS) * u32::from(stock.quality == Quality::Reference)
 }
 
 /// Is told from time to time what share of a frame's paths has been traced.
@@ -64,6 +72,24 @@ impl PathTracer {
         self.planned_paths = self.planned_paths.saturating_add_signed(paths);
     }
 
+    /// The light of a tile's pixels in one time sample, if they are to be traced.
+    pub fn trace_tile(
+        &mut self,
+        recorder: &mut Recorder,
+        (world, instant): (&World, &Instant),
+        tile: &Tile,
+    ) -> Result<Bindings, GpuError> {
+        let paths = paths_per_pixel(&world.film);
+        if paths == 0 {
+            return Ok(Bindings::unused());
+        }
+        let count = instant.camera.camera.size.with_y(tile.rows);
+        let cells = Cells { count, side_px: 1, first_row_px: tile.first_row, is_probe: false };
+        let (sums, first) = (cells.empty_sums(&recorder.gpu, paths), tile.sample_index * paths);
+        self.trace(recorder, (world, instant), cells, first..first + paths, &sums)?;
+        Ok(Bindings { is_path_traced: true, ..sums })
+    }
+
     /// Adds to `sums` those of each cell's paths that have these numbers.
     pub fn trace(
         &mut self,
@@ -78,7 +104,6 @@ impl PathTracer {
             (cells.count.element_product(), SLOTS[usize::from(recorder.gpu.is_software())]);
         let reference = &Bindings {
             has_collisions: instant.clouds.has_cloud || instant.media.has_scattering_media,
-            is_thinned: instant.clouds.has_cloud && world.film.quality == Quality::Final,
             ..sums.clone()
         };
         let per_run = MOST_PATHS_IN_A_RUN / cell_count;
@@ -168,7 +193,6 @@ pub(super) fn sample_cloud(recorder: &mut Recorder, instant: &Instant) -> Result
             atmosphere,
             clouds,
             media,
-            reference: &Bindings::unused(),
             cloud_examples,
             example_paths,
             unfinished_out,

@@ -157,7 +157,7 @@ fn a_town_gives_the_zenith_its_reading_and_lights_cloud_from_below() {
         |seed| zenith(&format!("seed = {seed}; weather.cloud_cover = 1; output.quality = 'draft'"));
     let gain = mean(&[0, 1, 2, 3].map(under_cloud)) / zenith("");
     // The path tracer finds 20.2, 30.5, 29.5 and 28.3 for these seeds, with 4000 paths each.
-    assert_near(gain, 27.1, 0.25);
+    assert_near(gain, 27.1, 0.15);
 }
 
 #[test]
