@@ -1,6 +1,6 @@
 ELEMENTS := cargo run --release --locked --quiet --
 find-adapter = $(1) devices 2>/dev/null || { scripts/install software-adapter && $(1) devices; }
-PYTHON_LINTERS := mypy==2.5.0 ruff==0.17.8
+PYTHON_LINTERS := mypy==2.5.0 ruff==0.17.9
 
 .PHONY: demo test test-library test-command test-farm golden gallery docs bench sweep lint adapter ffmpeg
 

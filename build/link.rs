@@ -5,7 +5,7 @@ use wesl::syntax::{
     AddressSpace, Attribute, DeclarationKind, Expression, GlobalDeclaration, LiteralExpression, Statement,
     StatementNode, TranslationUnit,
 };
-use wesl::{ManglerKind, Wesl};
+use wesl::{CompileOptions, Compiler, ManglerKind};
 
 use crate::Built;
 use crate::blocks::inner_blocks;
@@ -74,7 +74,9 @@ fn number_bindings(module: &mut TranslationUnit) -> i64 {
 
 pub fn link(name: &str) -> Built<Linked> {
     let root = format!("package::{}", name.replace('/', "::")).parse()?;
-    let mut syntax = Wesl::new("shaders").set_mangler(ManglerKind::None).compile(&root)?.syntax;
+    // Names are global, and the order of the folders is held by a test.
+    let options = CompileOptions { mangler: ManglerKind::None, visibility: false, ..Default::default() };
+    let mut syntax = Compiler::new(options).compile_module("shaders", &root)?.syntax;
     // The linker's order varies from run to run, and drivers cache compiled shaders by their text.
     syntax.global_declarations.sort_by_cached_key(ToString::to_string);
     let (members, binding) = (join_uniforms(&mut syntax), number_bindings(&mut syntax));

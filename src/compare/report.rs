@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use base64::Engine;
-use maud::{DOCTYPE, Markup, PreEscaped, html};
+use maud::{DOCTYPE, Html, html};
 
 use crate::output::{WriteError, write_file};
 
@@ -80,7 +80,7 @@ fn failures(cases: &[Case]) -> usize {
     cases.iter().filter(|case| case.outcome != Outcome::Passed).count()
 }
 
-fn picture(role: &str, png: &Option<Vec<u8>>) -> Markup {
+fn picture(role: &str, png: &Option<Vec<u8>>) -> Html {
     html! {
         @if let Some(png) = png {
             figure {
@@ -103,7 +103,7 @@ fn html_report(cases: &[Case]) -> String {
                 meta charset="utf-8";
                 meta name="viewport" content="width=device-width, initial-scale=1";
                 title { (title) }
-                style { (PreEscaped(include_str!("report.css"))) }
+                style { (Html::from_already_escaped_const(include_str!("report.css"))) }
             }
             body {
                 h1 { (title) }
@@ -120,7 +120,7 @@ fn html_report(cases: &[Case]) -> String {
                         }
                     }
                 }
-                script { (PreEscaped(include_str!("report.js"))) }
+                script { (Html::from_already_escaped_const(include_str!("report.js"))) }
             }
         }
     };
@@ -134,7 +134,7 @@ fn junit_report(cases: &[Case]) -> String {
         text.replace(|letter: char| letter.is_control() || "\u{fffe}\u{ffff}".contains(letter), "\u{fffd}")
     };
     let report = html! {
-        (PreEscaped(r#"<?xml version="1.0" encoding="UTF-8"?>"#))
+        (Html::from_already_escaped_const(r#"<?xml version="1.0" encoding="UTF-8"?>"#))
         testsuites {
             testsuite name="elements golden" tests=(cases.len()) failures=(failures(cases)) errors="0" {
                 @for case in cases {
