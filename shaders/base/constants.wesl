@@ -29,3 +29,36 @@ const ECLIPSE_NODES = 512u;
 const RED_LUMINANCE = 0.212639;
 const GREEN_LUMINANCE = 0.715169;
 const BLUE_LUMINANCE = 0.072192;
+
+// Extinction per metre at 1 mm/h, and the power of the rate that it grows by. Light that is only diffracted turns too
+// little to count. Rain's is that of Marshall and Palmer's drops (1948); snow's is after Stoelinga and Warner (1999).
+const RAIN_EXTINCTION_PER_M = 0.0001825;
+const RAIN_EXPONENT = 0.63;
+const SNOW_EXTINCTION_PER_M = 0.003;
+const SNOW_EXPONENT = 0.78;
+// The mean cosines of the rest of their scattering.
+const RAIN_ASYMMETRY = 0.77;
+const SNOW_ASYMMETRY = 0.6;
+// Raindrops grow rarer by a factor of e for each 1/4.1 mm of diameter at 1 mm/h, and that width grows by this power.
+const DROPS_SLOPE_PER_MM = 4.1;
+const DROPS_EXPONENT = 0.21;
+// In the table of rain's phase function, evenly spaced in angle.
+const RAIN_PHASE_CELLS = 1440u;
+const MOST_SHOWERS = 16u;
+// Cloud with less than the first optical depth sheds nothing. From less than the second, it does not reach the ground.
+const LEAST_SHEDDING_DEPTH = 1.5;
+const SOAKING_DEPTH = 12.0;
+// Nor does a cloud shed that has less than this share of the thickest one's depth, and less than this depth.
+const SHEDDING_SHARE = 0.4;
+const AMPLE_DEPTH = 25.0;
+// Rain starts this share of the way up into a cloud, or this far if that is less.
+const INTO_CLOUD_SHARE = 0.3;
+const MOST_INTO_CLOUD_M = 500.0;
+
+// Of lightning, in one exposure of the film.
+const MOST_FLASHES = 4u;
+// Seeded flashes are counted within this distance of the origin.
+const FLASH_REACH_M = 15000.0;
+
+// Of snowy land, with what stands out of it.
+const SNOWY_ALBEDO = 0.8;

@@ -14,6 +14,9 @@ struct MediumBound {
     step_m: f32,
 }
 
+// A medium that scatters is lit once for each part of a ray of at most so many steps.
+const STEPS_PER_STRETCH = 12.0;
+
 // A medium at one point.
 struct MediumPoint {
     extinction_per_m: f32,
@@ -35,4 +38,10 @@ fn shell_span_m(ray: Ray, base_m: f32, top_m: f32, from_m: f32, to_m: f32) -> ve
         span_m = select(vec2f(inner_m.y, outer_m.y), vec2f(outer_m.x, inner_m.x), from_m < inner_m.x);
     }
     return vec2f(max(span_m.x, from_m), min(span_m.y, to_m));
+}
+
+// Light along a part of a ray, and what that part leaves of the light behind it.
+struct Segment {
+    radiance: vec3f,
+    transmittance: f32,
 }

@@ -1,6 +1,6 @@
 // From pixels to rays, and back as `src/frame/view.rs` has it.
 
-import package::base::math::{HALF_PI, PI, TAU, edge_coverage, unit_circle};
+import package::base::math::{HALF_PI, PI, TAU, edge_coverage, square, unit_circle};
 import package::base::ray::{Ray, ray_from};
 import package::base::world::{camera_viewpoint, world};
 
@@ -270,4 +270,34 @@ fn horizon_shift(differential: RayDifferential, meets_ground: bool) -> f32 {
 fn surface_ray(differential: RayDifferential) -> Ray {
     let shift = horizon_shift(differential, sky_coverage(differential) < 1.0);
     return ray_along(turned(differential, vec3f(0.0, 0.0, shift)));
+}
+
+// Likewise for a point, from the camera. Only parallel rays see more of it than its direction.
+fn pixel_of_point(offset_m: vec3f) -> Projected {
+    let local_m = offset_m * camera.axes;
+    if PROJECTION == PARALLEL {
+        return Projected(camera.centre_px + camera.focal_px * vec2f(local_m.x, -local_m.z), true);
+    }
+    return pixel_toward(normalize(local_m));
+}
+
+// The area that a steradian has at a distance.
+fn area_per_sr_m2(distance_m: f32) -> f32 {
+    if PROJECTION == PARALLEL {
+        return square(1.0 / (camera.focal_px.x * LEAST_SPREAD_RAD));
+    }
+    return square(distance_m);
+}
+
+// From one pixel to another, by the shorter way round a panorama.
+fn travel_between(start_px: vec2f, end_px: vec2f) -> vec2f {
+    let travel_px = end_px - start_px;
+    let turns = f32(PROJECTION == EQUIRECT) * round(travel_px.x / f32(camera.size.x));
+    return travel_px - vec2f(turns * f32(camera.size.x), 0.0);
+}
+
+// Whether that way comes within a margin of the picture.
+fn is_near_frame(start_px: vec2f, travel_px: vec2f, margin_px: f32) -> bool {
+    let half_px = 0.5 * vec2f(camera.size);
+    return all(abs(start_px + 0.5 * travel_px - half_px) < half_px + 0.5 * abs(travel_px) + margin_px);
 }

@@ -3,16 +3,17 @@
 import package::base::math::{GOLDEN_RAD, unit_circle};
 import package::base::ray::{NO_HIT_M, Ray, crossings_m, height_at};
 import package::base::sampling::cell_share;
-import package::base::world::world;
 import package::clouds::column::{diffuse_shares, underside_of, vertical_depth};
-import package::clouds::depth::{MAP_STEPS, MAP_STEP_BILLOWS, depth_along, ray_to_light};
+import package::clouds::depth::{MAP_STEPS, MAP_STEP_BILLOWS, depth_along, depth_overhead, ray_to_light, ray_upward};
 import package::clouds::extent::{HAS_BOUNDED_LAYERS, is_bounded, presence_of};
 import package::clouds::gaps::{cloud_gaps, gap_at};
 import package::clouds::layer::{
     CLOUD_LAYERS, HAS_PLACED_CLOUDS, cloud_beam, cloud_layer, cloudscape, layer_place, layer_stretch_m, next_cloud,
     place_on_ray,
 };
-import package::clouds::shadow_map::{PLACED_SHADOW_MAP, PLACED_UNDERSIDE_MAP, UNDERSIDE_MAP, shadow_map_point_m};
+import package::clouds::shadow_map::{
+    PLACED_SHADOW_MAP, PLACED_UNDERSIDE_MAP, UNDERSIDE_MAP, shadow_map_fading, shadow_map_point_m,
+};
 
 var cloud_shadow_maps_out: texture_storage_2d_array<rgba32float, write>;
 
@@ -66,15 +67,13 @@ fn placed_shadow_texel(ray: Ray) -> vec4f {
 }
 
 fn placed_underside_texel(point_m: vec3f) -> vec4f {
-    let up = normalize(point_m + vec3f(0.0, 0.0, world.radius_m));
-    let ray = Ray(point_m, up, 0.0, 1.0, world.radius_m, 0.0, 0.0);
+    let ray = ray_upward(point_m);
     let whole_m = vec2f(0.0, NO_HIT_M);
     var depths_m = vec2f(0.0, 1e-9);
     var index = next_cloud(CLOUD_LAYERS, ray, whole_m);
     while index < cloudscape.count {
         let layer = cloud_layer(index);
-        depths_m += vec2f(layer.base_m + 0.5 * layer.thickness_m, 1.0)
-            * depth_along(index, ray, 0.0, NO_HIT_M, 1.0, vec2f(6.0, 12.0));
+        depths_m += vec2f(layer.base_m + 0.5 * layer.thickness_m, 1.0) * depth_overhead(index, ray);
         index = next_cloud(index + 1u, ray, whole_m);
     }
     let layer = cloud_layer(CLOUD_LAYERS);
@@ -85,11 +84,8 @@ fn placed_underside_texel(point_m: vec3f) -> vec4f {
 
 @compute @workgroup_size(8, 8)
 fn main(@builtin(global_invocation_id) id: vec3u) {
-    // Toward its edge, a map fades into what lies beyond on average.
-    const FADING = vec2f(0.7, 0.9);
     let coordinates = (vec2f(id.xy) + 0.5) / vec2f(textureDimensions(cloud_shadow_maps_out));
     let point_m = shadow_map_point_m(coordinates);
-    let sides = abs(2.0 * coordinates - 1.0);
     let ray = ray_to_light(point_m, 0.0);
     var held = vec4f(0.0);
     var mean = vec4f(0.0);
@@ -112,7 +108,5 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     } else if HAS_PLACED_CLOUDS && id.z == CLOUD_LAYERS + PLACED_UNDERSIDE_MAP {
         held = placed_underside_texel(point_m);
     }
-    textureStore(
-        cloud_shadow_maps_out, id.xy, id.z, mix(held, mean, smoothstep(FADING.x, FADING.y, max(sides.x, sides.y))),
-    );
+    textureStore(cloud_shadow_maps_out, id.xy, id.z, mix(held, mean, shadow_map_fading(coordinates)));
 }

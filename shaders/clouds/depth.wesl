@@ -1,7 +1,7 @@
 // Optical depths along straight lines through a layer.
 
 import package::base::constants::EARTH_RADIUS_M;
-import package::base::ray::Ray;
+import package::base::ray::{NO_HIT_M, Ray};
 import package::base::world::{key_light, world};
 import package::clouds::layer::{CloudLayer, layer_stretch_m, place_on_ray};
 import package::clouds::shape::{
@@ -98,4 +98,13 @@ fn depth_along(index: u32, ray: Ray, from_m: f32, to_m: f32, billows: f32, steps
     let start = place_on_ray(layer, ray, span_m.x);
     let end = place_on_ray(layer, ray, max(span_m.y, span_m.x));
     return depth_between(layer, index, start, end, billows, steps);
+}
+
+// From a point of the floor.
+fn ray_upward(point_m: vec3f) -> Ray {
+    return Ray(point_m, normalize(point_m + vec3f(0.0, 0.0, world.radius_m)), 0.0, 1.0, world.radius_m, 0.0, 0.0);
+}
+
+fn depth_overhead(index: u32, upward: Ray) -> f32 {
+    return depth_along(index, upward, 0.0, NO_HIT_M, 1.0, vec2f(6.0, 12.0));
 }

@@ -118,9 +118,7 @@ struct Cloudscape {
     to_sun: vec3f,
     // Where most of the beam is caught.
     lit_height_m: f32,
-    // The shadow maps are finest within this distance of the camera.
-    near_m: f32,
-}
+    }
 
 // Kernels finish it, so it keeps a buffer of its own.
 @own_buffer var<uniform> cloudscape: Cloudscape;

@@ -100,7 +100,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         // Discs and stars know where the floor ends, but not what stands on it.
         let unhidden = min(sky / max(sky_coverage(differential), 1e-6), 1.0);
         beyond += select(seen.transmittance * unhidden, 0.0, meets_ground) / f32(rays);
-        opacity += coverage * (1.0 - seen.transmittance);
+        opacity += coverage * seen.cloud_opacity;
         turn++;
     }
     if IS_PATH_TRACED {

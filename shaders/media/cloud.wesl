@@ -2,12 +2,10 @@
 
 import package::atmosphere::air::{air, sample_particle_phases, scaled_particle_phases};
 import package::base::medium::{MediumBound, MediumPoint};
-import package::base::phase::sample_henyey_greenstein;
 import package::base::ray::{Ray, height_at, lowest_point_m};
-import package::base::sampler::random;
 import package::base::spectrum::{Spectrum, grey};
 import package::clouds::layer::{CloudLayer, cloud_layer, layer_stretch_m, place_on_ray, share_of_height};
-import package::clouds::phase::{ICE_ASYMMETRIES, ICE_LOBE_SHARES, ice_lobes};
+import package::clouds::phase::{ICE_LOBE_SHARES, ice_phase, sample_ice_phase};
 import package::clouds::shape::{
     clear_distance_m, cloud_body, condensed_share, density_share, detailed_excess, frozen_share, layer_on_ray,
 };
@@ -45,13 +43,10 @@ fn cloud_at(index: u32, ray: Ray, t_m: f32) -> MediumPoint {
 }
 
 fn cloud_phase(index: u32, chord: f32, has_peak: bool) -> Spectrum {
-    let shares = ICE_LOBE_SHARES * vec3f(f32(has_peak), 1.0, 1.0) / (1.0 - ICE_LOBE_SHARES.x);
-    let of_ice = dot(shares, ice_lobes(1.0 - 0.5 * chord * chord));
-    return grey(mix(scaled_particle_phases(chord, has_peak).y, of_ice, cloud_layer(index).ice));
+    return grey(mix(scaled_particle_phases(chord, has_peak).y, ice_phase(chord, has_peak), cloud_layer(index).ice));
 }
 
 fn sample_cloud_phase(index: u32) -> f32 {
-    let is_forward = random() * (1.0 - ICE_LOBE_SHARES.x) < ICE_LOBE_SHARES.y;
-    let of_ice = sample_henyey_greenstein(select(ICE_ASYMMETRIES.z, ICE_ASYMMETRIES.y, is_forward));
+    let of_ice = sample_ice_phase();
     return mix(sample_particle_phases().y, of_ice, cloud_layer(index).ice);
 }

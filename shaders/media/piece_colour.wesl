@@ -16,6 +16,8 @@ import package::clouds::layer::{CLOUD_LAYERS, HAS_PLACED_CLOUDS, cloud_layer, la
 import package::clouds::march::CloudPiece;
 import package::clouds::piece_light::{piece_light, piece_opacity};
 import package::clouds::shadows::{cloud_shadow, open_horizon};
+import package::media::flashes::IS_FLASHLIT;
+import package::media::flashlit::flashlit_cloud;
 import package::sky::table::{Sight, transmittance_to};
 import package::terrain::grid::HAS_TERRAIN;
 import package::terrain::shadows::terrain_shadow;
@@ -49,6 +51,10 @@ fn piece_gaps(index: u32, point_m: vec2f, height_m: f32, presence: f32) -> Piece
 }
 
 fn piece_colour(index: u32, sight: Sight, piece: CloudPiece, depth_in_front: f32, share: f32) -> vec3f {
+    if IS_FLASHLIT {
+        let radiance = flashlit_cloud(index, sight.ray, piece) * piece_opacity(piece);
+        return to_rgb(times(radiance, transmittance_to(sight, share)));
+    }
     let point_m = point_at(sight.ray, piece.t_m);
     let height_m = height_at(sight.ray, piece.t_m);
     let up = true_up(point_m);

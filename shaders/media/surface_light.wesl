@@ -1,17 +1,20 @@
-// The light that reaches a point on the ground or in the air, past terrain and through air, cloud and fog.
+// The light that reaches a point on the ground or in the air, past terrain and through air, cloud, rain and fog.
 
+import package::atmosphere::air::air;
 import package::atmosphere::beam::{direct_transmittance, scaled_transmittance};
 import package::atmosphere::daylight::{beam_at, skylight_lux};
 import package::atmosphere::diffuse::FROM_ABOVE_ROW;
 import package::atmosphere::fog::{fog_beam, fog_illuminance};
 import package::base::ray::{Ray, footprint_at, height_at, point_at};
-import package::base::spectrum::{Spectrum, times};
+import package::base::spectrum::{Spectrum, luminance_of, times};
 import package::base::world::{HAS_FOG, KEY_LIGHT, LIGHT_COUNT, Light, MOST_LIGHTS, true_up, world};
 import package::clouds::gaps::{
     gap_at_height, key_lux_on_clouds, lowest_gap_at, presence_at, skylight_on_clouds_lux, town_returned_lux,
 };
 import package::clouds::layer::{HAS_CLOUD, NO_LAYER};
 import package::clouds::shadows::cloud_shadow;
+import package::media::flashes::{IS_FLASHLIT, flash_colour, flashes_on_level};
+import package::media::shade_map::{HAS_SCATTERING_MEDIA, ThinShade, thin_media, thin_shade_at};
 import package::terrain::grid::HAS_TERRAIN;
 import package::terrain::land::land;
 import package::terrain::shadows::{ground_shadow, sky_openness};
@@ -31,6 +34,8 @@ struct SurfaceLight {
     up: vec3f,
     // How much of the sky is free of cloud.
     clear_share: f32,
+    // Of lightning, which is all in `diffuse_lux`: how much more a surface gets for each unit that its normal leans.
+    flash_slant: vec2f,
 }
 
 fn dimmed(light: DirectLight, direct_share: f32, scaled_share: f32) -> DirectLight {
@@ -55,9 +60,9 @@ fn direct_light_at(light: Light, up: vec3f, height_m: f32, visible: vec2f) -> Di
     );
 }
 
-// As if there were no terrain. Clouds' shadows are coarser off the surface.
-fn light_at(point_m: vec3f, height_m: f32, footprint_m: f32, is_on_surface: bool) -> SurfaceLight {
-    var light: SurfaceLight;
+// As if there were no terrain and no thin media. `key_shadow` is what the clouds leave of the key light.
+fn light_under_clouds(point_m: vec3f, height_m: f32, footprint_m: f32, key_shadow: vec2f) -> SurfaceLight {
+var light: SurfaceLight;
     light.up = true_up(point_m);
     light.clear_share = 1.0;
     var diffuse_lux = skylight_lux(height_m, light.up, FROM_ABOVE_ROW);
@@ -70,8 +75,7 @@ fn light_at(point_m: vec3f, height_m: f32, footprint_m: f32, is_on_surface: bool
             + key_lux_on_clouds(light.up) * gap.down.x + town_returned_lux(height_m, presence);
         light.clear_share = gap.open;
         others_visible = vec2f(gap.open);
-        let shadow = cloud_shadow(point_m, height_m, footprint_m, NO_LAYER, is_on_surface);
-        key_visible = mix(others_visible, shadow, world.key_weight);
+        key_visible = mix(others_visible, key_shadow, world.key_weight);
     }
     if HAS_FOG {
         diffuse_lux = diffuse_lux * fog_illuminance(height_m, 1.0).y;
@@ -90,10 +94,60 @@ fn light_at(point_m: vec3f, height_m: f32, footprint_m: f32, is_on_surface: bool
     return light;
 }
 
+// What rain and snow leave of the light from above. The ground and open sides give back some of what they take.
+fn thin_skylight_share(shade: ThinShade) -> f32 {
+    let transport = (1.0 - thin_media.asymmetry) * vec2f(shade.upward, shade.sideways);
+    let enclosed = transport.y / (0.3 + transport.y);
+    return 1.0 / (1.0 + 0.75 * transport.x * enclosed * (1.0 - luminance_of(air.ground_albedo)));
+}
+
+// Only the key light's way through them is mapped. Another's is taken to be even.
+fn thin_depth_toward(index: u32, shade: ThinShade, sine: f32) -> f32 {
+    let even = 1.0 / (sine / max(shade.upward, 1e-9) + 1.0 / max(shade.sideways + shade.upward, 1e-9));
+    return select(even, shade.to_light, index == KEY_LIGHT);
+}
+
+fn under_thin_media(above: SurfaceLight, shade: ThinShade) -> SurfaceLight {
+    var light = above;
+    let skylight_share = thin_skylight_share(shade);
+    light.diffuse_lux *= skylight_share;
+    for (var index = 0u; index < LIGHT_COUNT; index++) {
+        let beam = above.direct[index];
+        let depth = thin_depth_toward(index, shade, beam.sine);
+        let scaled_share = exp((thin_media.asymmetry - 1.0) * depth);
+        // About half of what is turned from the beam comes down. In a column, the rest of that leaves by its sides.
+        let kept = 0.5 + 0.5 * shade.sideways / (shade.sideways + 2.0 * shade.upward + 1e-9);
+        let turned = 1.0 - exp((thin_media.asymmetry - 1.0) * shade.upward / max(beam.sine, 0.1));
+        let passed = min(0.5 + 0.75 * beam.sine * turned, 1.0) * skylight_share * kept;
+        light.diffuse_lux += beam.scaled_lux * (beam.sine * turned * passed);
+        light.direct[index] = dimmed(beam, exp(-depth), scaled_share);
+    }
+    return light;
+}
+
+fn flashlight_at(point_m: vec3f) -> SurfaceLight {
+    var light: SurfaceLight;
+    let flashed = flashes_on_level(point_m);
+    light.up = true_up(point_m);
+    light.diffuse_lux = flash_colour * flashed.z;
+    light.flash_slant = flashed.xy / max(flashed.z, 1e-30);
+    return light;
+}
+
 fn surface_light_at(ray: Ray, t_m: f32) -> SurfaceLight {
     let point_m = point_at(ray, t_m);
     let height_m = select(0.0, max(height_at(ray, t_m), 0.0), HAS_TERRAIN);
-    var light = light_at(point_m, height_m, footprint_at(ray, t_m), true);
+    if IS_FLASHLIT {
+        return flashlight_at(point_m);
+    }
+    var key_shadow = vec2f(1.0);
+    if HAS_CLOUD {
+        key_shadow = cloud_shadow(point_m, height_m, footprint_at(ray, t_m), NO_LAYER, true);
+    }
+    var light = light_under_clouds(point_m, height_m, footprint_at(ray, t_m), key_shadow);
+    if HAS_SCATTERING_MEDIA {
+        light = under_thin_media(light, thin_shade_at(point_m.xy, height_m));
+    }
     if HAS_TERRAIN {
         for (var index = 0u; index < LIGHT_COUNT; index++) {
             let unshaded = ground_shadow(index, point_m.xy, height_m, footprint_at(ray, t_m));
@@ -101,7 +155,7 @@ fn surface_light_at(ray: Ray, t_m: f32) -> SurfaceLight {
         }
         // The land that hides the sky sends back some of the light that falls on it.
         let hidden = 1.0 - sky_openness(point_m.xy);
-        light.diffuse_lux += (times(land.albedo, level_lux(light)) - light.diffuse_lux) * hidden;
+        light.diffuse_lux += (times(land.mean_albedo, level_lux(light)) - light.diffuse_lux) * hidden;
     }
     return light;
 }

@@ -1,78 +1,92 @@
-// Marches the thin media. Each point is lit as the air beside it is, so they cast no shadows.
+// Marches the thin media: those that shine, and those that scatter.
 
-import package::atmosphere::air::air;
 import package::atmosphere::path::{path_distance_m, path_share};
-import package::base::math::TAU;
-import package::base::ray::{Ray, footprint_at, height_at, point_at};
-import package::base::spectrum::{LUMINANCE, Spectrum, mean_decay4, times, to_rgb};
-import package::base::world::{LIGHT_COUNT, world};
-import package::media::list::{
-    HAS_SCATTERING_MEDIA, HAS_THIN_MEDIA, THIN_MEDIA, medium_bound, medium_phase, thin_medium_at,
-};
-import package::media::surface_light::{level_lux, light_at};
-import package::sky::table::{HAS_PATH_SLICES, Sight, inscatter_to, transmittance_to};
+import package::base::medium::{MediumBound, STEPS_PER_STRETCH};
+import package::base::ray::{NO_HIT_M, Ray};
+import package::base::spectrum::{Spectrum, grey, times, to_rgb};
+import package::media::list::{GLOWING_MEDIA, THIN_MEDIA, thin_medium_at, thin_medium_bound};
+import package::media::thin_light::{ThinSums, add_thin_point, thin_source};
+import package::sky::table::{HAS_PATH_SLICES, Sight, transmittance_to};
 
-const MOST_THIN_STEPS = 32.0;
-
-// Light along a part of a ray, and what that part leaves of the light behind it.
-struct Segment {
-    radiance: vec3f,
+// The next stretch of a ray in which thin media scatter. It is lit at one point.
+struct ThinStretch {
+    // Where it is seen on average, and where it ends.
+    t_m: f32,
+    end_m: f32,
+    radiance: Spectrum,
     transmittance: f32,
 }
 
-// The radiance that a medium scatters back along a ray, per unit of its scattering.
-fn thin_source(medium: u32, ray: Ray, t_m: f32) -> Spectrum {
-    let point_m = point_at(ray, t_m);
-    let light = light_at(point_m, max(height_at(ray, t_m), 0.0), footprint_at(ray, t_m), false);
-    var source = (light.diffuse_lux + times(air.ground_albedo, level_lux(light))) * (1.0 / TAU);
-    for (var index = 0u; index < LIGHT_COUNT; index++) {
-        let phase = medium_phase(medium, distance(ray.direction, world.lights[index].direction), true);
-        source += times(light.direct[index].scaled_lux, phase);
+// Media that overlap are marched together, with the steps of the finest.
+fn next_thin_bound(ray: Ray, span_m: vec2f) -> MediumBound {
+    var joint = MediumBound(span_m.y, span_m.y, 0.0, NO_HIT_M);
+    for (var medium = GLOWING_MEDIA; medium < THIN_MEDIA; medium++) {
+        let own = thin_medium_bound(medium, ray, span_m.x, span_m.y);
+        if own.end_m > own.start_m {
+            joint = MediumBound(
+                min(joint.start_m, own.start_m), min(joint.end_m, own.end_m), 0.0, min(joint.step_m, own.step_m),
+            );
+        }
     }
-    return source;
+    joint.end_m = min(joint.end_m, joint.start_m + STEPS_PER_STRETCH * joint.step_m);
+    return joint;
 }
 
-fn air_luminance_to(sight: Sight, share: f32) -> f32 {
-    let inscatter = inscatter_to(sight, share);
-    return dot(inscatter.key_direct + inscatter.rest, LUMINANCE);
+fn march_thin_stretch(ray: Ray, span_m: vec2f) -> ThinStretch {
+    // A stretch that takes less of the view than this is not worth lighting.
+    const FAINTEST = 1e-5;
+    let bound = next_thin_bound(ray, span_m);
+    var sums: ThinSums;
+    var albedo = grey(0.0);
+    var start_m = bound.start_m;
+    var steps = 0.0;
+    while start_m < bound.end_m && steps < STEPS_PER_STRETCH {
+        let step_m = min(bound.step_m, bound.end_m - start_m);
+        let t_m = start_m + 0.5 * step_m;
+        var weight = 0.0;
+        for (var medium = GLOWING_MEDIA; medium < THIN_MEDIA; medium++) {
+            let point = thin_medium_at(medium, ray, t_m);
+            let own = (1.0 - sums.weight - weight) * (1.0 - exp(-point.extinction_per_m * step_m));
+            sums.weights[medium] += own;
+            albedo += point.albedo * own;
+            weight += own;
+        }
+        if weight > 0.0 {
+            add_thin_point(&sums, ray, t_m, weight, 0.25 * step_m);
+        }
+        start_m += step_m;
+        steps += 1.0;
+    }
+    var stretch = ThinStretch(bound.end_m, bound.end_m, grey(0.0), saturate(1.0 - sums.weight));
+    if sums.weight > FAINTEST {
+        stretch.t_m = sums.t_m / sums.weight;
+        stretch.radiance = times(albedo, thin_source(sums, ray));
+    }
+    return stretch;
 }
 
-// Between two shares of a path, along which the air alone adds `air_radiance`. That is in the result too.
-fn march_thin_media(sight: Sight, shares: vec2f, air_radiance: vec3f, noise: f32) -> Segment {
-    var segment = Segment(air_radiance, 1.0);
-    if !HAS_THIN_MEDIA {
-        return segment;
-    }
+// What the media that shine add between two shares of a path.
+fn glow_between(sight: Sight, shares: vec2f, noise: f32) -> vec3f {
+    const MOST_STEPS = 32.0;
     let to_m = path_distance_m(sight.path, shares.y);
-    for (var medium = 0u; medium < THIN_MEDIA; medium++) {
-        var bound = medium_bound(medium, sight.ray, path_distance_m(sight.path, shares.x), to_m);
+    var radiance = vec3f(0.0);
+    for (var medium = 0u; medium < GLOWING_MEDIA; medium++) {
+        var bound = thin_medium_bound(medium, sight.ray, path_distance_m(sight.path, shares.x), to_m);
         var step = 0.0;
         while bound.end_m > bound.start_m {
-            let steps = clamp(ceil((bound.end_m - bound.start_m) / bound.step_m), 1.0, MOST_THIN_STEPS);
+            let steps = clamp(ceil((bound.end_m - bound.start_m) / bound.step_m), 1.0, MOST_STEPS);
             let step_m = (bound.end_m - bound.start_m) / steps;
             let t_m = bound.start_m + (step + select(noise, 0.5, steps == 1.0)) * step_m;
-            let point = thin_medium_at(medium, sight.ray, t_m);
             // With only whole paths in the table, a medium is taken to lie beyond all the air.
             let share = select(1.0, path_share(sight.path, t_m), HAS_PATH_SLICES);
-            var source = point.emission_cd_m3;
-            var hidden_air = vec3f(0.0);
-            if HAS_SCATTERING_MEDIA {
-                source += times(point.albedo, thin_source(medium, sight.ray, t_m)) * point.extinction_per_m;
-                let whole = air_luminance_to(sight, shares.y);
-                let behind =
-                    (whole - air_luminance_to(sight, share)) / max(whole - air_luminance_to(sight, shares.x), 1e-30);
-                hidden_air = air_radiance * (saturate(behind) * point.extinction_per_m);
-            }
-            let depth = point.extinction_per_m * step_m;
-            let seen_m = segment.transmittance * mean_decay4(vec4f(depth)).x * step_m;
-            segment.radiance += (to_rgb(times(source, transmittance_to(sight, share))) - hidden_air) * seen_m;
-            segment.transmittance *= exp(-depth);
+            let emitted = thin_medium_at(medium, sight.ray, t_m).emission_cd_m3 * step_m;
+            radiance += to_rgb(times(emitted, transmittance_to(sight, share)));
             step += 1.0;
             if step == steps {
                 step = 0.0;
-                bound = medium_bound(medium, sight.ray, bound.end_m, to_m);
+                bound = thin_medium_bound(medium, sight.ray, bound.end_m, to_m);
             }
         }
     }
-    return segment;
+    return radiance;
 }

@@ -1,14 +1,20 @@
 // The air and all the media along a ray, in the order that it meets them.
 
 import package::atmosphere::path::{path_distance_m, path_share};
+import package::base::medium::Segment;
+import package::base::spectrum::{times, to_rgb};
 import package::celestial::deep_sky::{HAS_DEEP_SKY, deep_sky_along};
 import package::clouds::layer::{HAS_CLOUD, cloud_moment};
 import package::clouds::march::{CloudPiece, MOST_CLOUD_STEPS, NO_CLOUD_M, OPAQUE_DEPTH, march_piece};
 import package::clouds::piece_light::piece_opacity;
 import package::clouds::turns::{end_turn, first_turns, take_turn};
-import package::media::air_under_cloud::{integrate_air, start_air_integral};
+import package::media::air_under_cloud::{AirIntegral, integrate_air, start_air_integral};
+import package::media::flashes::IS_FLASHLIT;
+import package::media::flashlit::flashlit_segment;
+import package::media::list::HAS_GLOWING_MEDIA;
 import package::media::piece_colour::piece_colour;
-import package::media::thin::march_thin_media;
+import package::media::shade_map::HAS_SCATTERING_MEDIA;
+import package::media::thin::{glow_between, march_thin_stretch};
 import package::sky::table::{Sight, inscatter_to, transmittance_to};
 import package::terrain::grid::HAS_TERRAIN;
 import package::terrain::shadows::{DIFFUSE_LOST_IN_SHADOW, air_shadow, shaded_air_m};
@@ -25,18 +31,25 @@ struct Transfer {
     // What the media let through: strictly, as a disc or a star needs it; and with the light that is a little blurred.
     transmittance: f32,
     diffuse_transmittance: f32,
+    // Strictly, of the clouds alone.
+    cloud_opacity: f32,
 }
 
-// The light that cloudless air adds, where terrain may shade it.
-fn cloudless_air(sight: Sight, noise: f32) -> vec3f {
+// The light that cloudless air adds between two shares of a path, where terrain may shade it.
+fn cloudless_air(sight: Sight, shares: vec2f, noise: f32) -> vec3f {
     const STRETCHES = 4u;
-    let whole = inscatter_to(sight, sight.end);
+    let whole = inscatter_to(sight, shares.y);
     var radiance = whole.key_direct + whole.rest;
+    if HAS_SCATTERING_MEDIA {
+        let before = inscatter_to(sight, shares.x);
+        radiance -= before.key_direct + before.rest;
+    }
     if !HAS_TERRAIN {
         return radiance;
     }
-    let shaded_m = shaded_air_m(sight.ray);
-    let shaded = min(vec2f(path_share(sight.path, shaded_m.x), path_share(sight.path, shaded_m.y)), vec2f(sight.end));
+let shaded_m = shaded_air_m(sight.ray);
+    let under_top = vec2f(path_share(sight.path, shaded_m.x), path_share(sight.path, shaded_m.y));
+    let shaded = clamp(under_top, shares.xx, shares.yy);
     var before = inscatter_to(sight, shaded.x);
     for (var index = 0u; index < STRETCHES && shaded.y > shaded.x; index++) {
         let ends = mix(shaded.xx, shaded.yy, vec2f(f32(index), f32(index + 1u)) / f32(STRETCHES));
@@ -49,13 +62,65 @@ fn cloudless_air(sight: Sight, noise: f32) -> vec3f {
     return radiance;
 }
 
+// The light that the air and what shines in it add, from where the integral stands on to a share of the path.
+fn air_up_to(sight: Sight, integral: ptr<function, AirIntegral>, share: f32, noise: f32) -> vec3f {
+    let shares = vec2f((*integral).share, share);
+    var radiance: vec3f;
+    if HAS_CLOUD {
+        radiance = integrate_air(sight, integral, share, noise);
+    } else {
+        radiance = cloudless_air(sight, shares, noise);
+        (*integral).share = share;
+    }
+    if HAS_GLOWING_MEDIA {
+        radiance += glow_between(sight, shares, noise);
+    }
+    return radiance;
+}
+
+// Likewise, with the rain and snow in it.
+fn segment_up_to(sight: Sight, integral: ptr<function, AirIntegral>, share: f32, noise: f32) -> Segment {
+    const MOST_STRETCHES = 48u;
+    // What lies behind this little is not looked at.
+    const OPAQUE = 1e-5;
+    var span_m = vec2f(path_distance_m(sight.path, (*integral).share), path_distance_m(sight.path, share));
+    if IS_FLASHLIT {
+        (*integral).share = share;
+        return flashlit_segment(sight, span_m);
+    }
+    if !HAS_SCATTERING_MEDIA {
+        return Segment(air_up_to(sight, integral, share, noise), 1.0);
+    }
+    var segment = Segment(vec3f(0.0), 1.0);
+    var count = 0u;
+    var is_done = span_m.x > span_m.y + 1.0;
+    while !is_done {
+        let stretch = march_thin_stretch(sight.ray, span_m);
+        // The last turn meets none, and takes the rest of the air.
+        let reached =
+            select(share, clamp(path_share(sight.path, stretch.t_m), (*integral).share, share), span_m.x < span_m.y);
+        is_done = reached == share || count == MOST_STRETCHES;
+        if is_done || stretch.transmittance < 1.0 {
+            let own = to_rgb(times(stretch.radiance, transmittance_to(sight, reached)));
+            segment.radiance += segment.transmittance * (air_up_to(sight, integral, reached, noise) + own);
+        }
+        segment.transmittance *= stretch.transmittance * f32(segment.transmittance > OPAQUE);
+        is_done = is_done || segment.transmittance == 0.0;
+        span_m.x = stretch.end_m;
+        count++;
+    }
+    (*integral).share = share;
+    return segment;
+}
+
 fn march_media(sight: Sight, noise: f32) -> Transfer {
     if !HAS_CLOUD {
-        let segment = march_thin_media(sight, vec2f(0.0, sight.end), cloudless_air(sight, noise), noise);
-        return Transfer(segment.radiance, segment.transmittance, segment.transmittance);
+        var integral: AirIntegral;
+        let segment = segment_up_to(sight, &integral, sight.end, noise);
+        return Transfer(segment.radiance, segment.transmittance, segment.transmittance, 0.0);
     }
-    cloud_moment = noise;
-    var seen = Transfer(vec3f(0.0), 1.0, 1.0);
+cloud_moment = noise;
+    var seen = Transfer(vec3f(0.0), 1.0, 1.0, 0.0);
     var integral = start_air_integral(sight);
     var turns = first_turns(sight.ray, vec2f(sight.path.start_m, sight.path.end_m));
     var piece: CloudPiece;
@@ -78,17 +143,15 @@ fn march_media(sight: Sight, noise: f32) -> Transfer {
             piece.depth > FAINTEST_DEPTH
                 && share > integral.share * (1.0 + LEAST_AIR_STEP / max(seen.diffuse_transmittance, 1e-3))
         ) {
-            let shares = vec2f(integral.share, share);
-            let segment = march_thin_media(sight, shares, integrate_air(sight, &integral, share, noise), noise);
+            let segment = segment_up_to(sight, &integral, share, noise);
             seen.radiance += seen.diffuse_transmittance * segment.radiance;
             seen.transmittance *= segment.transmittance;
             seen.diffuse_transmittance *= segment.transmittance;
         }
-        if piece.depth > FAINTEST_DEPTH {
+        if piece.depth > FAINTEST_DEPTH && (!HAS_SCATTERING_MEDIA || seen.diffuse_transmittance > 0.0) {
             seen.radiance += seen.diffuse_transmittance * piece_colour(turn.index, sight, piece, depth, share);
         }
         depth += piece.depth;
-        seen.transmittance *= exp(-piece.depth);
         seen.diffuse_transmittance *= 1.0 - piece_opacity(piece);
         end_turn(&turns, turn.index, sight.ray, vec2f(piece.end_m, sight.path.end_m));
         count += u32(piece.depth > FAINTEST_DEPTH);
@@ -96,7 +159,8 @@ fn march_media(sight: Sight, noise: f32) -> Transfer {
     }
     seen.diffuse_transmittance *= saturate(OPAQUE_DEPTH - 1e-3 - depth);
     // The sun fades out before the march gives up, and so shows no edge there.
-    seen.transmittance = saturate(1.0 - (1.0 - seen.transmittance) / (1.0 - 1.05 * exp(-OPAQUE_DEPTH)));
+    seen.cloud_opacity = saturate((1.0 - exp(-depth)) / (1.0 - 1.05 * exp(-OPAQUE_DEPTH)));
+    seen.transmittance *= 1.0 - seen.cloud_opacity;
     return seen;
 }
 

@@ -10,7 +10,7 @@ import package::base::ray::{height_at, point_at};
 import package::base::sampler::{random, sample_cone};
 import package::base::spectrum::{Spectrum, decay, grey, mean_decay, over, times, to_rgb};
 import package::base::world::{LIGHT_COUNT, Light, MOST_LIGHTS, world};
-import package::media::list::HAS_THIN_MEDIA;
+import package::media::list::HAS_GLOWING_MEDIA;
 import package::reference::reservoir::{Reservoir, empty_reservoir, mean_of, offer};
 import package::reference::vertex::{
     Connection, PathVertex, either_connection, ray_onward, sample_emission, unclouded_lux,
@@ -61,7 +61,7 @@ fn cross_air(vertex: ptr<function, PathVertex>, path: Path, end_m: f32, next: pt
         let fog = fog_scattering(height_m);
         let depth = (scaled_depth(densities) + fog) * step_m;
         let reached = times(transmittance, decay(depth * jitter)) * step_m;
-        if HAS_THIN_MEDIA {
+        if HAS_GLOWING_MEDIA {
             let emitted = sample_emission(ray, start_m, start_m + step_m);
             (*vertex).radiance += to_rgb(times(times(transmittance, mean_decay(depth)), emitted));
         }

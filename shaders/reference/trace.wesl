@@ -11,7 +11,6 @@ import package::base::world::{LIGHT_COUNT, camera_viewpoint, world};
 import package::camera::probe_rays::probe_ray;
 import package::camera::rays::{camera, differential_at, image_coverage, ray_along};
 import package::clouds::layer::cloudscape;
-import package::media::list::HAS_SCATTERING_MEDIA;
 import package::reference::bounce::bounce;
 import package::reference::paths::{PathSlot, WALKS_PER_SLOT, path_records, queue_walk, tracing};
 import package::reference::reservoir::mean_of;
@@ -66,7 +65,7 @@ fn connect(index: u32, connection: Connection, flown: Ray, medium: u32, first_cd
 
 // The forward peak of droplets ends a few degrees from a light, so most rays need not look for it.
 fn may_see_peak(ray: Ray) -> bool {
-    var may_see = HAS_SCATTERING_MEDIA || cloudscape.has_ice == 1u;
+    var may_see = cloudscape.has_ice == 1u;
     for (var light = 0u; light < LIGHT_COUNT; light++) {
         may_see = may_see
             || particle_phases(distance(ray.direction, world.lights[light].direction)).y > air.droplet_peak_floor;

@@ -7,7 +7,7 @@ import package::base::ray::{Ray, height_at, point_at, up_at};
 import package::base::sampler::random;
 import package::base::spectrum::{LUMINANCE, Spectrum, grey};
 import package::base::world::{Light, true_up};
-import package::media::list::{THIN_MEDIA, medium_bound, thin_medium_at};
+import package::media::list::{GLOWING_MEDIA, thin_medium_at, thin_medium_bound};
 import package::terrain::grid::HAS_TERRAIN;
 import package::terrain::shadows::ground_shadow;
 
@@ -45,8 +45,8 @@ fn either_connection(a: Connection, b: Connection) -> Connection {
 // On average, what the thin media emit between two distances along a ray.
 fn sample_emission(ray: Ray, from_m: f32, to_m: f32) -> Spectrum {
     var radiance = grey(0.0);
-    for (var medium = 0u; medium < THIN_MEDIA; medium++) {
-        let bound = medium_bound(medium, ray, from_m, to_m);
+    for (var medium = 0u; medium < GLOWING_MEDIA; medium++) {
+        let bound = thin_medium_bound(medium, ray, from_m, to_m);
         let point = thin_medium_at(medium, ray, mix(bound.start_m, bound.end_m, random()));
         radiance += point.emission_cd_m3 * max(bound.end_m - bound.start_m, 0.0);
     }

@@ -3,12 +3,16 @@
 // Each kind of cover lies where a sum of noises and of terms for slope and height is positive. Those are all in
 // standard deviations.
 
+import package::base::constants::SNOWY_ALBEDO;
+import package::base::gaussian::normal_quantile;
 import package::base::math::{heading_of, off_axis};
 import package::base::noise::{Fractal, mottle};
 import package::base::ray::Ray;
-import package::base::spectrum::{Spectrum, at_most_one, times};
+import package::base::spectrum::{Spectrum, at_most_one, grey, times};
 import package::terrain::grid::HAS_TERRAIN;
-import package::terrain::land::{Grain, IS_LAND_NATURAL, IS_LAND_TEXTURED, albedo_from, grain_at, land, where_positive};
+import package::terrain::land::{
+    Grain, HAS_LYING_SNOW, IS_LAND_NATURAL, IS_LAND_TEXTURED, albedo_from, grain_at, land, where_positive,
+};
 import package::terrain::scrub::scrub_at;
 import package::terrain::standing::standing_noise;
 
@@ -20,7 +24,7 @@ const FOREST = vec3f(0.024, 0.038, 0.019);
 const SOIL = vec3f(0.125, 0.100, 0.072);
 const ROCK = vec3f(0.135, 0.131, 0.122);
 const SAND = vec3f(0.30, 0.26, 0.19);
-const SNOW = vec3f(0.82, 0.84, 0.87);
+const SNOWFIELD = vec3f(0.82, 0.84, 0.87);
 // Trees end this far below the snow.
 const TREELESS_M = 900.0;
 
@@ -30,6 +34,8 @@ const BUMPS = vec3f(0.004, 0.012, 0.007);
 struct Cover {
     albedo: Spectrum,
     slope: vec2f,
+    // The share of it that stands up out of any snow.
+    standing: f32,
 }
 
 // A point of natural land.
@@ -158,14 +164,18 @@ fn rock_bumps(site: Site) -> vec2f {
         + min(length(site.slope), 1.0) * ledges;
 }
 
-fn snow_share(site: Site, bumps: vec2f) -> f32 {
-    const SNOW_LINE_WIDTH_M = 110.0;
-    // It slides off steeper slopes than this.
+// Positive where the ground is level enough for snow to stay.
+fn snow_hold(slope: vec2f) -> f32 {
     const BARE_SLOPE = 1.35;
     const SLOPE_WIDTH = 0.12;
+    return (BARE_SLOPE - length(slope)) / SLOPE_WIDTH;
+}
+
+fn snow_share(site: Site, bumps: vec2f) -> f32 {
+    const SNOW_LINE_WIDTH_M = 110.0;
     const NOISE_WEIGHT = 0.8;
     const SOFTNESS = 0.1;
-    let bias = min(-site.under_snow_m / SNOW_LINE_WIDTH_M, (BARE_SLOPE - length(site.slope + bumps)) / SLOPE_WIDTH);
+    let bias = min(-site.under_snow_m / SNOW_LINE_WIDTH_M, snow_hold(site.slope + bumps));
     return where_positive(bias + NOISE_WEIGHT * site.ragged, site.lost_variance, SOFTNESS);
 }
 
@@ -180,14 +190,14 @@ fn natural_cover(site: Site, view: Ray) -> Cover {
     if !HAS_TERRAIN {
         let scrub = scrub_at(view);
         rgb = mix(rgb * scrub.light, LEAVES * scrub.brightness, scrub.cover);
-        return Cover(albedo_from(rgb), mix(bumps + hills, scrub.slope, scrub.cover));
+        return Cover(albedo_from(rgb), mix(bumps + hills, scrub.slope, scrub.cover), scrub.cover);
     }
     let forest = forest_share(site);
     let rock = rock_share(site, forest);
     rgb = mix(mix(rgb, forest_colour(site), forest), rock_colour(site), rock);
     bumps = bumps * (1.0 - SMOOTHING * forest) + hills + rock * rock_bumps(site);
     let snow = snow_share(site, bumps);
-    return Cover(albedo_from(mix(rgb, SNOW, snow)), bumps * (1.0 - SMOOTHING * snow));
+    return Cover(albedo_from(mix(rgb, SNOWFIELD, snow)), bumps * (1.0 - SMOOTHING * snow), forest * (1.0 - rock));
 }
 
 fn mottled_cover(grain: Grain) -> Cover {
@@ -198,16 +208,41 @@ fn mottled_cover(grain: Grain) -> Cover {
         * mottle(grain.clumps.other, grain.clumps, CONTRASTS.y)
         * mottle(-grain.tufts.net, grain.tufts, CONTRASTS.z);
     let slopes = mat3x2f(grain.regions.slope, grain.clumps.slope, grain.tufts.slope);
-    return Cover(at_most_one(land.albedo * shade), slopes * GRITTY_BUMPS);
+    return Cover(at_most_one(land.albedo * shade), slopes * GRITTY_BUMPS, 0.0);
 }
 
-// `view` is the ray as it arrives. `bank` rises from 0 to 1 toward the water's edge.
-fn cover_at(view: Ray, slope: vec2f, footprint_m: f32, bank: f32) -> Cover {
-    // Over this part of the bank the ground turns wet, and darker by this share.
+// Fresh snow fills the hollows first, and drifts a little. Bushes and trees carry some of it.
+fn under_snow(cover: Cover, grain: Grain, slope: vec2f) -> Cover {
+    const HOLLOWS = vec3f(-0.4, -0.6, -0.69);
+    const DRIFTS = vec3f(0.004, 0.008, 0.002);
+    const CARRIED = 0.4;
+    const SOFTNESS = 0.15;
+    let noise = dot(HOLLOWS, vec3f(grain.regions.value, grain.clumps.value, grain.tufts.value));
+    let lost_variance =
+        dot(
+            HOLLOWS * HOLLOWS,
+            vec3f(grain.regions.lost_variance, grain.clumps.lost_variance, grain.tufts.lost_variance),
+        );
+    let bias = min(normal_quantile(land.snow_cover), snow_hold(slope + cover.slope) - 2.0);
+    let snow =
+        where_positive(bias + noise, lost_variance, SOFTNESS) * mix(1.0, CARRIED * (1.0 + 0.3 * noise), cover.standing);
+    let drifts = mat3x2f(grain.regions.slope, grain.clumps.slope, grain.tufts.slope) * DRIFTS;
+    return Cover(
+        cover.albedo * (1.0 - snow) + albedo_from(SNOWFIELD) * snow,
+        mix(cover.slope, drifts, snow * (1.0 - cover.standing)),
+        cover.standing,
+    );
+}
+
+// `view` is the ray as it arrives. `bank` rises from 0 to 1 toward the water's edge, and `wetness` with the rain.
+fn cover_at(view: Ray, slope: vec2f, footprint_m: f32, bank: f32, wetness: f32) -> Cover {
+    // Over this part of the bank the ground turns wet. Wet ground is darker by this share.
     const WET_BANK = vec2f(0.75, 0.92);
     const WET_DARKENING = 0.4;
     if !IS_LAND_TEXTURED {
-        return Cover(land.albedo, slope);
+        let snow = land.snow_cover * where_positive(snow_hold(slope), 1.0, 0.0);
+        let bare = land.albedo * ((1.0 - snow) * (1.0 - WET_DARKENING * wetness));
+        return Cover(bare + grey(SNOWY_ALBEDO * snow), slope, 0.0);
     }
     let grain = grain_at(view.origin_m.xy, footprint_m);
     var cover: Cover;
@@ -218,5 +253,10 @@ fn cover_at(view: Ray, slope: vec2f, footprint_m: f32, bank: f32) -> Cover {
     } else {
         cover = mottled_cover(grain);
     }
-    return Cover(cover.albedo * (1.0 - WET_DARKENING * smoothstep(WET_BANK.x, WET_BANK.y, bank)), cover.slope + slope);
+    cover.albedo *= 1.0 - WET_DARKENING * max(wetness, smoothstep(WET_BANK.x, WET_BANK.y, bank));
+    if HAS_LYING_SNOW {
+        cover = under_snow(cover, grain, slope);
+    }
+    cover.slope += slope;
+    return cover;
 }

@@ -4,19 +4,25 @@ import package::base::noise::{Fractal, fractal_at};
 import package::base::spectrum::{Spectrum, at_least_zero};
 
 struct Land {
+    // Bare, and with its snow.
     albedo: Spectrum,
+    mean_albedo: Spectrum,
     // The spectra of an albedo's red, green and blue.
     primaries: array<Spectrum, 3>,
     // From the origin to the camera.
     camera_m: vec2f,
     snow_line_m: f32,
     seed: u32,
+    snow_cover: f32,
+    // Less than 0 where it follows the rain.
+    wetness: f32,
 }
 
 var<uniform> land: Land;
 
 override IS_LAND_TEXTURED: bool;
 override IS_LAND_NATURAL: bool;
+override HAS_LYING_SNOW: bool;
 
 // Noise at three ranges of scale.
 struct Grain {

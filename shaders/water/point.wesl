@@ -1,13 +1,15 @@
 // Where a ray meets water: the facets and the foam within its footprint there.
 
 import package::base::math::{along_axis, heading_of, off_axis, safe_sqrt, square};
-import package::base::ray::{Ray, footprint_at, point_at, up_at};
+import package::base::ray::{Ray, footprint_at, height_at, point_at, up_at};
+import package::media::precipitation::HAS_RAIN;
 import package::water::cascades::wave_axes;
 import package::water::facets::{Facets, SeenFacets, deviation_toward, facets_at, seen_facets};
 import package::water::foam::{Foam, foam_at};
 import package::water::optics::fresnel;
 import package::water::outline::Stream;
 import package::water::patches::PatchBlend;
+import package::water::rings::rained_on;
 
 struct WaterPoint {
     blend: PatchBlend,
@@ -16,6 +18,7 @@ struct WaterPoint {
     axes: Stream,
     // Between the footprint's width and its length.
     footprint_m: f32,
+    spread_rad: f32,
     // On the waves' axes, as are the slopes.
     to_eye: vec3f,
     facets: Facets,
@@ -44,12 +47,15 @@ fn water_point(ray: Ray, t_m: f32, blend: PatchBlend) -> WaterPoint {
     to_eye.z = max(to_eye.z, 1e-4);
     let width_m = footprint_at(ray, t_m);
     var facets = facets_at(blend, point_m.xy, width_m, to_eye);
+    if HAS_RAIN {
+        facets = rained_on(facets, point_m, height_at(ray, t_m), axes.heading, width_m * inverseSqrt(to_eye.z));
+    }
     // The variance of an even spread of rays, as one of slopes, which turn a ray twice as far.
     facets.variance += square(0.5 * ray.spread_rad) / 12.0;
     let seen = seen_facets(facets, to_eye);
     let footprint_m = width_m * inverseSqrt(min(seen.area, 1.0) + LEAST_SEEN_AREA);
     let foam = foam_at(blend, point_m.xy, facets, footprint_m);
-    return WaterPoint(blend, point_m, up, axes, footprint_m, to_eye, facets, seen, foam);
+    return WaterPoint(blend, point_m, up, axes, footprint_m, ray.spread_rad, to_eye, facets, seen, foam);
 }
 
 struct FacetReflection {

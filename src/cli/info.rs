@@ -62,6 +62,25 @@ fn print_events(out: &mut impl Write, facts: &Value) -> io::Result<()> {
     Ok(())
 }
 
+fn print_weather(out: &mut impl Write, weather: &Value) -> io::Result<()> {
+    let [cover, wind_m_s, from_deg, seen_m] =
+        ["cloud_cover", "wind_speed_m_s", "wind_from_deg", "visibility_m"].map(|key| number(&weather[key]));
+    write!(
+        out,
+        "  weather   cover {cover:.2}, wind {wind_m_s:.1} m/s from {from_deg:.0}°, visibility {seen_m:.0} m"
+    )?;
+    for (key, what) in [
+        ("rain_mm_h", "mm/h of rain"),
+        ("snow_mm_h", "mm/h of snow"),
+        ("lightning_per_min", "flashes a minute"),
+    ] {
+        if number(&weather[key]) > 0.0 {
+            write!(out, ", {:.1} {what}", number(&weather[key]))?;
+        }
+    }
+    writeln!(out)
+}
+
 fn print_frame(out: &mut impl Write, facts: &Value) -> io::Result<()> {
     writeln!(out, "frame {} at {} ({})", facts["frame"], text(&facts["local"]), text(&facts["utc"]))?;
     for (name, body) in facts["bodies"].as_object().into_iter().flatten() {
@@ -88,6 +107,7 @@ fn print_frame(out: &mut impl Write, facts: &Value) -> io::Result<()> {
         }
         _ => {}
     }
+    print_weather(out, &facts["weather"])?;
     let [ev100, lux] = ["ev100", "illuminance_lux"].map(|key| number(&facts["exposure"][key]));
     let decimals = (2.0 - lux.log10().floor()).max(0.0) as usize;
     writeln!(out, "  exposure  EV100 {ev100:.2} for {lux:.decimals$} lx")

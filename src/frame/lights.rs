@@ -107,6 +107,12 @@ impl Lighting {
         Self { sun, moon, moonlight, eclipse, active, key_weight }
     }
 
+    /// With nothing shining.
+    pub(super) fn put_out(&self) -> Self {
+        let [sun, moon] = [self.sun, self.moon].map(|light| Light { lux: Spectrum::default(), ..light });
+        Self { sun, moon, moonlight: Moonlight::default(), eclipse: None, active: vec![sun], key_weight: 1.0 }
+    }
+
     /// Whether the sun is down by some degrees, or as good as hidden.
     pub fn is_dark(&self, sun_down_deg: f64) -> bool {
         self.sun.body.altitude_deg() < -sun_down_deg

@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 use super::expected::{Expected, Seen, Source};
 use super::lights::{Moonlight, solar_eclipse};
 use super::zones::{Zone, zones};
-use super::{Shot, View, subject};
+use super::{Shot, View, flashes, subject};
 use crate::light::exposure::{self, Dimming, Window};
 use crate::light::{eclipse, sources};
 use crate::scene::{Metering, Scene};
@@ -35,6 +35,8 @@ const SURFACE_WEIGHT: f64 = 0.5;
 const DARKEST_ZONE: f64 = 0.3;
 /// The mean of a face that fills the frame is shown this many stops above mid grey.
 const SUBJECT_STOPS: f64 = 1.1;
+/// The cloud around a flash of lightning is shown no higher than this.
+const FLASH_STOPS: f64 = 1.0;
 
 /// How a frame's displayed picture is exposed.
 #[derive(Clone, Copy, Debug)]
@@ -160,11 +162,15 @@ fn read(shot: &Shot) -> Exposed {
     let subject = subject::find(scene, &heavens, &view, &moon, smoothstep(1e-4, 0.0, beam_share));
     let toward = |scene: f64, face: f64| scene + subject.weight * (face - scene).max(0.0);
     let face_cd_m2 = (subject.luminance_cd_m2 * open_share).max(1e-12);
+    let flash = flashes::awaited(scene, shot.number, view.position_m);
+    let braced = |calm: f64, struck: f64| calm + flash.weight * (struck - calm).max(0.0);
+    let ev100 = toward(for_scene, exposure::ev100_for_grey(face_cd_m2) - SUBJECT_STOPS);
+    let adaptation = toward(exposure::adaptation_cd_m2(illuminance_lux).ln(), face_cd_m2.ln());
     Exposed {
-        ev100: toward(for_scene, exposure::ev100_for_grey(face_cd_m2) - SUBJECT_STOPS),
+        ev100: braced(ev100, exposure::ev100_for_grey(flash.glow_cd_m2) - FLASH_STOPS),
         illuminance_lux,
         luminance_cd_m2: matrix.mean_cd_m2(),
-        adaptation_cd_m2: toward(exposure::adaptation_cd_m2(illuminance_lux).ln(), face_cd_m2.ln()).exp(),
+        adaptation_cd_m2: braced(adaptation, flash.glow_cd_m2.ln()).exp(),
         subject_weight: subject.weight * smoothstep(0.0, -6.0, heavens.sun.altitude_deg()),
         overcast: mix(1.0 - open_share, 1.0, fog_share),
         sun_share: expected.sun_share,

@@ -1,7 +1,9 @@
 //! From a [`Script`] and a frame number to plain data: all that the GPU needs to know.
 
+mod channel;
 mod development;
 mod expected;
+mod flashes;
 mod lens;
 mod lights;
 mod meter;
@@ -23,7 +25,9 @@ pub use meter::Exposed;
 pub use view::View;
 
 pub use crate::astro::{Body, Heavens};
+pub(crate) use channel::Channel;
 pub(crate) use development::Development;
+pub(crate) use flashes::Flash;
 pub(crate) use lens::Lens;
 pub(crate) use lights::{Light, Lighting};
 pub(crate) use sea_state::{PatchWaves, SeaState};
@@ -34,7 +38,7 @@ pub(crate) use world::{FilmStock, World};
 use crate::astro::planets::PLANETS;
 pub use crate::astro::planets::{Planet, PlanetKind};
 use crate::astro::{self, Epoch, Site};
-use crate::constants::BEND_NODES;
+use crate::constants::{BEND_NODES, MOST_FLASHES};
 use crate::light::refraction::AltitudeMap;
 use crate::scene::{Clock, Scene, SceneError, Script, Sequence, SunCover};
 use meter::Meter;
@@ -60,6 +64,8 @@ pub struct TimeSample {
     pub span_s: f64,
     /// The sky and the camera at the end of that.
     pub(crate) end: (Heavens, View),
+    /// If it has any, they are its only light.
+    pub(crate) flashes: Vec<Flash>,
 }
 
 /// One picture's worth of the scene.
@@ -71,6 +77,8 @@ pub struct Frame {
     pub scene: Arc<Scene>,
     /// Averaged with equal weights. The first is at the frame's own time.
     pub samples: Vec<TimeSample>,
+    /// Lit by lightning alone, and added to that mean.
+    pub(crate) flashlit: Vec<TimeSample>,
     /// How the displayed picture is exposed.
     pub exposure: Exposed,
     /// And how it is shown.
@@ -93,7 +101,7 @@ impl Frame {
     pub(crate) fn cube_face(&self, face: usize) -> Self {
         let mut frame = self.clone();
         frame.development.blemishes.iter_mut().for_each(|blemishes| blemishes.seed ^= face as u32);
-        for sample in &mut frame.samples {
+        for sample in frame.samples.iter_mut().chain(&mut frame.flashlit) {
             (sample.view, sample.end.1) = (sample.view.cube_face(face), sample.end.1.cube_face(face));
         }
         frame
@@ -160,7 +168,19 @@ impl Shot<'_> {
             view,
             span_s,
             end,
+            flashes: Vec::new(),
         }
+    }
+
+    /// The instants of its lightning, with a few flashes in each.
+    fn flashlit(&self) -> Vec<TimeSample> {
+        let instant = |flashes: &[Flash]| {
+            let open_s = flashes[0].start_s.min(self.scene.exposure.shutter_s);
+            let seen = self.after(open_s);
+            let sample = self.sample(open_s, 0.0, seen, seen);
+            TimeSample { lighting: sample.lighting.put_out(), flashes: flashes.to_vec(), ..sample }
+        };
+        flashes::gathered(&self.scene, self.number).chunks(MOST_FLASHES as usize).map(instant).collect()
     }
 
     /// As it is when the shutter opens.
@@ -251,7 +271,15 @@ impl Timeline {
             _ => self.opening.get_or_init(|| self.shot(1).at_once()).clone(),
         });
         let world = Arc::new(World { opening, ..World::new(scene) });
-        Frame { number: shot.number, samples, exposure, development, world, scene: shot.scene }
+        Frame {
+            number: shot.number,
+            samples,
+            flashlit: shot.flashlit(),
+            exposure,
+            development,
+            world,
+            scene: shot.scene,
+        }
     }
 
     /// A luminance that no pixel of any frame exceeds in any colour.
@@ -266,12 +294,16 @@ impl Shot<'_> {
         const SUN_CD_M2: f64 = 3.2e9;
         const MOON_AND_TWILIGHT_CD_M2: f64 = 3e4;
         const VENUS_LUX: f64 = 2.5e-4;
+        /// The brightest stroke, from 500 m.
+        const CHANNEL_LUX_PER_RAD: f64 = 300.0;
         const SUN_DEG_PER_S: f64 = 360.0 / 86_400.0;
         let (heavens, view) = self.after(0.0);
         let out_of_sight_deg = 2.0 * self.altitudes.horizon_rad.to_degrees() - 4.0;
         if heavens.sun.altitude_deg() + SUN_DEG_PER_S * self.scene.exposure.shutter_s > out_of_sight_deg {
             return SUN_CD_M2;
         }
-        MOON_AND_TWILIGHT_CD_M2 + VENUS_LUX / view.smallest_pixel_sr()
+        let has_lightning = self.scene.lightning.per_min > 0.0 || !self.scene.lightning.strikes.is_empty();
+        let channel_cd_m2 = CHANNEL_LUX_PER_RAD * f64::from(has_lightning) / view.smallest_pixel_sr().sqrt();
+        MOON_AND_TWILIGHT_CD_M2 + VENUS_LUX / view.smallest_pixel_sr() + channel_cd_m2
     }
 }

@@ -19,7 +19,7 @@ const THIN_AIR_M: f64 = 20_000.0;
 const STARS_SHOW_IN_WATER_DEG: f64 = 2.0;
 
 /// The light of the night that the air, the clouds and the ground receive.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct NightLight {
     /// Of all natural sources: their mean over all directions within the air, and their illuminance on the level.
     pub mean_cd_m2: Spectrum,
@@ -56,7 +56,12 @@ impl NightLight {
 
 #[derive(Clone, Debug)]
 pub struct Land {
+    /// Bare, and with its snow.
     pub albedo: Spectrum,
+    pub mean_albedo: Spectrum,
+    pub snow_cover: f64,
+    /// Absent where it follows the rain.
+    pub wetness: Option<f64>,
     pub finish: Finish,
     pub snow_line_m: f64,
     /// Its own heights are the scene's.
@@ -90,6 +95,8 @@ pub struct World {
     /// Larger than the Earth's, so that straight rays have the horizon that bent ones have.
     pub radius_m: f64,
     pub fog: Option<Fog>,
+    /// At the place.
+    pub visibility_m: f64,
     /// As the scene has them.
     pub media: Media,
     pub clouds: Cloudscape,
@@ -122,6 +129,7 @@ impl World {
             air_changes: scene.air_changes,
             radius_m: refraction::effective_radius_m(&scene.air, height_m),
             fog: scene.fog,
+            visibility_m: scene.visibility_m(),
             media: scene.media.clone(),
             clouds: scene.clouds.above(ground.floor_m),
             opening: None,
@@ -129,6 +137,9 @@ impl World {
             night: NightLight::new(scene),
             land: Land {
                 albedo: ground.albedo,
+                mean_albedo: ground.mean_albedo(),
+                snow_cover: ground.snow_cover,
+                wetness: ground.wetness,
                 finish: ground.finish,
                 snow_line_m: scene.above_floor_m(ground.snow_line_m),
                 terrain: ground.terrain.clone(),
@@ -146,6 +157,17 @@ impl World {
                 sample_bytes: output.png_bytes,
                 projection: scene.camera.projection,
             },
+        }
+    }
+
+    /// With no light of its own, for lightning to shine on. The path tracer knows nothing of that.
+    pub fn unlit(&self) -> Self {
+        Self {
+            media: Media { airglow_cd_m2: Spectrum::default(), ..self.media.clone() },
+            sky: self.sky.unlit(),
+            night: NightLight::default(),
+            film: FilmStock { quality: self.film.quality.min(Quality::Standard), ..self.film },
+            ..self.clone()
         }
     }
 

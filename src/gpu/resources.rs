@@ -198,6 +198,8 @@ impl Texture {
             dimension: Some(shape.dimension),
             base_mip_level,
             mip_level_count: Some(shape.levels),
+            base_array_layer: shape.first_layer,
+            array_layer_count: (shape.dimension == TextureViewDimension::D2Array).then_some(shape.size.z),
             ..Default::default()
         };
         Self(Some((texture.create_view(&descriptor), shape)))
@@ -220,6 +222,12 @@ impl Texture {
 
     pub fn level_count(&self) -> u32 {
         self.raw().1.levels
+    }
+
+    /// Some of a stack's layers. A kernel may write those while it reads others.
+    pub fn layers(&self, layers: std::ops::Range<u32>) -> Self {
+        let (texture, shape) = self.raw();
+        Self::view(texture, Shape { first_layer: layers.start, ..shape.stacked(layers.len() as u32) }, 0)
     }
 
     /// One mip level alone.

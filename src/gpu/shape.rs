@@ -9,6 +9,8 @@ pub(crate) struct Shape {
     pub(super) dimension: TextureViewDimension,
     pub(super) format: TextureFormat,
     pub levels: u32,
+    /// Of a part of a stack.
+    pub(super) first_layer: u32,
 }
 
 impl Shape {
@@ -19,6 +21,7 @@ impl Shape {
             dimension: TextureViewDimension::D2,
             format: TextureFormat::Rgba32Float,
             levels: 1,
+            first_layer: 0,
         }
     }
 

@@ -14,7 +14,7 @@ const PROFILE_OZONE_DU: f64 = 300.0;
 const STRATOSPHERE_PEAK_M: f64 = 19_000.0;
 const STRATOSPHERE_SPREAD_M: f64 = 5_000.0;
 /// Optical depth across the visibility: the WMO's 5% contrast threshold, as in weather reports.
-const VISIBILITY_DEPTH: f64 = 2.996;
+pub const VISIBILITY_DEPTH: f64 = 2.996;
 
 /// Height in km, then the natural logarithm of air and plain ozone, both per cm³.
 static PROFILE: LazyLock<Vec<(f64, f64, f64)>> = LazyLock::new(|| {

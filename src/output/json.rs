@@ -13,7 +13,7 @@ use crate::astro::planets::PLANETS;
 use crate::astro::{self, Body, Site};
 use crate::frame::{Frame, TimeSample};
 use crate::render::{Lamp, Picture};
-use crate::scene::{Scene, Zone, local_day};
+use crate::scene::{CloudLayer, Scene, Zone, local_day};
 
 /// The events of the day that was last asked for, which most frames share with the one before.
 #[derive(Default)]
@@ -56,6 +56,30 @@ fn body_facts(body: &Body, sample: &TimeSample) -> Value {
     })
 }
 
+fn weather_facts(scene: &Scene) -> Value {
+    let layers = &scene.clouds.layers;
+    let layer_facts = |layer: &CloudLayer| {
+        json!({
+            "kind": layer.kind.word(),
+            "cover": layer.cover,
+            "base_m": layer.base_m,
+            "top_m": layer.top_m,
+            "optical_depth": layer.optical_depth,
+        })
+    };
+    let rates = scene.media.rainfall.on_ground();
+    json!({
+        "cloud_cover": 1.0 - layers.iter().map(|layer| 1.0 - layer.cover).product::<f64>(),
+        "wind_speed_m_s": scene.wind.speed_m_s,
+        "wind_from_deg": scene.wind.from_deg.rem_euclid(360.0),
+        "visibility_m": scene.visibility_m(),
+        "rain_mm_h": rates.rain_mm_h,
+        "snow_mm_h": rates.snow_mm_h,
+        "lightning_per_min": scene.lightning.per_min,
+        "clouds": layers.iter().map(layer_facts).collect::<Value>(),
+    })
+}
+
 /// What is known of a frame without rendering it.
 pub fn describe(frame: &Frame, almanacs: &Almanacs) -> Value {
     let (scene, sample) = (&*frame.scene, &frame.samples[0]);
@@ -82,6 +106,7 @@ pub fn describe(frame: &Frame, almanacs: &Almanacs) -> Value {
             "lunar_umbral_magnitude": sample.heavens.earth_shadow.umbral_magnitude(),
         },
         "events": almanacs.events(scene, scene.timezone.local(sample.utc).date_naive()),
+        "weather": weather_facts(scene),
         "exposure": { "ev100": frame.exposure.ev100, "illuminance_lux": frame.exposure.illuminance_lux, "luminance_cd_m2": frame.exposure.luminance_cd_m2 },
     })
 }

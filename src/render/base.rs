@@ -13,6 +13,9 @@ use crate::light::night;
 use crate::light::spectrum::{FILM, Spectrum};
 use crate::scene::ColorSpace;
 
+/// The maps of shadows are finest within this distance of a camera on the ground.
+const MAP_NEAR_M: f64 = 2000.0;
+
 fn film_response(space: ColorSpace) -> FilmResponse {
     let [red, green, blue] = [0, 1, 2].map(|channel| pack(Spectrum(FILM.map(|colour| colour[channel]))));
     FilmResponse { red, green, blue, to_output: space.primaries().conversion().as_mat3() }
@@ -70,6 +73,7 @@ pub(super) fn prepare(world: &World, sample: &TimeSample) -> base::Bindings {
             fog_depth_m: world.fog.map_or(0.0, |fog| fog.depth_m as f32),
             town_falloff_m: night::TOWN_FALLOFF_M as f32,
             town_lean: night::TOWN_LEAN as f32,
+            map_near_m: MAP_NEAR_M.hypot(0.5 * height_m) as f32,
         },
         eclipse_table,
         film_response: film_response(world.film.color_space),

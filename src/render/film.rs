@@ -40,9 +40,15 @@ pub(super) fn bands(size: UVec2, tile_pixels: u32) -> Vec<Range<u32>> {
 pub(super) struct Film {
     radiance: Buffer<Vec4>,
     layers: Buffer<Vec4>,
+    splat_sums: Buffer<u32>,
 }
 
 impl Film {
+    /// For what is finer than a pixel. Each pass that uses them leaves them clear.
+    pub fn splat_sums(&mut self, gpu: &Gpu, width: u32, rows: &Range<u32>) -> Buffer<u32> {
+        self.splat_sums.fit(gpu, 4 * width * rows.len() as u32)
+    }
+
     /// Makes room for a tile.
     pub fn load(&mut self, gpu: &Gpu, width: u32, rows: &Range<u32>, has_layers: bool) -> Bindings {
         let pixels = width * rows.len() as u32;

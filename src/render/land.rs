@@ -80,6 +80,9 @@ impl Landscape {
         let (ground, camera_m) = (&world.land, sample.view.position_m.truncate());
         let land = Land {
             albedo: pack(ground.albedo),
+            mean_albedo: pack(ground.mean_albedo),
+            snow_cover: ground.snow_cover as f32,
+            wetness: ground.wetness.unwrap_or(-1.0) as f32,
             primaries: DVec3::AXES.map(|primary| pack(Spectrum::from_reflectance(primary))),
             camera_m: camera_m.as_vec2(),
             snow_line_m: ground.snow_line_m as f32,
@@ -89,6 +92,7 @@ impl Landscape {
             land,
             is_land_textured: ground.finish != Finish::Even,
             is_land_natural: ground.finish == Finish::Natural,
+            has_lying_snow: ground.snow_cover > 0.0 && ground.finish != Finish::Even,
             ..Bindings::unused()
         };
         let Some(source) = &ground.terrain else { return flat };

@@ -11,9 +11,11 @@ mod changing_air;
 mod clouds;
 mod correction;
 mod display;
+mod drops;
 mod film;
 mod land;
 mod layout;
+mod lightning;
 mod media;
 mod mips;
 mod picture;
@@ -50,6 +52,7 @@ struct Instant {
     water: shaders::water::Bindings,
     camera: shaders::camera::Bindings,
     surface: shaders::surface::Bindings,
+    sparks: lightning::Sparks,
     /// The rows above this one see only sky.
     first_surface_row: u32,
 }
@@ -61,6 +64,7 @@ struct Passes {
     sky: sky::Sky,
     celestial: celestial::Celestial,
     clouds: clouds::Clouds,
+    media: media::Media,
     water: water::Water,
     light_meter: probe::LightMeter,
     path_tracer: reference::PathTracer,
@@ -202,7 +206,8 @@ impl Renderer {
         let atmosphere = passes.atmosphere.prepare(recorder, cache, world)?;
         let clouds = passes.clouds.prepare(recorder, cache, (world, sample), &base, &atmosphere)?;
         let terrain = passes.land.prepare(recorder, world, sample, &base);
-        let media = media::prepare(world, sample);
+        let mut media = passes.media.prepare(recorder, (world, sample), &base, &clouds);
+        let sparks = lightning::Sparks::strike(recorder, (world, sample), &base, &clouds, &mut media)?;
         let sky = passes.sky.prepare(recorder, world, &base, &atmosphere, &terrain, &media);
         let celestial = passes.celestial.prepare(recorder, world, sample);
         let (water, crests_rad) = passes.water.prepare(recorder, world, sample, &base);
@@ -220,6 +225,7 @@ impl Renderer {
             water,
             camera,
             surface,
+            sparks,
             first_surface_row,
         };
         if instant.water.has_water {
@@ -228,20 +234,20 @@ impl Renderer {
         Ok(instant)
     }
 
-    /// The passes that add each time sample to one tile of film, with the discs and stars if it `has_beyond`.
+    /// The passes that add each time sample to one tile of film, with the discs, stars, drops and lightning if it `is_whole`.
     /// `instant` starts as the frame's first.
     fn expose(
         &mut self,
         frame: &Frame,
         instant: &mut Instant,
         rows: &Range<u32>,
-        (correction, has_beyond): (&shaders::correction::Bindings, bool),
+        (correction, is_whole): (&shaders::correction::Bindings, bool),
     ) -> Result<shaders::film::Bindings, GpuError> {
         let (world, width) = (&*frame.world, frame.samples[0].view.size.x);
         let has_layers = world.film.has_layers || correction.is_corrected;
         let mut film = self.passes.film.load(&self.recorder.gpu, width, rows, has_layers);
         for (index, sample) in frame.samples.iter().enumerate() {
-            if frame.samples.len() > 1 && (index > 0 || rows.start > 0) {
+            if frame.samples.len() + frame.flashlit.len() > 1 && (index > 0 || rows.start > 0) {
                 self.recorder.submit();
                 *instant = self.prepare(world, sample)?;
             }
@@ -250,11 +256,38 @@ impl Renderer {
             let traced = passes.path_tracer.trace_tile(recorder, (world, instant), &film.tile)?;
             let shaded = passes.surface.shade(recorder, world, instant, &film);
             film::expose(recorder, instant, &film, shaded, (&traced, correction));
-            if has_beyond {
-                passes.celestial.draw(recorder, (world, sample), instant, &film);
+            if is_whole {
+                let splat_sums = &passes.film.splat_sums(&recorder.gpu, width, rows);
+                passes.celestial.draw(recorder, (world, sample), instant, (&film, splat_sums));
+                drops::draw(recorder, (world, sample), instant, &film, splat_sums);
             }
         }
+        if is_whole && !frame.flashlit.is_empty() {
+            self.add_flashes(frame, rows, &film)?;
+        }
         Ok(film)
+    }
+
+    /// The same passes again for each instant of lightning, with no other light.
+    fn add_flashes(
+        &mut self,
+        frame: &Frame,
+        rows: &Range<u32>,
+        film: &shaders::film::Bindings,
+    ) -> Result<(), GpuError> {
+        let world = &frame.world.unlit();
+        for sample in &frame.flashlit {
+            self.recorder.submit();
+            let instant = &self.prepare(world, sample)?;
+            let tile = Tile { keep: 1.0, ..Tile::for_sample(rows, instant.first_surface_row, 0, 1) };
+            let film = &shaders::film::Bindings { tile, has_film_layers: false, ..film.clone() };
+            let Self { recorder, passes, .. } = self;
+            let shaded = passes.surface.shade(recorder, world, instant, film);
+            film::expose(recorder, instant, film, shaded, (&Unused::unused(), &Unused::unused()));
+            let splat_sums = &passes.film.splat_sums(&recorder.gpu, sample.view.size.x, rows);
+            instant.sparks.draw(recorder, sample, instant, film, splat_sums);
+        }
+        Ok(())
     }
 
     /// The passes that make the displayed picture. A frame of several tiles has waited on the host for its glare.

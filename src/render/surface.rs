@@ -78,6 +78,7 @@ impl Surface {
             terrain,
             sky,
             clouds,
+            media,
             water,
             camera,
             film,

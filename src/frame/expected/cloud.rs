@@ -103,7 +103,15 @@ impl Expected<'_> {
     /// Follows the light down through the layers. Each is lit from below too, by what the rest send back.
     pub(super) fn light_the_decks(&mut self) {
         let layers: Vec<CloudLayer> = layers_overhead(self.scene, self.clock).rev().collect();
-        let fog_depth = self.scene.fog.map_or(0.0, |fog| fog.optical_depth());
+        let mut fog_depth = self.scene.fog.map_or(0.0, |fog| fog.optical_depth());
+        // Rain and snow overhead dim the light as so much fog would.
+        let (rainfall, camera_m) = (&self.scene.media.rainfall, self.scene.camera.position_m.truncate());
+        let closed = layers.iter().map(|layer| closed_share(layer, 1.0)).fold(0.0, f64::max);
+        let showers = rainfall.showers_at(camera_m - self.scene.wind.carried_m(self.clock));
+        fog_depth += closed * rainfall.rates.like_fog_per_m() * rainfall.top_m
+            + showers
+                .map(|shower| shower.rates.like_fog_per_m() * shower.top_m.min(shower.radius_m))
+                .sum::<f64>();
         let sines = self.sources.map(|source| source.body.direction.z);
         // The light of a low sun comes mostly from the sky.
         let mut sine = mix(DIFFUSE_SINE, sines[0], smoothstep(0.0, 1.0, sines[0]));

@@ -153,7 +153,10 @@ impl<'a> Expected<'a> {
     pub fn illuminance_lux(&self) -> f64 {
         let fog_share =
             self.scene.fog.map_or(0.0, |fog| ((fog.top_m() - self.height_m) / fog.depth_m).clamp(0.0, 1.0));
-        mix(self.clear_lux * self.share_passed_overhead(), self.ground_lux, fog_share) + self.town_glow_lux
+        let rain_share = 1.0 - self.height_m / self.scene.media.rainfall.top_m.max(1.0);
+        let under_share =
+            if self.scene.media.rainfall.is_dry() { fog_share } else { fog_share.max(rain_share) };
+        mix(self.clear_lux * self.share_passed_overhead(), self.ground_lux, under_share) + self.town_glow_lux
     }
 
     /// The altitude of the land's edge. It is found at fixed headings, so that a pan meets no crag.

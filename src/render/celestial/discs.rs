@@ -128,7 +128,7 @@ impl Disc {
 
     /// Draws it along its way to where it is at the end of the sample's span.
     pub(super) fn draw(&self, recorder: &mut Recorder, plate: Plate, end: DVec3) {
-        let Plate { sample, base, atmosphere, celestial, camera, film, screen } = plate;
+        let Plate { sample, base, atmosphere, celestial, camera, film, screen, .. } = plate;
         let (view, start) = (&sample.view, self.true_direction.as_dvec3().normalize());
         // A camera that turns with it takes that much off its way.
         let end = view.axes * sample.end.1.axes.transpose() * end;

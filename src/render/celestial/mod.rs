@@ -35,6 +35,7 @@ struct Plate<'a> {
     celestial: &'a Bindings,
     camera: &'a camera::Bindings,
     film: &'a film::Bindings,
+    splat_sums: &'a Buffer<u32>,
     /// What hides a disc, if not the film's own pixels.
     screen: Option<&'a Texture>,
 }
@@ -81,10 +82,10 @@ impl Celestial {
         recorder: &mut Recorder,
         (world, sample): (&World, &TimeSample),
         instant: &Instant,
-        film: &film::Bindings,
+        (film, splat_sums): (&film::Bindings, &Buffer<u32>),
     ) {
         let Instant { base, atmosphere, celestial, camera, .. } = instant;
-        let plate = Plate { sample, base, atmosphere, celestial, camera, film, screen: None };
+        let plate = Plate { sample, base, atmosphere, celestial, camera, film, splat_sums, screen: None };
         let (sky, (end, _)) = (&world.sky, &sample.end);
         let draw_lamp = |recorder: &mut Recorder, disc: Disc, end: DVec3| {
             let is_screened = !world.clouds.is_empty() && disc.fits_a_screen(sample, end);

@@ -12,7 +12,8 @@ use crate::gpu::{Buffer, Gpu, Recorder};
 use crate::light::sources;
 use crate::render::layout::pack;
 use crate::render::shaders::celestial::{Star, Starfield};
-use crate::render::shaders::expose::{StarsKernel, WIDEST_STAR_PX};
+use crate::render::shaders::expose::StarsKernel;
+use crate::render::shaders::film::WIDEST_SPLAT_PX;
 use crate::scene::MoreStars;
 
 /// A thread draws no more than this of a trail.
@@ -60,8 +61,6 @@ struct Catalogue {
 #[derive(Default)]
 pub(super) struct Stars {
     catalogue: Option<Catalogue>,
-    /// Four sums for each pixel, which the second pass clears.
-    sums: Buffer<u32>,
 }
 
 impl Catalogue {
@@ -98,12 +97,11 @@ impl Stars {
     }
 
     fn draw(&mut self, recorder: &mut Recorder, plate: Plate, stars: &Buffer<Star>, count: usize) {
-        let Plate { base, atmosphere, celestial, camera, film, .. } = plate;
-        let star_sums = &self.sums.fit(&recorder.gpu, 4 * camera.camera.size.x * film.tile.rows);
+        let Plate { base, atmosphere, celestial, camera, film, splat_sums, .. } = plate;
         for pass_number in 0..2 {
             recorder.run(
-                [count as u32, celestial.starfield.pieces, WIDEST_STAR_PX],
-                StarsKernel { base, atmosphere, celestial, camera, film, stars, star_sums, pass_number },
+                [count as u32, celestial.starfield.pieces, WIDEST_SPLAT_PX],
+                StarsKernel { base, atmosphere, celestial, camera, film, stars, splat_sums, pass_number },
             );
         }
     }

@@ -26,9 +26,6 @@ const BLUR_PER_SOFTNESS: f32 = 2.0;
 /// Streets are this many sizes apart, if the weather map can hold them.
 const STREET_WIDTHS: f64 = 3.2;
 const NARROWEST_STREET_M: f64 = 1100.0;
-/// The shadow maps are finest within this distance of a camera on the ground.
-const NEAR_M: f64 = 2000.0;
-
 impl CloudLayer {
     /// Lengths on its map are those of clouds of the usual size. Another size only changes the side of the map, about
     /// the origin, so that a small change of size is a small change of the picture.
@@ -148,7 +145,6 @@ impl Cloudscape {
             base_m: layers.iter().map(|layer| layer.base_m).fold(f32::MAX, f32::min),
             placed_base_m: placed.iter().map(|layer| layer.base_m).reduce(f32::min).unwrap_or_default(),
             lit_height_m,
-            near_m: NEAR_M.hypot(0.5 * sample.view.position_m.z) as f32,
         }
     }
 

@@ -16,6 +16,7 @@ use super::shaders::clouds::{
     SlideSearch, SurveyKernel, TRAIL, TRIED_NUDGES, TRIED_SLIDES, TrySlidesKernel, UNDERSIDE_MAP,
     WeighVeilKernel,
 };
+use super::shaders::media::THIN_SKY_MAP;
 use super::shaders::{atmosphere, base};
 use crate::constants::MOST_LAYERS;
 use crate::frame::{TimeSample, World};
@@ -31,6 +32,13 @@ const MOST_CLOUD_RAYS: u32 = 16;
 const FINAL_SHADOW_FINENESS: u32 = 4;
 /// In sizes of the thickest layer's clouds, how far from an edge a sun that is clear or hidden is put.
 const SLIDE_MARGIN_SIZES: f64 = 0.2;
+
+/// How many of the shadow maps are the clouds' own.
+pub(super) fn map_count(world: &World) -> u32 {
+    world.clouds.layers.len() as u32
+        + 1
+        + if world.clouds.placed.is_empty() { UNDERSIDE_MAP } else { PLACED_UNDERSIDE_MAP }
+}
 
 /// The slide that suits the sun of a sequence's first frame.
 #[derive(Clone)]
@@ -62,10 +70,15 @@ impl Clouds {
         base: &base::Bindings,
         atmosphere: &atmosphere::Bindings,
     ) -> Result<Bindings, GpuError> {
-        if world.clouds.is_empty() {
+        if world.clouds.is_empty() && world.media.rainfall.is_dry() {
             return Ok(Bindings::unused());
         }
         let noise = self.noise(recorder, cache)?;
+        if world.clouds.is_empty() {
+            // Showers take their streaks from the noise, and have maps of their own among those of the clouds.
+            let cloud_shadow_maps = self.shadow_maps(&recorder.gpu, world);
+            return Ok(Bindings { cloud_noise_field: noise, cloud_shadow_maps, ..Bindings::unused() });
+        }
         let slide = world.opening.as_ref().and_then(|opening| self.slide(recorder, opening, &noise));
         let clouds = &self.shape(recorder, (world, sample), base, &noise);
         if let Some(Slide { search, picks, .. }) = &slide {
@@ -82,9 +95,10 @@ impl Clouds {
             [1, 1, 1 + u32::from(clouds.has_bounded_layers)],
             JoinLayersKernel { base, atmosphere, clouds, cloud_gaps_out: &clouds.cloud_gaps },
         );
-        let cloud_shadow_maps_out = &clouds.cloud_shadow_maps.level(0);
+        let own_maps = clouds.cloud_shadow_maps.layers(0..map_count(world));
+        let cloud_shadow_maps_out = &own_maps.level(0);
         recorder.run(cloud_shadow_maps_out.size(), CastShadowsKernel { base, clouds, cloud_shadow_maps_out });
-        make_mips(recorder, &clouds.cloud_shadow_maps);
+        make_mips(recorder, &own_maps);
         Ok(clouds.clone())
     }
 
@@ -107,9 +121,6 @@ impl Clouds {
         let slices = count as u32 + u32::from(has_weather_systems);
         let all_slices =
             if has_cloud_masks { extent::mask_slice(&world.clouds, count) } else { slices.max(1) };
-        let side = SHADOW_TEXELS[usize::from(!is_draft)];
-        let shadow_maps =
-            count as u32 + 1 + if has_placed_clouds { PLACED_UNDERSIDE_MAP } else { UNDERSIDE_MAP };
         let grids = grids(&world.clouds.placed);
         let clouds = Bindings {
             cloudscape: Buffer::new(gpu, &[cloudscape]),
@@ -118,9 +129,7 @@ impl Clouds {
                 .weather
                 .fit(gpu, Shape::flat(WEATHER_TEXELS, WEATHER_TEXELS).stacked(all_slices).half()),
             cloud_grid: self.grids(gpu, &grids),
-            cloud_shadow_maps: self
-                .shadow_maps
-                .fit(gpu, Shape::flat(side, side).stacked(shadow_maps).mipped(SHADOW_LEVELS)),
+            cloud_shadow_maps: self.shadow_maps(gpu, world),
             cloud_gaps: self.gaps.fit(gpu, 1),
             has_cloud: true,
             cloud_layers: count as u32,
@@ -165,6 +174,12 @@ impl Clouds {
             recorder.run([1, 1, *cloud_layers], WeighVeilKernel { base, clouds: &clouds, cloudscape_out });
         }
         clouds
+    }
+
+    fn shadow_maps(&mut self, gpu: &Gpu, world: &World) -> Texture {
+        let side = SHADOW_TEXELS[usize::from(world.film.quality != Quality::Draft)];
+        let count = map_count(world) + (THIN_SKY_MAP + 1) * u32::from(!world.media.rainfall.is_dry());
+        self.shadow_maps.fit(gpu, Shape::flat(side, side).stacked(count).mipped(SHADOW_LEVELS))
     }
 
     /// None if there is nothing to slide, or the sun is down.

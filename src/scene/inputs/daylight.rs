@@ -47,7 +47,7 @@ impl Light {
         (1.0 - self.beam_share * (USUAL_MOST_HAZE * slab::air_mass(self.sine)).exp()).max(0.0)
     }
 
-    fn sunshine(self) -> f64 {
+    pub fn sunshine(self) -> f64 {
         smoothstep(SUNSHINE_SHARES[0], SUNSHINE_SHARES[1], self.beam_share)
     }
 

@@ -8,9 +8,10 @@ use glam::DVec2;
 use super::daylight::{Daylight, Light};
 use super::epw_text::{EpwText, LEAP_YEAR, Reading, hour_of_year};
 use super::files::Input;
-use super::observed::{Observed, Visibility};
+use super::observed::{Observed, Storm, THUNDER_PER_MIN, Visibility};
 use super::text;
 use crate::astro::{self, Body, Epoch, Heavens, Site};
+use crate::light::precipitation::Precipitation;
 use crate::light::slab::ClearSky;
 use crate::light::sources;
 use crate::table::{self, mix, smoothstep};
@@ -41,6 +42,9 @@ const MOST_MENDING: f64 = 1.6;
 /// Some files count their illuminances in hundreds, or make them up.
 const LIKELY_EFFICACIES_LM_W: std::ops::Range<f64> = 30.0..160.0;
 
+/// Snow of this depth hides the ground.
+const COVERING_SNOW_CM: f64 = 5.0;
+
 /// The hour of the year and a value, for each hour that has one.
 type Series = Vec<(f64, f64)>;
 
@@ -68,6 +72,10 @@ pub struct Epw {
     /// 1 where the visibility is measured, and 0 where it is unlimited; and that times its logarithm in metres.
     visibility: [Series; 2],
     lit_hours: Vec<LitHour>,
+    /// Rain and snow, over the hour before.
+    rates_mm_h: [Series; 2],
+    thunder: Series,
+    snow_depth_cm: Series,
 }
 
 /// Reads a file's visibilities, in km. They are infinite where the station has stopped counting.
@@ -175,6 +183,12 @@ impl Epw {
             },
             visibility: [measured(|_| 1.0), measured(f64::ln)],
             lit_hours: readings.iter().filter_map(lit_hour).collect(),
+            rates_mm_h: [
+                series(&|reading| Some(reading.precipitation.rain_mm_h)),
+                series(&|reading| Some(reading.precipitation.snow_mm_h)),
+            ],
+            thunder: series(&|reading| Some(reading.has_thunder.into())),
+            snow_depth_cm: series(&|reading| reading.snow_depth_cm),
         })
     }
 
@@ -229,7 +243,24 @@ impl Epw {
         };
         let (light, weight, _) = measured.unwrap_or((Light { sine: 1.0, ..Default::default() }, 0.0, 0.0));
         let covers = cover(&self.opaque_cover).zip(cover(&self.total_cover));
+        let [rain_mm_h, snow_mm_h] =
+            self.rates_mm_h.each_ref().map(|series| table::interpolate(series, hour + 0.5, |&row| row));
+        let precipitation = Precipitation { rain_mm_h, snow_mm_h };
+        let storm = Storm {
+            // A wet hour may have had only a short shower, so what is measured of the light and the visibility wins.
+            precipitation: visibility.map_or(precipitation, |(weight, log_m)| {
+                let within = precipitation.within((log_m / weight).exp());
+                Precipitation {
+                    rain_mm_h: mix(rain_mm_h, within.rain_mm_h, weight),
+                    snow_mm_h: mix(snow_mm_h, within.snow_mm_h, weight),
+                }
+            }),
+            at_place: 1.0 - 2.0 * weight * light.sunshine(),
+            lightning_per_min: THUNDER_PER_MIN * value(&self.thunder).unwrap_or_default(),
+        };
         Ok(Observed {
+            storm,
+            snow_cover: smoothstep(0.0, COVERING_SNOW_CM, value(&self.snow_depth_cm).unwrap_or_default()),
             wind_speed_m_s: value(&self.wind_m_s).map(|speed| speed.max(0.0)),
             wind_from_deg: upwind.map(|upwind| astro::azimuth_deg(upwind.extend(0.0))),
             visibility: visibility

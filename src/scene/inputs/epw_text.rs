@@ -5,9 +5,12 @@ use std::collections::BTreeMap;
 use chrono::{Datelike, NaiveDate};
 use csv::StringRecord;
 
+use super::observed::{DRIZZLES_MM_H, RAINS_MM_H, SNOWS_MM_H};
 use super::sheet;
 use crate::astro::Site;
+use crate::light::precipitation::Precipitation;
 use crate::scene::values::ELEVATIONS_M;
+use crate::table::smoothstep;
 
 /// Days are placed in a leap year, as a typical year's months come from many years.
 pub const LEAP_YEAR: i32 = 2000;
@@ -23,7 +26,15 @@ const WIND_SPEED_FIELD: usize = 21;
 const TOTAL_COVER_FIELD: usize = 22;
 const OPAQUE_COVER_FIELD: usize = 23;
 const VISIBILITY_FIELD: usize = 24;
+const AIR_TEMPERATURE_FIELD: usize = 6;
+/// It is 0 where the nine digits of the next field were observed.
+const WEATHER_OBSERVED_FIELD: usize = 26;
+const SNOW_DEPTH_FIELD: usize = 30;
+/// The next field has the hours in which that fell.
+const PRECIPITATION_FIELD: usize = 33;
 const FIELDS: usize = 35;
+/// Precipitation is snow at the first of these, and rain at the second.
+const MELTING_C: [f64; 2] = [0.0, 2.0];
 
 /// What one line reports. A missing value is written as a run of nines, which is out of range.
 pub struct Reading {
@@ -36,6 +47,10 @@ pub struct Reading {
     pub opaque_cover: Option<f64>,
     /// As it is written.
     pub visibility: Option<f64>,
+    /// The mean over the hour before.
+    pub precipitation: Precipitation,
+    pub has_thunder: bool,
+    pub snow_depth_cm: Option<f64>,
 }
 
 pub struct EpwText {
@@ -67,6 +82,33 @@ fn station(fields: &StringRecord) -> Option<(Site, f64)> {
     candidates.clone().find(suits_longitude).or_else(|| candidates.next())
 }
 
+/// The digits of the present weather, if it was observed. A spreadsheet drops their leading zeros.
+fn weather_codes(fields: &StringRecord) -> Option<[usize; 9]> {
+    let codes = sheet::number(fields.get(WEATHER_OBSERVED_FIELD + 1)?.trim_matches('\''))? as usize;
+    // Files made by hand leave both fields at 0, which would be every kind of weather at once.
+    (sheet::number(fields.get(WEATHER_OBSERVED_FIELD)?)? == 0.0 && codes > 0)
+        .then(|| std::array::from_fn(|place| codes / 10_usize.pow(8 - place as u32) % 10))
+}
+
+/// In the second to fifth digits, each three values are light, moderate and heavy, and 9 is none.
+fn coded_precipitation([_, rain, squalls, snow, snow_showers, ..]: [usize; 9]) -> Precipitation {
+    let rate = |code: usize, rates_mm_h: [f64; 3]| if code < 9 { rates_mm_h[code % 3] } else { 0.0 };
+    Precipitation {
+        rain_mm_h: rate(rain, RAINS_MM_H)
+            .max(rate(squalls, if squalls < 3 { RAINS_MM_H } else { DRIZZLES_MM_H })),
+        snow_mm_h: rate(snow, SNOWS_MM_H).max(rate(snow_showers, SNOWS_MM_H)),
+    }
+}
+
+fn measured_precipitation(fields: &StringRecord) -> Option<Precipitation> {
+    let number = |field: usize| sheet::number(fields.get(field)?);
+    let depth_mm = number(PRECIPITATION_FIELD).filter(|&depth_mm| depth_mm > 0.0 && depth_mm < 900.0)?;
+    let hours = number(PRECIPITATION_FIELD + 1).filter(|hours| (1.0..=24.0).contains(hours)).unwrap_or(1.0);
+    let melted =
+        number(AIR_TEMPERATURE_FIELD).map_or(1.0, |air_c| smoothstep(MELTING_C[0], MELTING_C[1], air_c));
+    Some(Precipitation { rain_mm_h: melted, snow_mm_h: 1.0 - melted }.scaled(depth_mm / hours))
+}
+
 /// With its hour of the year.
 fn reading(line: u64, fields: &StringRecord) -> Result<(u32, Reading), String> {
     if fields.iter().skip(FIELDS).any(|field| !field.is_empty()) {
@@ -91,6 +133,7 @@ fn reading(line: u64, fields: &StringRecord) -> Result<(u32, Reading), String> {
         .filter(|_| fields.len() > VISIBILITY_FIELD)
         .ok_or(format!("line {line} is not an hour of weather"))?;
     let tenths = |field| Some(number(field, 10.0)? / 10.0);
+    let codes = weather_codes(fields);
     let reading = Reading {
         irradiances_w_m2: [0, 1, 2].map(|step| number(IRRADIANCE_FIELD + step, 1600.0)),
         illuminances_lux: [0, 1, 2].map(|step| number(ILLUMINANCE_FIELD + step, 200_000.0)),
@@ -99,6 +142,9 @@ fn reading(line: u64, fields: &StringRecord) -> Result<(u32, Reading), String> {
         total_cover: tenths(TOTAL_COVER_FIELD),
         opaque_cover: tenths(OPAQUE_COVER_FIELD),
         visibility: number(VISIBILITY_FIELD, f64::MAX),
+        precipitation: measured_precipitation(fields).or(codes.map(coded_precipitation)).unwrap_or_default(),
+        has_thunder: codes.is_some_and(|codes| codes[0] < 2),
+        snow_depth_cm: number(SNOW_DEPTH_FIELD, 900.0),
     };
     Ok((hour as u32, reading))
 }

@@ -1,7 +1,8 @@
-//! The wind, visibility and cloud of a METAR report (WMO code FM 15, and the US form of it).
+//! The wind, visibility, weather and cloud of a METAR report (WMO code FM 15, and the US form of it).
 
-use super::metar_layers::{self, Convection, Group, Precipitation};
-use super::observed::{Observed, Visibility};
+use super::metar_layers::{self, Convection, Falling, Group};
+use super::observed::{DRIZZLES_MM_H, Observed, RAINS_MM_H, SNOWS_MM_H, Storm, THUNDER_PER_MIN, Visibility};
+use crate::light::precipitation::Precipitation;
 use crate::scene::values::FOOT_M;
 
 const MILE_M: f64 = 1609.344;
@@ -78,8 +79,12 @@ fn layer(group: &str) -> Option<Group> {
     Some(Group { cover: eighths / 8.0, base_m: base_m.min(HIGHEST_BASE_M), convection })
 }
 
-/// As in `-RA` or `+TSRAGR`. What is only in the vicinity, recent, or blown about does not count.
-fn precipitation(group: &str) -> Option<Precipitation> {
+fn is_falling(code: &[u8]) -> bool {
+    FALLING.iter().any(|known| known.as_bytes() == code)
+}
+
+/// As in `-RA` or `+TSRAGR`. What is recent or blown about does not count.
+fn falling(group: &str) -> Option<Falling> {
     let codes = group.trim_start_matches(['-', '+']);
     let (convection, codes) = match codes.split_at_checked(2)? {
         ("TS", rest) => (Convection::Thunderhead, rest),
@@ -87,11 +92,36 @@ fn precipitation(group: &str) -> Option<Precipitation> {
         ("FZ", rest) => (Convection::None, rest),
         _ => (Convection::None, codes),
     };
-    let is_falling = |code: &[u8]| FALLING.iter().any(|known| known.as_bytes() == code);
     let is_weather =
         codes.as_bytes().chunks(2).all(is_falling) && (convection != Convection::None || !codes.is_empty());
     let intensity = if group.starts_with('-') { 0 } else { 1 + usize::from(group.starts_with('+')) };
-    is_weather.then_some(Precipitation { convection, intensity, is_drizzle: codes == "DZ" })
+    is_weather.then_some(Falling { convection, intensity, is_drizzle: codes == "DZ" })
+}
+
+/// The groups that tell of weather, each as it is written: those at the station, and those in its vicinity.
+fn present_weather<'a>(groups: &[&'a str]) -> [Vec<(Falling, &'a str)>; 2] {
+    let read = |group: &'a str| Some((falling(group)?, group));
+    let near =
+        groups.iter().filter_map(|group| read(group.trim_start_matches(['-', '+']).strip_prefix("VC")?));
+    // Thunder with nothing falling is from a storm nearby.
+    let (thunder, here): (Vec<_>, _) =
+        groups.iter().filter_map(|group| read(group)).partition(|(_, group)| group.ends_with("TS"));
+    [here, near.chain(thunder).collect()]
+}
+
+/// Each kind in a group takes an even share of its intensity. Hail and ice pellets count as rain.
+fn rates(groups: &[(Falling, &str)]) -> Precipitation {
+    let mut total = Precipitation::default();
+    for (Falling { intensity, is_drizzle, .. }, group) in groups {
+        let codes = group.trim_start_matches(['-', '+']).as_bytes().chunks(2);
+        let kinds: Vec<_> = codes.filter(|code| is_falling(code)).collect();
+        let snows = kinds.iter().filter(|code| matches!(**code, b"SN" | b"SG")).count();
+        let snow_share = snows as f64 / kinds.len().max(1) as f64;
+        let rain_mm_h = if *is_drizzle { DRIZZLES_MM_H } else { RAINS_MM_H }[*intensity];
+        total.rain_mm_h = total.rain_mm_h.max(rain_mm_h * (1.0 - snow_share));
+        total.snow_mm_h = total.snow_mm_h.max(SNOWS_MM_H[*intensity] * snow_share);
+    }
+    total
 }
 
 /// Groups that say nothing of these, such as runway states, are passed over.
@@ -124,12 +154,25 @@ pub fn parse(report: &str) -> Result<Observed, String> {
         Some(station) => SUMMING_STATIONS.iter().any(|letters| station.starts_with(letters)),
         None => groups.iter().any(|group| group.ends_with("SM")),
     };
-    let falling = groups.iter().filter_map(|group| precipitation(group)).max();
+    let [here, near] = present_weather(&groups);
+    let falling = here.iter().chain(&near).map(|(falling, _)| *falling).max();
+    let storm = Storm {
+        precipitation: match visibility_m {
+            _ if here.is_empty() => rates(&near),
+            // The visibility is measured, and the intensity only judged.
+            Some(metres) => rates(&here).within(metres.min(UNLIMITED_M)),
+            None => rates(&here),
+        },
+        at_place: if here.is_empty() { -f64::from(!near.is_empty()) } else { 1.0 },
+        lightning_per_min: THUNDER_PER_MIN
+            * f64::from(falling.is_some_and(|one| one.convection == Convection::Thunderhead)),
+    };
     Ok(Observed {
         wind_speed_m_s: wind.map(|wind| wind.0),
         wind_from_deg: wind.and_then(|wind| wind.1),
         visibility: visibility_m.filter(|metres| metres.is_finite()).map(Visibility::of),
         layers: metar_layers::layers(reported, is_summed, falling),
+        storm,
         ..Default::default()
     })
 }
@@ -150,7 +193,10 @@ mod tests {
         );
         assert!((scene.wind.speed_m_s - 6.173).abs() < 1e-3 && scene.wind.from_deg == 320.0);
         assert!(
-            (scene.fog.unwrap().extinction_per_m - scene.air.extinction_short_of_per_m(2414.0, 0.0)).abs()
+            (scene.fog.unwrap().extinction_per_m
+                - (scene.air.extinction_short_of_per_m(2414.0, 0.0)
+                    - scene.media.rainfall.rates.extinction_per_m()))
+            .abs()
                 < 1e-7
         );
         let layers: Vec<_> =
@@ -220,7 +266,7 @@ mod tests {
         let depth =
             |weather: &str| reported(&format!("9999 {weather} FEW010 OVC090")).clouds.layers[1].optical_depth;
         assert!(depth("") >= 15.0 && depth("-RA") > 2.0 * depth("") && depth("+SN") > depth("FZRA"));
-        assert!(["VCSH", "RERA", "BLSN", "BR"].iter().all(|weather| depth(weather) == depth("")));
+        assert!(["VCFG", "RERA", "BLSN", "BR"].iter().all(|weather| depth(weather) == depth("")));
     }
 
     #[test]

@@ -32,9 +32,9 @@ pub struct Group {
     pub convection: Convection,
 }
 
-/// What falls at the station, or thunder.
+/// What falls at the station or near it, or thunder.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Precipitation {
+pub struct Falling {
     pub convection: Convection,
     /// 0 is light, 1 moderate and 2 heavy.
     pub intensity: usize,
@@ -48,7 +48,7 @@ fn sized(kind: CloudKind, (thickness_m, optical_depth): (f64, f64)) -> CloudLaye
 
 impl Group {
     /// Its kind, thickness and optical depth. `falling` is what steadily falls from it.
-    fn shape(self, falling: Option<Precipitation>) -> CloudLayer {
+    fn shape(self, falling: Option<Falling>) -> CloudLayer {
         let is_closed = self.cover == 1.0;
         match (self.convection, falling, self.base_m) {
             (Convection::Thunderhead, ..) => CloudLayer::typical(CloudKind::Cumulonimbus),
@@ -115,7 +115,7 @@ fn merge_down(layers: &mut Vec<CloudLayer>) {
 }
 
 /// `groups` run from the lowest up. If `is_summed`, each one's amount includes those beneath it.
-pub fn layers(mut groups: Vec<Group>, is_summed: bool, falling: Option<Precipitation>) -> Vec<CloudLayer> {
+pub fn layers(mut groups: Vec<Group>, is_summed: bool, falling: Option<Falling>) -> Vec<CloudLayer> {
     // No report has more, and merging takes time.
     groups.truncate(4 * MAX_LAYERS);
     let source = source(&groups);

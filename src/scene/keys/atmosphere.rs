@@ -7,6 +7,7 @@ use super::ground::Ground;
 use crate::astro::Site;
 use crate::light::air::{Aerosol, Air, Fog};
 use crate::light::phase::{Particles, Phase};
+use crate::light::precipitation::Precipitation;
 use crate::light::spectrum::Spectrum;
 use crate::scene::inputs::observed::{VISIBILITIES_M, Visibility};
 use crate::scene::values::{Checked, Section, choice};
@@ -65,14 +66,14 @@ impl Written {
         self.aerosol.is_some() || self.aerosol_optical_depth.is_some()
     }
 
-    /// The visibility is that at the place.
+    /// The visibility is that at the place, through what is falling there.
     pub fn resolve(
         &self,
         root: &Section,
         site: &Site,
         ground: &Ground,
         ground_albedo: Spectrum,
-        visibility: Option<Visibility>,
+        (visibility, falling): (Option<Visibility>, Precipitation),
         notes: &mut Vec<String>,
     ) -> Checked<(Air, Option<Fog>)> {
         let (section, height_m) = (&root.inner("atmosphere"), ground.rise_to_place_m());
@@ -84,10 +85,19 @@ impl Written {
             ground_albedo,
         };
         let own_m = air.visibility_m(height_m);
-        let visibility_m =
-            visibility.map(|seen| seen.distance_m * (own_m / seen.distance_m).powf(1.0 - seen.weight));
-        root.inner("weather").assume("visibility_m", visibility_m.unwrap_or(own_m).min(VISIBILITIES_M[1]));
-        let Some(visibility_m) = visibility_m else { return Ok((air, None)) };
+        let visibility_m = visibility.map(|seen| {
+            seen.distance_m * (falling.visibility_m(own_m) / seen.distance_m).powf(1.0 - seen.weight)
+        });
+        root.inner("weather").assume(
+            "visibility_m",
+            visibility_m.unwrap_or(falling.visibility_m(own_m)).min(VISIBILITIES_M[1]),
+        );
+        let Some(total_m) = visibility_m else { return Ok((air, None)) };
+        let visibility_m = falling.dry_visibility_m(total_m);
+        if falling.visibility_m(visibility_m) < 0.9 * total_m {
+            let seen_m = falling.visibility_m(visibility_m);
+            notes.push(format!("the rain or snow alone cuts the visibility to {seen_m:.0} m"));
+        }
         let excess_per_m = -air.extinction_short_of_per_m(visibility_m, height_m);
         if excess_per_m > 0.0 {
             let scale_m = air.aerosol.scale_height_m;

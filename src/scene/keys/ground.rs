@@ -7,8 +7,12 @@ use glam::DVec2;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
+use super::rainfall::Rainfall;
 use super::water::{Patch, REACH_M};
+use super::weather::Weather;
 use crate::astro::Site;
+use crate::constants::SNOWY_ALBEDO;
+use crate::light::precipitation::Precipitation;
 use crate::light::spectrum::Spectrum;
 use crate::scene::inputs::files::{Files, has_extension};
 use crate::scene::inputs::terrain::{Stated, Terrain};
@@ -16,6 +20,8 @@ use crate::scene::values::{Checked, Colour, Numbers, Section};
 use crate::table;
 
 const USUAL_ALBEDO: f64 = 0.1;
+/// Snow that falls at this rate has covered the ground.
+const COVERING_MM_H: f64 = 0.1;
 /// Roughly where snow lies all year, above the sea, by degrees of latitude.
 const SNOW_LINES_M: [(f64, f64); 6] =
     [(0.0, 4800.0), (28.0, 5400.0), (46.0, 2900.0), (61.0, 1600.0), (70.0, 1000.0), (82.0, 200.0)];
@@ -46,6 +52,10 @@ pub struct Ground {
     pub floor_m: f64,
     /// The height of the land or water at the origin, from which the weather's heights count. It is 0 on flat land.
     pub place_m: f64,
+    /// From 0 to 1.
+    pub snow_cover: f64,
+    /// Absent where it follows the rain.
+    pub wetness: Option<f64>,
 }
 
 #[derive(Default, Deserialize, JsonSchema)]
@@ -58,6 +68,10 @@ pub struct Written {
     texture: Option<bool>,
     /// On a heightmap; by default from the latitude. Forest ends 900 m below it.
     snow_line_m: Option<f64>,
+    /// The share of level land that is under snow. By default 1 if snow falls on the camera, and otherwise 0.
+    snow_cover: Option<f64>,
+    /// From 0 to 1, as water darkens the land. By default it is wet wherever rain is falling.
+    wetness: Option<f64>,
     /// A GeoTIFF, an SRTM .hgt tile, or a 16-bit grey PNG with north at the top.
     pub heightmap: Option<PathBuf>,
     /// The width and height that a PNG heightmap covers, which it needs.
@@ -91,6 +105,7 @@ impl Written {
         let terrain = self.terrain(section, files, site, sea.map(sea_bed_m))?;
         let lowest_m = terrain.as_ref().map_or(0.0, |terrain| terrain.range_m[0]);
         section.assume("albedo", USUAL_ALBEDO);
+        section.assume("wetness", 0.0);
         let mut ground = Ground {
             albedo: section.albedo("albedo", self.albedo.unwrap_or(Colour::Grey(USUAL_ALBEDO)))?,
             finish,
@@ -103,11 +118,27 @@ impl Written {
             terrain,
             floor_m: sea.map_or(lowest_m, |sea| sea.level_m),
             place_m: 0.0,
+            snow_cover: 0.0,
+            wetness: section.optional("wetness", self.wetness, 0.0..=1.0)?,
         };
         if ground.terrain.is_some() {
             ground.place_m = ground.surface_m(DVec2::ZERO, water);
         }
         Ok(ground)
+    }
+
+    pub fn snow_cover(
+        &self,
+        section: &Section,
+        weather: &Weather,
+        rainfall: &Rainfall,
+        camera_m: DVec2,
+    ) -> Checked<f64> {
+        let covering = |rates: Precipitation| table::smoothstep(0.0, COVERING_MM_H, rates.snow_mm_h);
+        let by_showers = rainfall.showers_at(camera_m).map(|shower| covering(shower.rates));
+        let by_clouds = covering(rainfall.on_ground()).min(weather.snow_onset);
+        let usual = by_showers.fold(by_clouds.max(weather.observed_snow_cover), f64::max);
+        section.number("snow_cover", self.snow_cover, usual, 0.0..=1.0)
     }
 
     fn terrain(
@@ -147,6 +178,11 @@ impl Written {
 }
 
 impl Ground {
+    /// With its snow.
+    pub fn mean_albedo(&self) -> Spectrum {
+        self.albedo.map(|bare| table::mix(bare, SNOWY_ALBEDO, self.snow_cover))
+    }
+
     /// The height of the land, or of the water on it, at a point. Beyond a grid, the land's is the floor's.
     pub fn surface_m(&self, point_m: DVec2, water: &[Patch]) -> f64 {
         let land_m =

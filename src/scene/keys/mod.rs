@@ -8,10 +8,12 @@ pub mod cloudscape;
 pub mod exposure;
 pub mod ground;
 pub mod keyframe;
+pub mod lightning;
 pub mod location;
 pub mod optics;
 pub mod output;
 pub mod placed_clouds;
+pub mod rainfall;
 pub mod scene;
 pub mod schema;
 pub mod sequence;
@@ -27,11 +29,14 @@ use serde::Deserialize;
 use self::atmosphere::AirChanges;
 use self::clouds::Surroundings;
 use self::cloudscape::Cloudscape;
+use self::lightning::Lightning;
+use self::rainfall::Rainfall;
 use self::scene::{Media, Scene};
 use self::water::Patch;
 use crate::astro;
 use crate::light::spectrum::Spectrum;
 use crate::scene::inputs::files::Files;
+use crate::scene::values::cloud_layer::CloudLayer;
 use crate::scene::values::{Checked, Section, date};
 
 /// What a sea reflects of daylight, averaged over all directions.
@@ -65,6 +70,12 @@ pub struct Written {
     /// Up to 100 single clouds and clearings. They drift with the wind from where they are at frame 1.
     #[serde(default)]
     placed_clouds: Vec<placed_clouds::Written>,
+    /// Up to 16 columns of rain or snow, under any sky. They drift with the wind from where they are at frame 1.
+    #[serde(default)]
+    showers: Vec<rainfall::Written>,
+    /// Up to 1000 flashes to the ground, each in one frame.
+    #[serde(default)]
+    lightning: Vec<lightning::Written>,
     /// What shines.
     #[serde(default)]
     sky: sky::Written,
@@ -110,20 +121,29 @@ impl Written {
         let weather =
             self.weather.resolve(&root.inner("weather"), files, astro::seconds_after(date, elapsed_s))?;
         let water = water::resolve(root, &self.water, weather.wind, self.ground.heightmap.is_some())?;
-        let ground = self.ground.resolve(&root.inner("ground"), files, &site, &water)?;
-        let far_albedo = Patch::sea_among(&water).map_or(ground.albedo, |_| Spectrum::flat(SEA_ALBEDO));
-        let (mut air, mut fog) =
-            self.atmosphere.resolve(root, &site, &ground, far_albedo, weather.visibility, &mut notes)?;
-        let daylight = weather.daylight.filter(|_| self.clouds.is_empty());
-        if let Some(daylight) = daylight.filter(|_| !self.weather.gives_visibility()) {
-            daylight.fit_haze(&mut air, &mut fog, self.atmosphere.gives_aerosol());
-        }
-        let reported = daylight.map_or_else(|| weather.layers.clone(), |daylight| daylight.layers(&air, fog));
+        let mut ground = self.ground.resolve(&root.inner("ground"), files, &site, &water)?;
         let camera = self.camera.resolve(&root.inner("camera"), &ground, &water, &mut notes)?;
         let (sky, airglow_cd_m2) = self.sky.resolve(&root.inner("sky"), files)?;
         let camera_m = self.first_camera_m.unwrap_or(camera.position_m.truncate());
         let around = Surroundings { weather: &weather, ground: &ground, files, camera_m };
-        let clouds = Cloudscape::resolve(root, (&self.clouds, &self.placed_clouds), reported, around)?;
+        let (mut clouds, mut rainfall) = self.overhead(root, weather.layers.clone(), around)?;
+        ground.snow_cover = self.ground.snow_cover(&root.inner("ground"), &weather, &rainfall, camera_m)?;
+        let far_albedo =
+            Patch::sea_among(&water).map_or(ground.mean_albedo(), |_| Spectrum::flat(SEA_ALBEDO));
+        let seen = (weather.visibility, rainfall.at_origin());
+        let (mut air, mut fog) =
+            self.atmosphere.resolve(root, &site, &ground, far_albedo, seen, &mut notes)?;
+        let around = Surroundings { weather: &weather, ground: &ground, files, camera_m };
+        // The cloud that gives a weather file's light depends on the air.
+        let daylight = weather.daylight.filter(|_| self.clouds.is_empty());
+        if let Some(daylight) = daylight {
+            if !self.weather.gives_visibility() {
+                daylight.fit_haze(&mut air, &mut fog, self.atmosphere.gives_aerosol());
+            }
+            (clouds, rainfall) = self.overhead(root, daylight.layers(&air, fog), around)?;
+        } else if !weather.storm.precipitation.is_dry() && rainfall.on_ground().is_dry() {
+            notes.push("no cloud is thick enough for the rain or snow to reach the ground".into());
+        }
         if elapsed_s == 0.0 {
             clouds.check_sun(camera.position_m.z)?;
         }
@@ -144,7 +164,8 @@ impl Written {
             wind: weather.wind,
             is_calm: weather.wind.speed_m_s < CALM_M_S,
             clouds,
-            media: Media { airglow_cd_m2 },
+            media: Media { airglow_cd_m2, rainfall },
+            lightning: Lightning::resolve(root, &self.lightning, around)?,
             sky,
             ground,
             water,
@@ -163,6 +184,23 @@ impl Written {
                 row_count,
             )?)?;
         }
+        scene.lightning.check_shutter(scene.exposure.shutter_s)?;
         Ok(scene)
+    }
+
+    /// The clouds, and what falls from them. `reported` are the layers that the weather gives.
+    fn overhead(
+        &self,
+        root: &Section,
+        reported: Vec<CloudLayer>,
+        around: Surroundings,
+    ) -> Checked<(Cloudscape, Rainfall)> {
+        let weather = around.weather;
+        let is_cover_given = weather.given_cover.is_some() && self.weather.cover_onset.is_none();
+        let has_cloud = is_cover_given || !reported.is_empty() || !self.placed_clouds.is_empty();
+        let layers = if has_cloud { reported } else { weather.brought_layers() };
+        let clouds = Cloudscape::resolve(root, (&self.clouds, &self.placed_clouds), layers, around)?;
+        let rainfall = Rainfall::resolve(root, &self.showers, &clouds, around)?;
+        Ok((clouds, rainfall))
     }
 }

@@ -8,11 +8,14 @@ use super::camera::Camera;
 use super::cloudscape::Cloudscape;
 use super::exposure::{self, Exposure};
 use super::ground::Ground;
+use super::lightning::Lightning;
 use super::output::Output;
+use super::rainfall::Rainfall;
 use super::sequence::{DEFAULT_FPS, Sequence};
 use super::sky::Sky;
 use super::water::Patch;
 use crate::astro::{self, Site};
+use crate::light::air::VISIBILITY_DEPTH;
 use crate::light::air::{Air, Fog};
 use crate::light::spectrum::Spectrum;
 use crate::scene::values::{Checked, Clock, Problem, Wind, Zone};
@@ -22,6 +25,7 @@ use crate::scene::values::{Checked, Clock, Problem, Wind, Zone};
 pub struct Media {
     /// The glow of the upper air, seen straight through.
     pub airglow_cd_m2: Spectrum,
+    pub rainfall: Rainfall,
 }
 
 /// Everything that a frame depends on, checked and with defaults filled in.
@@ -51,6 +55,7 @@ pub struct Scene {
     pub(crate) is_calm: bool,
     pub(crate) clouds: Cloudscape,
     pub(crate) media: Media,
+    pub(crate) lightning: Lightning,
     /// Which sources shine.
     pub(crate) sky: Sky,
     /// The land.
@@ -103,6 +108,14 @@ impl Scene {
         Patch::sea_among(&self.water)
     }
 
+    /// At the place, through any fog and what falls from the clouds.
+    pub(crate) fn visibility_m(&self) -> f64 {
+        let air_m = self.air.visibility_m(self.ground.rise_to_place_m());
+        let dry_m =
+            air_m / (1.0 + air_m * self.fog.map_or(0.0, |fog| fog.extinction_per_m) / VISIBILITY_DEPTH);
+        self.media.rainfall.at_origin().visibility_m(dry_m)
+    }
+
     /// A height of the scene, as measured from the surface that reaches the horizon.
     pub(crate) fn above_floor_m(&self, height_m: f64) -> f64 {
         height_m - self.ground.floor_m
@@ -127,6 +140,6 @@ impl Scene {
             self.exposure.shutter_s = fraction * sequence.interval_s;
         }
         self.sequence = Some(sequence);
-        Ok(())
+        self.lightning.check_shutter(self.exposure.shutter_s)
     }
 }

@@ -79,6 +79,23 @@ pub struct Sky {
 }
 
 impl Sky {
+    /// With none of them.
+    pub fn unlit(&self) -> Self {
+        let [sun_disc, moon_disc, moon, planets, stars, milky_way, zodiacal_light] = [false; _];
+        let more_stars = self.more_stars.clone();
+        Self {
+            sun_disc,
+            moon_disc,
+            moon,
+            planets,
+            stars,
+            more_stars,
+            milky_way,
+            zodiacal_light,
+            town_cd_m2: 0.0,
+        }
+    }
+
     /// The mean light of the extra stars that are drawn. It is part of the Milky Way's map, and is taken out of that.
     pub fn resolved_cd_m2(&self) -> f64 {
         self.more_stars.mean_cd_m2 * f64::from(self.stars)

@@ -193,6 +193,7 @@ impl Tracks {
                 let is_under = |fixed: &str| is_within(&key, fixed);
                 if FIXED.into_iter().any(is_under)
                     || key.ends_with(".seed")
+                    || is_under("lightning")
                     || (scene.ground.terrain.is_some() && is_under("location"))
                 {
                     return Err(section().problem(&key, "it must be the same in every frame"));
@@ -231,6 +232,16 @@ impl Tracks {
             };
             Setting::new(name, track.value_at(frame, BY_RATIO.iter().any(|ending| name.ends_with(ending))))
         })
+    }
+
+    /// How far a key has come from 0 toward its next value, or has still to go to 0. None if it is doing neither.
+    pub fn onset(&self, key: &str, frame: f64) -> Option<f64> {
+        let is_zero = |key: &Key| key.value.as_float() == Some(0.0) || key.value.as_integer() == Some(0);
+        match self.0.get(key)?.span_at(frame) {
+            (from, Some((_, share))) if is_zero(from) => Some(share),
+            (_, Some((to, share))) if is_zero(to) => Some(1.0 - share),
+            _ => None,
+        }
     }
 
     /// No one cover stands for a sky of layers or of a report. So where only keyframes give the cover, it holds

@@ -218,6 +218,9 @@ impl Script {
         let mut written: Written = document::read(self.values_at(frame)?)?;
         written.sequence = None;
         written.weather.cover_onset = self.tracks.cover_onset(frame);
+        written.weather.storm_onsets =
+            ["weather.rain_mm_h", "weather.snow_mm_h", "weather.lightning_per_min"]
+                .map(|key| self.tracks.onset(key, frame));
         written.first_camera_m = self.table.is_none().then(|| self.first.camera.position_m.truncate());
         let sequence = self.first.sequence.as_ref().expect("only a sequence varies");
         let mut scene =
