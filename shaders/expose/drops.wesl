@@ -35,7 +35,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let shares = (covers.xy + mean) / (covers.x + covers.y + mean.x + mean.y);
     sums.weights[RAIN] = shares.x;
     sums.weights[SNOW] = shares.y;
-    add_thin_point(&sums, ray, 0.0, 1.0, 0.0);
+    add_thin_point(&sums, ray, 0.0, 1.0, 0.0, 0.0);
     let source = into_gamut(to_rgb(thin_source(sums, ray))) * image_coverage(pixel);
     // The film may hold earlier samples too.
     let exposed = film[film_index(pixel)];

@@ -5,7 +5,7 @@ import package::atmosphere::daylight::town_lux_at;
 import package::atmosphere::path::{path_distance_m, path_share};
 import package::base::math::{PI, TAU, edge_coverage};
 import package::base::phase::henyey_greenstein;
-import package::base::ray::{crossings_m, height_at, point_at};
+import package::base::ray::{Ray, crossings_m, height_at, point_at};
 import package::base::spectrum::{LUMINANCE, Spectrum, decay, grey, mean_decay, times, to_rgb};
 import package::base::world::{HAS_FOG, HAS_TOWN, key_light, true_up, world};
 import package::clouds::gaps::{
@@ -13,6 +13,7 @@ import package::clouds::gaps::{
 };
 import package::clouds::layer::{CLOUD_LAYERS, NO_LAYER, cloud_layer, cloudscape, share_of_height};
 import package::clouds::shadows::cloud_shadow;
+import package::media::shade_map::{HAS_SCATTERING_MEDIA, thin_air_shadow};
 import package::sky::table::{Inscatter, Sight, columns_depth, columns_to, inscatter_to};
 import package::terrain::grid::HAS_TERRAIN;
 import package::terrain::shadows::{DIFFUSE_LOST_IN_SHADOW, air_shadow};
@@ -71,6 +72,19 @@ fn scattered_between(sight: Sight, from_share: f32, to_share: f32) -> Spectrum {
         decay(columns_depth(before)),
         times(mean_decay(columns_depth(crossed)), air_scattering(crossed.xyz) + grey(crossed.w)),
     );
+}
+
+// What the land and the thin media leave to a stretch of air: of the key light's beam, and of the diffuse light.
+fn unshaded_air(ray: Ray, ends_m: vec2f, noise: f32) -> vec2f {
+    var lit = vec2f(1.0);
+    if HAS_TERRAIN {
+        let passed = air_shadow(ray, ends_m, noise);
+        lit = vec2f(passed, 1.0 - DIFFUSE_LOST_IN_SHADOW * (1.0 - passed));
+    }
+    if HAS_SCATTERING_MEDIA {
+        lit.x *= thin_air_shadow(ray, ends_m);
+    }
+    return lit;
 }
 
 // The light that the air adds from where the walk stands on to a share of the path.
@@ -136,12 +150,12 @@ fn integrate_air(sight: Sight, integral: ptr<function, AirIntegral>, to_share: f
             // Much of the diffuse light comes from the air close by, and shares its shadows.
             open = mix(open, passed.y / taps, 0.4 * world.key_weight);
         }
-        if HAS_TERRAIN {
-            let lit = air_shadow(sight.ray, ends_m, noise);
-            visible *= lit;
-            open *= 1.0 - DIFFUSE_LOST_IN_SHADOW * (1.0 - lit);
+                if HAS_TERRAIN || HAS_SCATTERING_MEDIA {
+            let lit = unshaded_air(sight.ray, ends_m, noise);
+            visible *= lit.x;
+            open *= lit.y;
         }
-        if HAS_TOWN {
+if HAS_TOWN {
             let heights_m = vec2f(height_at(sight.ray, ends_m.x), height_at(sight.ray, ends_m.y));
             let under_base = edge_coverage(
                 cloud_layer(0u).base_m - 0.5 * (heights_m.x + heights_m.y), abs(heights_m.y - heights_m.x),

@@ -1,5 +1,7 @@
 // The shadows of the thin media, on maps of the ground that follow those of the clouds.
 
+import package::base::ray::{Ray, height_at, point_at};
+import package::base::sampling::cell_share;
 import package::clouds::shadow_map::{cloud_map_count, shadow_map_at};
 
 // Whether the scene has any thin medium that scatters light.
@@ -28,14 +30,29 @@ struct ThinShade {
     sideways: f32,
 }
 
+fn thin_beam_depth(point_m: vec2f, height_m: f32) -> f32 {
+    let levels = saturate(1.0 - abs(4.0 * saturate(height_m / thin_media.top_m) - vec4f(0.0, 1.0, 2.0, 3.0)));
+    return dot(shadow_map_at(cloud_map_count() + THIN_BEAM_MAP, point_m, 0.0), levels);
+}
+
 fn thin_shade_at(point_m: vec2f, height_m: f32) -> ThinShade {
     let height = saturate(height_m / thin_media.top_m);
-    let beam = shadow_map_at(cloud_map_count() + THIN_BEAM_MAP, point_m, 0.0);
     let sky = shadow_map_at(cloud_map_count() + THIN_SKY_MAP, point_m, 0.0);
     let sideways = mix(sky.y, sky.z, smoothstep(THIN_SKY_HEIGHTS.x, THIN_SKY_HEIGHTS.y, height));
-    return ThinShade(
-        dot(beam, saturate(1.0 - abs(4.0 * height - vec4f(0.0, 1.0, 2.0, 3.0)))),
-        sky.x * (1.0 - height),
-        sideways * saturate(4.0 - 4.0 * height),
-    );
+        return ThinShade(
+            thin_beam_depth(point_m, height_m), sky.x * (1.0 - height), sideways * saturate(4.0 - 4.0 * height),
+        );
+}
+
+// The share of the key light that reaches the air between two distances along a ray.
+fn thin_air_shadow(ray: Ray, ends_m: vec2f) -> f32 {
+    const TAPS = 4u;
+    // Haze sends on some of what the media have scattered forward.
+    const LOST_SHARE = 0.75;
+    var passed = 0.0;
+    for (var tap = 0u; tap < TAPS; tap++) {
+        let t_m = mix(ends_m.x, ends_m.y, cell_share(tap, TAPS));
+        passed += exp(-LOST_SHARE * thin_beam_depth(point_at(ray, t_m).xy, height_at(ray, t_m)));
+    }
+    return passed / f32(TAPS);
 }

@@ -1,12 +1,11 @@
 // The light that reaches a point on the ground or in the air, past terrain and through air, cloud, rain and fog.
 
-import package::atmosphere::air::air;
 import package::atmosphere::beam::{direct_transmittance, scaled_transmittance};
 import package::atmosphere::daylight::{beam_at, skylight_lux};
 import package::atmosphere::diffuse::FROM_ABOVE_ROW;
 import package::atmosphere::fog::{fog_beam, fog_illuminance};
 import package::base::ray::{Ray, footprint_at, height_at, point_at};
-import package::base::spectrum::{Spectrum, luminance_of, times};
+import package::base::spectrum::{Spectrum, times};
 import package::base::world::{HAS_FOG, KEY_LIGHT, LIGHT_COUNT, Light, MOST_LIGHTS, true_up, world};
 import package::clouds::gaps::{
     gap_at_height, key_lux_on_clouds, lowest_gap_at, presence_at, skylight_on_clouds_lux, town_returned_lux,
@@ -14,7 +13,8 @@ import package::clouds::gaps::{
 import package::clouds::layer::{HAS_CLOUD, NO_LAYER};
 import package::clouds::shadows::cloud_shadow;
 import package::media::flashes::{IS_FLASHLIT, flash_colour, flashes_on_level};
-import package::media::shade_map::{HAS_SCATTERING_MEDIA, ThinShade, thin_media, thin_shade_at};
+import package::media::shade_map::{HAS_SCATTERING_MEDIA, ThinShade, thin_shade_at};
+import package::media::thin_estimates::{thin_beam_shares, thin_skylight_share};
 import package::terrain::grid::HAS_TERRAIN;
 import package::terrain::land::land;
 import package::terrain::shadows::{ground_shadow, sky_openness};
@@ -94,33 +94,14 @@ var light: SurfaceLight;
     return light;
 }
 
-// What rain and snow leave of the light from above. The ground and open sides give back some of what they take.
-fn thin_skylight_share(shade: ThinShade) -> f32 {
-    let transport = (1.0 - thin_media.asymmetry) * vec2f(shade.upward, shade.sideways);
-    let enclosed = transport.y / (0.3 + transport.y);
-    return 1.0 / (1.0 + 0.75 * transport.x * enclosed * (1.0 - luminance_of(air.ground_albedo)));
-}
-
-// Only the key light's way through them is mapped. Another's is taken to be even.
-fn thin_depth_toward(index: u32, shade: ThinShade, sine: f32) -> f32 {
-    let even = 1.0 / (sine / max(shade.upward, 1e-9) + 1.0 / max(shade.sideways + shade.upward, 1e-9));
-    return select(even, shade.to_light, index == KEY_LIGHT);
-}
-
 fn under_thin_media(above: SurfaceLight, shade: ThinShade) -> SurfaceLight {
     var light = above;
-    let skylight_share = thin_skylight_share(shade);
-    light.diffuse_lux *= skylight_share;
+    light.diffuse_lux *= thin_skylight_share(shade);
     for (var index = 0u; index < LIGHT_COUNT; index++) {
         let beam = above.direct[index];
-        let depth = thin_depth_toward(index, shade, beam.sine);
-        let scaled_share = exp((thin_media.asymmetry - 1.0) * depth);
-        // About half of what is turned from the beam comes down. In a column, the rest of that leaves by its sides.
-        let kept = 0.5 + 0.5 * shade.sideways / (shade.sideways + 2.0 * shade.upward + 1e-9);
-        let turned = 1.0 - exp((thin_media.asymmetry - 1.0) * shade.upward / max(beam.sine, 0.1));
-        let passed = min(0.5 + 0.75 * beam.sine * turned, 1.0) * skylight_share * kept;
-        light.diffuse_lux += beam.scaled_lux * (beam.sine * turned * passed);
-        light.direct[index] = dimmed(beam, exp(-depth), scaled_share);
+        let shares = thin_beam_shares(shade, beam.sine, index);
+        light.diffuse_lux += beam.scaled_lux * shares.z;
+        light.direct[index] = dimmed(beam, shares.x, shares.y);
     }
     return light;
 }

@@ -5,6 +5,7 @@ import package::base::medium::{MediumBound, STEPS_PER_STRETCH};
 import package::base::ray::{NO_HIT_M, Ray};
 import package::base::spectrum::{Spectrum, grey, times, to_rgb};
 import package::media::list::{GLOWING_MEDIA, THIN_MEDIA, thin_medium_at, thin_medium_bound};
+import package::media::thin_estimates::DEEPEST_THIN;
 import package::media::thin_light::{ThinSums, add_thin_point, thin_source};
 import package::sky::table::{HAS_PATH_SLICES, Sight, transmittance_to};
 
@@ -14,7 +15,7 @@ struct ThinStretch {
     t_m: f32,
     end_m: f32,
     radiance: Spectrum,
-    transmittance: f32,
+    depth: f32,
 }
 
 // Media that overlap are marched together, with the steps of the finest.
@@ -32,32 +33,36 @@ fn next_thin_bound(ray: Ray, span_m: vec2f) -> MediumBound {
     return joint;
 }
 
-fn march_thin_stretch(ray: Ray, span_m: vec2f) -> ThinStretch {
+fn march_thin_stretch(ray: Ray, span_m: vec2f, depth_in_front: f32) -> ThinStretch {
     // A stretch that takes less of the view than this is not worth lighting.
     const FAINTEST = 1e-5;
     let bound = next_thin_bound(ray, span_m);
     var sums: ThinSums;
     var albedo = grey(0.0);
     var start_m = bound.start_m;
+        var depth = 0.0;
     var steps = 0.0;
-    while start_m < bound.end_m && steps < STEPS_PER_STRETCH {
+    while start_m < bound.end_m && steps < STEPS_PER_STRETCH && depth + depth_in_front < DEEPEST_THIN {
         let step_m = min(bound.step_m, bound.end_m - start_m);
         let t_m = start_m + 0.5 * step_m;
-        var weight = 0.0;
+        let before = depth;
         for (var medium = GLOWING_MEDIA; medium < THIN_MEDIA; medium++) {
             let point = thin_medium_at(medium, ray, t_m);
-            let own = (1.0 - sums.weight - weight) * (1.0 - exp(-point.extinction_per_m * step_m));
+            let own = exp(-depth) - exp(-depth - point.extinction_per_m * step_m);
             sums.weights[medium] += own;
             albedo += point.albedo * own;
-            weight += own;
+            depth += point.extinction_per_m * step_m;
         }
-        if weight > 0.0 {
-            add_thin_point(&sums, ray, t_m, weight, 0.25 * step_m);
+        if depth > before {
+            // A thick step is seen mostly by its near end.
+            let seen = (depth - before) / (2.0 + depth - before);
+            let weight = exp(-before) - exp(-depth);
+            add_thin_point(&sums, ray, t_m, weight, depth_in_front + before + seen, 0.25 * step_m);
         }
         start_m += step_m;
         steps += 1.0;
     }
-    var stretch = ThinStretch(bound.end_m, bound.end_m, grey(0.0), saturate(1.0 - sums.weight));
+var stretch = ThinStretch(bound.end_m, bound.end_m, grey(0.0), depth);
     if sums.weight > FAINTEST {
         stretch.t_m = sums.t_m / sums.weight;
         stretch.radiance = times(albedo, thin_source(sums, ray));

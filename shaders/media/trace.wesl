@@ -2,22 +2,24 @@
 
 import package::atmosphere::path::{path_distance_m, path_share};
 import package::base::medium::Segment;
+import package::base::ray::{NO_HIT_M, crossings_m};
 import package::base::spectrum::{times, to_rgb};
 import package::celestial::deep_sky::{HAS_DEEP_SKY, deep_sky_along};
 import package::clouds::layer::{HAS_CLOUD, cloud_moment};
 import package::clouds::march::{CloudPiece, MOST_CLOUD_STEPS, NO_CLOUD_M, OPAQUE_DEPTH, march_piece};
 import package::clouds::piece_light::piece_opacity;
 import package::clouds::turns::{end_turn, first_turns, take_turn};
-import package::media::air_under_cloud::{AirIntegral, integrate_air, start_air_integral};
+import package::media::air_under_cloud::{AirIntegral, integrate_air, start_air_integral, unshaded_air};
 import package::media::flashes::IS_FLASHLIT;
 import package::media::flashlit::flashlit_segment;
 import package::media::list::HAS_GLOWING_MEDIA;
 import package::media::piece_colour::piece_colour;
-import package::media::shade_map::HAS_SCATTERING_MEDIA;
+import package::media::shade_map::{HAS_SCATTERING_MEDIA, thin_media};
 import package::media::thin::{glow_between, march_thin_stretch};
+import package::media::thin_estimates::DEEPEST_THIN;
 import package::sky::table::{Sight, inscatter_to, transmittance_to};
 import package::terrain::grid::HAS_TERRAIN;
-import package::terrain::shadows::{DIFFUSE_LOST_IN_SHADOW, air_shadow, shaded_air_m};
+import package::terrain::shadows::shaded_air_m;
 
 const MOST_PIECES = 40u;
 // A piece thinner than this is not worth lighting.
@@ -35,7 +37,7 @@ struct Transfer {
     cloud_opacity: f32,
 }
 
-// The light that cloudless air adds between two shares of a path, where terrain may shade it.
+// The light that cloudless air adds between two shares of a path, where terrain and rain may shade it.
 fn cloudless_air(sight: Sight, shares: vec2f, noise: f32) -> vec3f {
     const STRETCHES = 4u;
     let whole = inscatter_to(sight, shares.y);
@@ -44,19 +46,26 @@ fn cloudless_air(sight: Sight, shares: vec2f, noise: f32) -> vec3f {
         let before = inscatter_to(sight, shares.x);
         radiance -= before.key_direct + before.rest;
     }
-    if !HAS_TERRAIN {
+        if !HAS_TERRAIN && !HAS_SCATTERING_MEDIA {
         return radiance;
     }
-let shaded_m = shaded_air_m(sight.ray);
-    let under_top = vec2f(path_share(sight.path, shaded_m.x), path_share(sight.path, shaded_m.y));
+    var shaded_m = vec2f(NO_HIT_M, 0.0);
+    if HAS_TERRAIN {
+        shaded_m = shaded_air_m(sight.ray);
+    }
+    if HAS_SCATTERING_MEDIA {
+        let under_m = crossings_m(sight.ray, thin_media.top_m);
+        shaded_m = vec2f(min(shaded_m.x, under_m.x), max(shaded_m.y, under_m.y));
+    }
+let under_top = vec2f(path_share(sight.path, shaded_m.x), path_share(sight.path, shaded_m.y));
     let shaded = clamp(under_top, shares.xx, shares.yy);
     var before = inscatter_to(sight, shaded.x);
     for (var index = 0u; index < STRETCHES && shaded.y > shaded.x; index++) {
         let ends = mix(shaded.xx, shaded.yy, vec2f(f32(index), f32(index + 1u)) / f32(STRETCHES));
         let reached = inscatter_to(sight, ends.y);
         let ends_m = vec2f(path_distance_m(sight.path, ends.x), path_distance_m(sight.path, ends.y));
-        let shadable = reached.key_direct - before.key_direct + DIFFUSE_LOST_IN_SHADOW * (reached.rest - before.rest);
-        radiance -= shadable * (1.0 - air_shadow(sight.ray, ends_m, noise));
+        let lost = 1.0 - unshaded_air(sight.ray, ends_m, noise);
+        radiance -= (reached.key_direct - before.key_direct) * lost.x + (reached.rest - before.rest) * lost.y;
         before = reached;
     }
     return radiance;
@@ -81,8 +90,6 @@ fn air_up_to(sight: Sight, integral: ptr<function, AirIntegral>, share: f32, noi
 // Likewise, with the rain and snow in it.
 fn segment_up_to(sight: Sight, integral: ptr<function, AirIntegral>, share: f32, noise: f32) -> Segment {
     const MOST_STRETCHES = 48u;
-    // What lies behind this little is not looked at.
-    const OPAQUE = 1e-5;
     var span_m = vec2f(path_distance_m(sight.path, (*integral).share), path_distance_m(sight.path, share));
     if IS_FLASHLIT {
         (*integral).share = share;
@@ -91,26 +98,26 @@ fn segment_up_to(sight: Sight, integral: ptr<function, AirIntegral>, share: f32,
     if !HAS_SCATTERING_MEDIA {
         return Segment(air_up_to(sight, integral, share, noise), 1.0);
     }
-    var segment = Segment(vec3f(0.0), 1.0);
+        var radiance = vec3f(0.0);
+    var depth = 0.0;
     var count = 0u;
     var is_done = span_m.x > span_m.y + 1.0;
     while !is_done {
-        let stretch = march_thin_stretch(sight.ray, span_m);
+        let stretch = march_thin_stretch(sight.ray, span_m, depth);
         // The last turn meets none, and takes the rest of the air.
-        let reached =
-            select(share, clamp(path_share(sight.path, stretch.t_m), (*integral).share, share), span_m.x < span_m.y);
-        is_done = reached == share || count == MOST_STRETCHES;
-        if is_done || stretch.transmittance < 1.0 {
+        is_done = stretch.t_m >= span_m.y || count == MOST_STRETCHES;
+        let reached = select(clamp(path_share(sight.path, stretch.t_m), (*integral).share, share), share, is_done);
+        if is_done || stretch.depth > 0.0 {
             let own = to_rgb(times(stretch.radiance, transmittance_to(sight, reached)));
-            segment.radiance += segment.transmittance * (air_up_to(sight, integral, reached, noise) + own);
+            radiance += exp(-depth) * (air_up_to(sight, integral, reached, noise) + own);
         }
-        segment.transmittance *= stretch.transmittance * f32(segment.transmittance > OPAQUE);
-        is_done = is_done || segment.transmittance == 0.0;
+        depth += stretch.depth;
+        is_done = is_done || depth > DEEPEST_THIN;
         span_m.x = stretch.end_m;
         count++;
     }
     (*integral).share = share;
-    return segment;
+    return Segment(radiance, max(exp(-depth) - exp(-DEEPEST_THIN), 0.0));
 }
 
 fn march_media(sight: Sight, noise: f32) -> Transfer {
