@@ -30,7 +30,7 @@ var<uniform> spark_parts: u32;
 // All of them fit in one pixel's sum.
 const ALL_UNITS = 2e9;
 // The air close around a channel glows with this share of its light.
-const SHEATH_SHARE = 0.004;
+const SHEATH_SHARE = 0.03;
 
 @compute @workgroup_size(32, 1, 1)
 fn main(@builtin(global_invocation_id) id: vec3u) {

@@ -83,7 +83,7 @@ fn flashes_on_level(point_m: vec3f) -> vec3f {
 // The radiance that is scattered back along a direction for each unit of scattering: by molecules, and by particles.
 fn flashes_scattered(point_m: vec3f, direction: vec3f, blur_m: f32) -> vec2f {
     // Of the particles, for light that comes from a trunk, from a glow, and from all around.
-    const ASYMMETRIES = vec3f(0.72, 0.5, 0.35);
+    const ASYMMETRIES = vec3f(0.62, 0.5, 0.35);
     var sum = vec2f(0.0);
     for (var number = 0u; number < 2u * lightning.count; number++) {
         let light = line_light(number, point_m, blur_m);

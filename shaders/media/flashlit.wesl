@@ -54,8 +54,9 @@ fn flashlit_cloud(index: u32, ray: Ray, piece: CloudPiece) -> Spectrum {
     // In widths of the second scale of noise, how far detail casts shadows.
     const CLOSE_WIDTHS = 1.5;
     // How much each unit of transport depth dims the light: close by, and farther on.
-    const DIMMINGS = vec2f(0.8, 0.09);
-    const ALBEDO = 0.8;
+    const DIMMINGS = vec2f(0.3, 0.06);
+    // What lies in its own shade is still lit by the rain and cloud around it.
+    const ALBEDOS = vec2f(0.55, 0.08);
     const HALO_ASYMMETRY = 0.6;
     let layer = layer_on_ray(index, ray);
     let place = place_on_ray(layer, ray, piece.t_m);
@@ -66,13 +67,14 @@ fn flashlit_cloud(index: u32, ray: Ray, piece: CloudPiece) -> Spectrum {
         let reach_m = min(to_layer_edge_m(layer, place.z, pace), light.distance_m);
         let close_m = min(CLOSE_WIDTHS * layer.widths_m.y, reach_m);
         let close = close_depths(layer, index, place, pace, close_m, footprint_at(ray, piece.t_m), 3u);
-        let far = blurred_depth(layer, index, place, pace, vec2f(close_m, reach_m), layer.widths_m.x, 5u);
+        let far = blurred_depth(layer, index, place, pace, vec2f(close_m, reach_m), layer.widths_m.y, 6u);
         let transport = (1.0 - layer_asymmetry(layer)) * vec2f(close.x + close.y, far);
         let dimming = 1.0 + DIMMINGS * transport;
         let halo =
             exp(-transport.x - transport.y) * henyey_greenstein(dot(ray.direction, light.direction), HALO_ASYMMETRY);
         let shares = line_shares(light);
-        radiance += light.lux * (shares.x + shares.y) * (ALBEDO / (PI * dimming.x * dimming.y) + halo);
+        radiance +=
+            light.lux * (shares.x + shares.y) * (dot(ALBEDOS, vec2f(1.0 / (dimming.x * dimming.y), 1.0)) / PI + halo);
     }
     return flash_colour * radiance;
 }

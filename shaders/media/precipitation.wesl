@@ -91,7 +91,9 @@ fn shed_share(source_m: vec2f, height_m: f32, streaks: f32) -> f32 {
     const STREAKINESS = vec2f(0.7, 0.25);
     // So much of a shaft's edge dries up on the way down.
     const EDGE_DRYING = 0.22;
-    let shed = shadow_map_at(cloud_map_count() + SHEDDING_MAP, source_m, 0.0);
+    // Drops of different sizes part company by this much.
+    const SPREAD_M = 220.0;
+    let shed = shadow_map_at(cloud_map_count() + SHEDDING_MAP, source_m, SPREAD_M);
     let top_m = shed.y / max(shed.x, 1e-6) + 1.0;
     let fallen = saturate((top_m - height_m) / max(top_m - rainfall.place_m.z, 1.0));
     let dried = fallen * (EDGE_DRYING * saturate(1.0 - shed.x) + shed.z);

@@ -34,8 +34,8 @@ const BUMPS = vec3f(0.004, 0.012, 0.007);
 struct Cover {
     albedo: Spectrum,
     slope: vec2f,
-    // The share of it that stands up out of any snow.
-    standing: f32,
+    // The share of it that is leaves and branches, on which no snow stays.
+    leafy: f32,
 }
 
 // A point of natural land.
@@ -182,6 +182,8 @@ fn snow_share(site: Site, bumps: vec2f) -> f32 {
 fn natural_cover(site: Site, view: Ray) -> Cover {
     // Sand, forest and snow each hide this share of the small bumps.
     const SMOOTHING = 0.7;
+    // Snow stays on this share of the tops of bushes and trees, which are their brightest parts.
+    const CARRIED = 0.8;
     const LEAVES = 0.65 * FOREST + 0.35 * GRASS;
     let grain = site.grain;
     let hills = BUMPS.x * grain.regions.slope;
@@ -190,14 +192,17 @@ fn natural_cover(site: Site, view: Ray) -> Cover {
     if !HAS_TERRAIN {
         let scrub = scrub_at(view);
         rgb = mix(rgb * scrub.light, LEAVES * scrub.brightness, scrub.cover);
-        return Cover(albedo_from(rgb), mix(bumps + hills, scrub.slope, scrub.cover), scrub.cover);
+        let leafy = scrub.cover * (1.0 - CARRIED * smoothstep(0.9, 1.9, scrub.brightness));
+        return Cover(albedo_from(rgb), mix(bumps + hills, scrub.slope, scrub.cover), leafy);
     }
     let forest = forest_share(site);
     let rock = rock_share(site, forest);
     rgb = mix(mix(rgb, forest_colour(site), forest), rock_colour(site), rock);
     bumps = bumps * (1.0 - SMOOTHING * forest) + hills + rock * rock_bumps(site);
     let snow = snow_share(site, bumps);
-    return Cover(albedo_from(mix(rgb, SNOWFIELD, snow)), bumps * (1.0 - SMOOTHING * snow), forest * (1.0 - rock));
+    let leafy =
+        forest * (1.0 - rock) * (1.0 - CARRIED * where_positive(site.trees.value - 0.7, site.trees.lost_variance, 0.3));
+    return Cover(albedo_from(mix(rgb, SNOWFIELD, snow)), bumps * (1.0 - SMOOTHING * snow), leafy);
 }
 
 fn mottled_cover(grain: Grain) -> Cover {
@@ -211,27 +216,27 @@ fn mottled_cover(grain: Grain) -> Cover {
     return Cover(at_most_one(land.albedo * shade), slopes * GRITTY_BUMPS, 0.0);
 }
 
-// Fresh snow fills the hollows first, and drifts a little. Bushes and trees carry some of it.
+// Fresh snow fills the hollows first, and drifts a little. The tallest tufts stand out of it.
 fn under_snow(cover: Cover, grain: Grain, slope: vec2f) -> Cover {
     const HOLLOWS = vec3f(-0.4, -0.6, -0.69);
     const DRIFTS = vec3f(0.004, 0.008, 0.002);
-    const CARRIED = 0.4;
-    const SOFTNESS = 0.15;
+        const MOST_BIAS = 2.5;
+    // Less of the sky reaches its hollows.
+    const SHADINGS = vec3f(0.015, 0.03, 0.012);
+const SOFTNESS = 0.15;
     let noise = dot(HOLLOWS, vec3f(grain.regions.value, grain.clumps.value, grain.tufts.value));
     let lost_variance =
         dot(
             HOLLOWS * HOLLOWS,
             vec3f(grain.regions.lost_variance, grain.clumps.lost_variance, grain.tufts.lost_variance),
         );
-    let bias = min(normal_quantile(land.snow_cover), snow_hold(slope + cover.slope) - 2.0);
-    let snow =
-        where_positive(bias + noise, lost_variance, SOFTNESS) * mix(1.0, CARRIED * (1.0 + 0.3 * noise), cover.standing);
+    let bias =
+        min(min(normal_quantile(land.snow_cover), MOST_BIAS), snow_hold(slope + cover.slope * (1.0 - cover.leafy)));
+    let snow = where_positive(bias + noise, lost_variance, SOFTNESS) * (1.0 - cover.leafy);
     let drifts = mat3x2f(grain.regions.slope, grain.clumps.slope, grain.tufts.slope) * DRIFTS;
-    return Cover(
-        cover.albedo * (1.0 - snow) + albedo_from(SNOWFIELD) * snow,
-        mix(cover.slope, drifts, snow * (1.0 - cover.standing)),
-        cover.standing,
-    );
+    let shade = 1.0 + dot(SHADINGS, vec3f(grain.regions.value, grain.clumps.value, grain.tufts.other));
+    let albedo = cover.albedo * (1.0 - snow) + at_most_one(albedo_from(SNOWFIELD * shade)) * snow;
+    return Cover(albedo, mix(cover.slope, drifts, snow), cover.leafy);
 }
 
 // `view` is the ray as it arrives. `bank` rises from 0 to 1 toward the water's edge, and `wetness` with the rain.

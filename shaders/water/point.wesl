@@ -48,7 +48,7 @@ fn water_point(ray: Ray, t_m: f32, blend: PatchBlend) -> WaterPoint {
     let width_m = footprint_at(ray, t_m);
     var facets = facets_at(blend, point_m.xy, width_m, to_eye);
     if HAS_RAIN {
-        facets = rained_on(facets, point_m, height_at(ray, t_m), axes.heading, width_m * inverseSqrt(to_eye.z));
+        facets = rained_on(facets, point_m, height_at(ray, t_m), axes.heading, width_m / to_eye.z);
     }
     // The variance of an even spread of rays, as one of slopes, which turn a ray twice as far.
     facets.variance += square(0.5 * ray.spread_rad) / 12.0;

@@ -15,6 +15,9 @@ const RING_LIFE_BITS = 8u;
 const RING_REACH_M = 0.16;
 const RING_WAVELENGTH_M = 0.026;
 const RING_SLOPE = 0.3;
+const RIPPLE_PERIOD_S = 0.12;
+const PIXELS_PER_WAVE = 2.6;
+const MOST_WIDENING = 9.0;
 // Half of the cells have a ring at this rate.
 const HALF_RINGED_MM_H = 3.0;
 // Along each axis, the slope variance of all the rings with every cell full; and that of the smaller drops, at 1 mm/h.
@@ -22,7 +25,7 @@ const RINGS_VARIANCE = 0.0022;
 const PATTER_VARIANCE = 0.00012;
 const PATTER_EXPONENT = 0.9;
 
-fn ring_slope(point_m: vec2f, lattice: u32, ringed_share: f32) -> vec2f {
+fn ring_slope(point_m: vec2f, lattice: u32, ringed_share: f32, widening: f32) -> vec2f {
     // In wavelengths, how far a train of ripples reaches to each side of its crest.
     const TRAIN_WAVES = 1.1;
     let axis = unit_circle(GOLDEN_RAD * f32(lattice));
@@ -34,9 +37,12 @@ fn ring_slope(point_m: vec2f, lattice: u32, ringed_share: f32) -> vec2f {
     let draws = unit_triple(bits);
     let reach_m = RING_REACH_M * mix(0.45, 1.0, draws.z);
     let offset_m = (fract(place) - 0.5) * RING_CELL_M - (draws.xy - 0.5) * (RING_CELL_M - 2.4 * reach_m);
-    let past = (length(offset_m) - reach_m * sqrt(age)) / (RING_WAVELENGTH_M * mix(0.5, 1.0, age));
+    let past = (length(offset_m) - reach_m * sqrt(age)) / (RING_WAVELENGTH_M * max(mix(0.6, 1.0, age), widening));
     let presence = saturate(10.0 * (1.0 - unit_float(scramble(bits)) / max(ringed_share, 1e-6)));
-    let strength = RING_SLOPE * presence * (1.0 - age) * smoothstep(0.0, 0.04, age) * exp(-square(past / TRAIN_WAVES));
+    // Nothing may be left at the cell's edge.
+    let within = saturate((0.5 - max(abs(fract(place).x - 0.5), abs(fract(place).y - 0.5))) * 12.0);
+    let strength =
+        RING_SLOPE * within * presence * (1.0 - age) * smoothstep(0.0, 0.04, age) * exp(-square(past / TRAIN_WAVES));
     return off_axis(heading_of(offset_m), axis) * (strength * sin(TAU * past));
 }
 
@@ -44,11 +50,14 @@ fn ring_slope(point_m: vec2f, lattice: u32, ringed_share: f32) -> vec2f {
 fn rained_on(dry: Facets, point_m: vec3f, height_m: f32, heading: vec2f, length_m: f32) -> Facets {
     let rain_mm_h = rain_mm_h_at(point_m.xy, height_m);
     let ringed_share = rain_mm_h / (rain_mm_h + HALF_RINGED_MM_H);
-    let shown = (1.0 - smoothstep(0.25, 1.5, length_m / RING_WAVELENGTH_M)) * left_by_shutter(TAU / 0.3);
-    var facets = dry;
+    // A ring that is finer than the pixels is drawn wider and fainter, up to a limit.
+    let widening = PIXELS_PER_WAVE * length_m / RING_WAVELENGTH_M;
+    let shown = inverseSqrt(max(widening, 1.0)) * (1.0 - smoothstep(0.4, 1.0, widening / MOST_WIDENING))
+        * left_by_shutter(TAU / RIPPLE_PERIOD_S);
+var facets = dry;
     var lattice = select(RING_LATTICES, 0u, shown > 0.0);
     while lattice < RING_LATTICES {
-        facets.slope += shown * along_axis(ring_slope(point_m.xy, lattice, ringed_share), heading);
+        facets.slope += shown * along_axis(ring_slope(point_m.xy, lattice, ringed_share, widening), heading);
         lattice++;
     }
     facets.variance +=

@@ -10,15 +10,17 @@ use crate::random::random_share;
 /// The trunk is halved this many times.
 const TRUNK_HALVINGS: u32 = 8;
 /// A bend strays by up to this share of the length that it halves: the first bend, and the last.
-const CROOKEDNESS: [f64; 2] = [0.13, 0.3];
+const CROOKEDNESS: [f64; 2] = [0.13, 0.2];
 /// How far aside of its foot the trunk starts, over its height.
 const LEAN: f64 = 0.3;
 const CRAWLER_LENGTH_M: f64 = 7000.0;
 /// Of the trunk, and of each order of branch: how many branches it has.
-const BRANCH_COUNTS: [u32; 3] = [9, 3, 1];
+const BRANCH_COUNTS: [u32; 3] = [8, 4, 2];
 /// A branch's length over what is left of its parent, and its light for each metre over its parent's.
-const BRANCH_LENGTHS: [f64; 2] = [0.12, 0.62];
-const BRANCH_BRIGHTNESSES: [[f64; 2]; 3] = [[0.004, 0.04], [0.15, 0.5], [0.3, 0.6]];
+const BRANCH_LENGTHS: [f64; 2] = [0.2, 0.75];
+const BRANCH_BRIGHTNESSES: [[f64; 2]; 3] = [[0.002, 0.016], [0.25, 0.6], [0.4, 0.7]];
+/// The gradient at which a branch leaves the trunk. Twigs keep closer to their branch.
+const SPLAYS: [f64; 2] = [0.6, 1.5];
 
 /// A straight piece of a channel.
 #[derive(Clone, Copy, Debug)]
@@ -107,14 +109,16 @@ impl Channel {
     fn grow(&mut self, draws: &mut Draws, limb_m: &[DVec3], order: usize, brightness: f64) {
         let (last, tip_m) = (limb_m.len() - 1, limb_m[limb_m.len() - 1]);
         let brightness_at = |node: usize| {
-            brightness * if order == 0 { 1.0 } else { (1.0 - node as f64 / last as f64).powi(2) }
+            brightness * if order == 0 { 1.0 } else { (1.0 - node as f64 / last as f64).powf(1.3) }
         };
         let sparks = limb_m.array_windows().enumerate();
         self.sparks.extend(sparks.map(|(node, &ends_m)| Spark { ends_m, brightness: brightness_at(node) }));
         for _ in 0..BRANCH_COUNTS.get(order).copied().unwrap_or(0) {
-            let node = (draws.between([0.05, 0.7]) * last as f64) as usize;
+            let node = (draws.between([0.05, 0.65]) * last as f64) as usize;
             let (left_m, share) = (tip_m - limb_m[node], draws.between(BRANCH_LENGTHS));
-            let heading = (left_m.normalize() + draws.level() * draws.between([0.5, 1.2])).normalize();
+            let heading = (left_m.normalize()
+                + draws.level() * draws.between(SPLAYS) / (1.0 + 0.7 * order as f64))
+                .normalize();
             let ends_m = [
                 limb_m[node],
                 limb_m[node] + heading * left_m.length() * (share + 0.2 * f64::from(order > 0)),

@@ -102,27 +102,83 @@ pub(super) struct Awaited {
     pub glow_cd_m2: f64,
 }
 
-/// It is the same whether or not this very frame has a flash, so the exposure does not jump.
-pub(super) fn awaited(scene: &Scene, number: u32, camera_m: DVec3) -> Awaited {
-    /// That cloud is as bright as a white card this far from the flash. Farther off than the second, it looks fainter.
-    const GLOW_M: f64 = 2600.0;
-    const FADING_M: f64 = 25_000.0;
+/// The flashes of a film are awaited in every frame, so its exposure does not jump. Each is its weight, its intensity
+/// and its place, if that is known.
+fn awaited_in_film(scene: &Scene, number: u32) -> Vec<(f64, f64, Option<DVec2>)> {
     let (lightning, shutter_s) = (&scene.lightning, scene.exposure.shutter_s);
-    let glow_cd_m2 = |distance_m: f64, count: f64| {
-        let dimming = (1.0 + distance_m / FADING_M) * (1.0 + distance_m / scene.visibility_m()).sqrt();
-        FLASH_CD_S * count.max(1.0).sqrt() / (shutter_s.max(FLASH_S) * PI * GLOW_M.powi(2) * dimming)
-    };
-    let mut weight = lightning.onset;
-    let by_chance =
-        glow_cd_m2(camera_m.length().hypot(FLASH_REACH_M / 2.0), lightning.per_min * shutter_s / 60.0);
-    let (mut total, mut log_sum) = (weight, weight * by_chance.ln());
-    let is_film = scene.sequence.as_ref().is_some_and(|sequence| !sequence.is_table());
-    for strike in &lightning.strikes {
+    let intensity_cd = FLASH_CD_S / shutter_s.max(FLASH_S);
+    let placed = lightning.strikes.iter().map(|strike| {
         let apart_s = f64::from(strike.frame.abs_diff(number)) / scene.fps();
-        let own =
-            if is_film { smoothstep(BRACED_S[1], BRACED_S[0], apart_s) } else { f64::from(apart_s == 0.0) };
+        (smoothstep(BRACED_S[1], BRACED_S[0], apart_s), intensity_cd, Some(strike.center_m))
+    });
+    let count = (lightning.per_min * shutter_s / 60.0).max(1.0);
+    placed.chain([(lightning.onset, intensity_cd * count.sqrt(), None)]).collect()
+}
+
+pub(super) fn awaited(scene: &Scene, number: u32, camera_m: DVec3) -> Awaited {
+    /// That cloud is as bright as a white card this far from the flash, when it is seen from the second distance.
+    /// It fills more of the picture from nearer, and less from farther.
+    const GLOW_M: f64 = 2600.0;
+    const FADING_M: f64 = 8000.0;
+    const FADING_POWER: f64 = 0.7;
+    const LEAST_DIMMING: f64 = 0.05;
+    let flashes = if scene.sequence.as_ref().is_some_and(|sequence| !sequence.is_table()) {
+        awaited_in_film(scene, number)
+    } else {
+        let flashes = gathered(scene, number);
+        let intensity_cd = flashes.iter().map(|flash| flash.intensity_cd).fold(0.0, f64::hypot);
+        flashes
+            .iter()
+            .map(|flash| (1.0, intensity_cd, (!flash.seeks_cloud).then_some(flash.center_m)))
+            .collect()
+    };
+    let (mut weight, mut total, mut log_sum) = (0.0_f64, 1e-30, 0.0);
+    for (own, intensity_cd, center_m) in flashes.into_iter().filter(|&(own, ..)| own > 0.0) {
+        let usual_m = camera_m.length().hypot(FLASH_REACH_M / 2.0);
+        let distance_m = center_m.map_or(usual_m, |center_m| center_m.extend(0.0).distance(camera_m));
+        let haze = (1.0 + distance_m / scene.visibility_m()).sqrt();
+        let dimming = (LEAST_DIMMING + distance_m / FADING_M).powf(FADING_POWER) * haze;
         (weight, total) = (weight.max(own), total + own);
-        log_sum += own * glow_cd_m2(strike.center_m.extend(0.0).distance(camera_m), 1.0).ln();
+        log_sum += own * (intensity_cd / (PI * GLOW_M.powi(2) * dimming)).ln();
     }
-    Awaited { weight, glow_cd_m2: (log_sum / total.max(1e-30)).exp() }
+    Awaited { weight, glow_cd_m2: (log_sum / total).exp() }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::frame::Timeline;
+    use crate::scene::Script;
+
+    fn light_cd_s(scene: &Scene, number: u32) -> f64 {
+        gathered(scene, number).iter().map(|flash| flash.intensity_cd * scene.exposure.shutter_s).sum()
+    }
+
+    #[test]
+    fn flashes_come_at_their_rate_and_no_light_is_lost_between_frames() {
+        let storm = |shutter: &str| Scene::example(&format!("weather.lightning_per_min = 30\n{shutter}"));
+        let count = gathered(&storm("exposure.shutter_s = 1800"), 1).len();
+        assert!((810..990).contains(&count), "{count}");
+        let whole = light_cd_s(&storm("exposure.shutter_s = 20"), 1);
+        let film = storm("sequence = { frames = 200, interval = '100ms', shutter_fraction = 1 }");
+        let in_parts: f64 = (1..=200).map(|number| light_cd_s(&film, number)).sum();
+        assert!(whole > FLASH_CD_S && (in_parts / whole - 1.0).abs() < 1e-4, "{in_parts} {whole}");
+    }
+
+    #[test]
+    fn a_film_is_exposed_for_its_flashes_with_no_jump_and_a_still_only_if_it_has_one() {
+        let ev100s = |extra: &str, frames: u32| -> Vec<f64> {
+            let night = format!("sun = {{ altitude_deg = -30, azimuth_deg = 0 }}\nsky.moon = false\n{extra}");
+            let timeline = Timeline::new(Script::example(&night));
+            (1..=frames).map(|number| timeline.frame(number).exposure.ev100).collect()
+        };
+        let film = ev100s(
+            "lightning = [{ distance_m = 5000, azimuth_deg = 0, frame = 260 }]\nsequence.frames = 270",
+            270,
+        );
+        assert!(film[259] > film[0] + 5.0 && (film[259] - film[258]).abs() < 0.01);
+        assert!(film.array_windows().all(|[before, after]| (after - before).abs() < 0.15));
+        let cloud = "clouds = [{ kind = 'cumulonimbus' }]";
+        assert_eq!(ev100s(&format!("{cloud}\nweather.lightning_per_min = 0.01"), 1), ev100s(cloud, 1));
+    }
 }

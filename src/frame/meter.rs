@@ -22,6 +22,8 @@ const SUNLIT_STOPS: f64 = 0.55;
 const BACKLIGHT_STOPS: f64 = 0.6;
 /// A frame full of fog is shown this much lighter.
 const FOG_STOPS: f64 = 0.8;
+/// So is snow under an overcast, where there is nothing darker to meter.
+const SNOW_STOPS: f64 = 0.6;
 /// Weather that passes the usual share of daylight is shown at the key. Each stop less darkens it by the second, and
 /// each stop more, as over snow, lightens it likewise.
 const OVERCAST_SHARE: f64 = 0.25;
@@ -36,7 +38,9 @@ const DARKEST_ZONE: f64 = 0.3;
 /// The mean of a face that fills the frame is shown this many stops above mid grey.
 const SUBJECT_STOPS: f64 = 1.1;
 /// The cloud around a flash of lightning is shown no higher than this.
-const FLASH_STOPS: f64 = 1.0;
+const FLASH_STOPS: f64 = 0.7;
+/// The eye sees that in colour, as if it had adapted to this.
+const FLASH_ADAPTATION_CD_M2: f64 = 1.0;
 
 /// How a frame's displayed picture is exposed.
 #[derive(Clone, Copy, Debug)]
@@ -152,7 +156,10 @@ fn read(shot: &Shot) -> Exposed {
     let contrast = (matrix.share(matrix.highlight_sum) / matrix.mean_cd_m2()).powi(2);
     let sunlit_stops =
         SUNLIT_STOPS * contrast / (1.0 + contrast) * open_share * (1.0 - matrix.share(matrix.backlight_sum));
-    let key_stops = KEY_STOPS + FOG_STOPS * fog_share + backlight_stops + sunlit_stops - gloom_stops;
+    let snow_stops =
+        SNOW_STOPS * scene.ground.snow_cover * (1.0 - open_share) * f64::from(scene.sea().is_none());
+    let key_stops =
+        KEY_STOPS + (FOG_STOPS * fog_share).max(snow_stops) + backlight_stops + sunlit_stops - gloom_stops;
     let for_mean_cd_m2 = matrix.mean_cd_m2() / key_stops.exp2();
     let by_day_cd_m2 = soft_max(for_mean_cd_m2, matrix.highlight_cd_m2() / HIGHLIGHT_STOPS.exp2());
     let dimming_stops = Dimming::PHOTO.stops(by_day_cd_m2)
@@ -170,7 +177,7 @@ fn read(shot: &Shot) -> Exposed {
         ev100: braced(ev100, exposure::ev100_for_grey(flash.glow_cd_m2) - FLASH_STOPS),
         illuminance_lux,
         luminance_cd_m2: matrix.mean_cd_m2(),
-        adaptation_cd_m2: braced(adaptation, flash.glow_cd_m2.ln()).exp(),
+        adaptation_cd_m2: braced(adaptation, FLASH_ADAPTATION_CD_M2.ln()).exp(),
         subject_weight: subject.weight * smoothstep(0.0, -6.0, heavens.sun.altitude_deg()),
         overcast: mix(1.0 - open_share, 1.0, fog_share),
         sun_share: expected.sun_share,

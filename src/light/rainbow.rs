@@ -91,9 +91,10 @@ impl Sphere {
                 (misses[1].powi(2) - misses[0].powi(2)) * sphere.passed(order, misses[0].midpoint(misses[1]));
             let [one, other] = misses.map(|miss| sphere.turn_rad(order, miss) / CELL_RAD);
             let (from, to) = (one.min(other), one.max(other) + 1e-9);
-            for cell in from as usize..=(to as usize).min(CELLS - 1) {
-                sphere.ray_shares[cell] +=
-                    share * (to.min(cell as f64 + 1.0) - from.max(cell as f64)) / (to - from);
+            for (cell, sum) in
+                sphere.ray_shares.iter_mut().enumerate().take(to as usize + 1).skip(from as usize)
+            {
+                *sum += share * (to.min(cell as f64 + 1.0) - from.max(cell as f64)) / (to - from);
             }
         }
         sphere
@@ -192,4 +193,50 @@ pub fn drawn_cosines(phases: &[Spectrum]) -> Vec<f64> {
     }
     let share = |cell: usize| (cell as f64 + 0.5) / CELLS as f64 * running[CELLS].0;
     (0..CELLS).map(|cell| table::interpolate(&running, share(cell), |&row| row)).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::constants::RAIN_ASYMMETRY;
+
+    fn cell_at(turn_deg: f64) -> usize {
+        (turn_deg.to_radians() / CELL_RAD) as usize
+    }
+
+    /// From `miepython` 3, for the same sizes at 550 nm. Its mean is 1, and half of its light is diffracted.
+    /// Toward the middle of the bow, waves that creep round the drop add a fifth, which rays leave out.
+    #[test]
+    fn sorted_drops_scatter_as_mie_theory_says() {
+        let shares = Sphere::new(550.0).shares(&Drops::Sorted { diameter_mm: 0.5 }.radii_mm());
+        let (refracted, secondary, band) =
+            ([(20.06, 4.22), (60.06, 0.241)], [(127.56, 0.126), (128.31, 0.113)], (133.06, 0.0123));
+        let (primary, fringe, inside) =
+            ([(138.06, 0.396), (138.44, 0.924), (138.81, 0.876)], (139.44, 0.287), [(145.06, 0.192)]);
+        for (turn_deg, mie) in [&refracted[..], &secondary, &[band, fringe], &primary, &inside].concat() {
+            let ours = 2.0 * PI * shares[cell_at(turn_deg)] / cell_sr(cell_at(turn_deg));
+            assert!((ours / mie - 1.0).abs() < 0.15, "{ours} at {turn_deg}°, and not {mie}");
+        }
+        // The dark fringe before the first supernumerary bow.
+        assert!(shares[cell_at(139.19)] < 0.25 * shares[cell_at(138.44)]);
+    }
+
+    #[test]
+    fn rain_keeps_all_the_light_and_its_bow_runs_evenly_through_the_colours() {
+        let phases = phase_function(Drops::Mixed { rain_mm_h: 10.0 });
+        let mean_cosine = drawn_cosines(&phases).iter().sum::<f64>() / CELLS as f64;
+        assert!((mean_cosine - RAIN_ASYMMETRY).abs() < 0.01, "{mean_cosine}");
+        let bow = cell_at(136.0)..cell_at(141.0);
+        let mut last_peak = CELLS;
+        for samples in (0..8).map(|sample| Vec::from_iter(phases.iter().map(|phase| phase.0[sample]))) {
+            let at = |cell: usize| samples[cell];
+            assert!(((0..CELLS).map(|cell| at(cell) * cell_sr(cell)).sum::<f64>() - 1.0).abs() < 0.005);
+            let peak = bow.clone().max_by(|&a, &b| at(a).total_cmp(&at(b))).unwrap();
+            assert!(peak <= last_peak);
+            last_peak = peak;
+        }
+        // Eight sharp bows side by side would each make a ridge.
+        let luminances: Vec<f64> = phases[bow].iter().map(Spectrum::luminance).collect();
+        assert_eq!(luminances.array_windows().filter(|[a, b, c]| b > a && b > c).count(), 1);
+    }
 }

@@ -15,9 +15,9 @@ use crate::light::air::VISIBILITY_DEPTH;
 use crate::light::spectrum::Spectrum;
 
 /// Over sunlight's. Hot air is bluish, and the red line of the rain's hydrogen turns that to lilac.
-const COLOUR: DVec3 = DVec3::new(1.0, 0.92, 1.4);
+const COLOUR: DVec3 = DVec3::new(1.08, 0.9, 1.3);
 /// Of the light of a flash that leaves its cloud, the channel gives this share.
-const CHANNEL_SHARE: f64 = 0.45;
+const CHANNEL_SHARE: f64 = 0.3;
 /// A channel is drawn as if it came no closer than this.
 const NEAREST_M: f64 = 30.0;
 const MOST_SPARK_PARTS: f64 = 64.0;

@@ -136,13 +136,15 @@ fn cast_shade(
 ) {
     let maps = &clouds.cloud_shadow_maps;
     if media.is_shed {
-        let shedding_out = &maps.layers(first + SHEDDING_MAP..first + THIN_BEAM_MAP).level(0);
+        let shedding = &maps.layers(first + SHEDDING_MAP..first + THIN_BEAM_MAP);
+        let shedding_out = &shedding.level(0);
         recorder.run(shedding_out.size(), FindSheddingKernel { base, clouds, media, shedding_out });
+        make_mips(recorder, shedding);
     }
+    // These are smooth, and are read with no blur.
     let thin_shade_out = &maps.layers(first + THIN_BEAM_MAP..first + THIN_SKY_MAP + 1).level(0);
     let clouds =
         &clouds::Bindings { cloud_shadow_maps: maps.layers(0..first + THIN_BEAM_MAP), ..clouds.clone() };
     recorder
         .run(thin_shade_out.size().with_z(1), CastThinShadeKernel { base, clouds, media, thin_shade_out });
-    make_mips(recorder, &maps.layers(first..first + THIN_SKY_MAP + 1));
 }

@@ -70,6 +70,14 @@ prop_compose! {
     }
 }
 
+prop_compose! {
+    fn storm()(rain in between(0.0, 300.0), snow in between(0.0, 30.0), radius_m in over_decades(10.0, 5e4), distance_m in over_decades(1.0, 1e6),
+        kind in select(&["weather.rain_mm_h = RAIN", "weather.snow_mm_h = SNOW", "showers = [{ PLACE, radius_m = RADIUS, rain_mm_h = RAIN, snow_mm_h = SNOW }]", "lightning = [{ PLACE }]"])) -> String {
+        kind.replace("RAIN", &rain.to_string()).replace("SNOW", &snow.to_string()).replace("RADIUS", &radius_m.to_string())
+            .replace("PLACE", &format!("azimuth_deg = 0, distance_m = {distance_m}"))
+    }
+}
+
 fn scene() -> impl Strategy<Value = String> {
     let mountains = concat!(
         "ground = { heightmap = '",
@@ -93,6 +101,7 @@ fn scene() -> impl Strategy<Value = String> {
                 .prop_map(|clouds| format!("placed_clouds = [{}]", clouds.join(", "))),
         )
         .boxed(),
+        sometimes(storm()).boxed(),
         sometimes(water()).boxed(),
         sometimes(
             select(vec!["ground.albedo = 1", "ground.albedo = [0.3, 0.0, 0.9]", mountains])

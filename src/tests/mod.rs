@@ -18,6 +18,7 @@ mod patches;
 mod reference;
 mod sea;
 mod sky;
+mod storms;
 mod support;
 mod water;
 mod weather;

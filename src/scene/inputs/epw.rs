@@ -333,6 +333,26 @@ mod tests {
     }
 
     #[test]
+    fn precipitation_is_measured_or_coded_and_freezes_in_the_cold() {
+        let falling = |air_c: f64, rest: &str| {
+            let line = |hour| {
+                format!("1986,1,1,{hour},0,?9,{air_c}{},0,1,10,10,9999,77777,{rest}\n", ",0".repeat(13))
+            };
+            let epw = Epw::parse(&format!("{CHICAGO}{}{}", line(1), line(2))).unwrap();
+            let storm = epw.at("2026-01-01T07:30:00Z".parse().unwrap()).unwrap().storm;
+            [storm.precipitation.rain_mm_h, storm.precipitation.snow_mm_h, storm.lightning_per_min]
+        };
+        assert_eq!(falling(9.0, "9,999999999,0,0,0,88,0,12,6"), [2.0, 0.0, 0.0]);
+        assert_eq!(falling(-4.0, "9,999999999,0,0,0,88,0,1.5,1"), [0.0, 1.5, 0.0]);
+        assert_eq!(falling(9.0, "0,019999999,0,0,0,88,0,999,99"), [5.0, 0.0, 3.0]);
+        assert_eq!(falling(9.0, "0,19999999,0,0,0,88,0,999,99"), [5.0, 0.0, 3.0]);
+        assert_eq!(falling(-4.0, "0,999099999"), [0.0, 0.4, 0.0]);
+        for dry in ["0,0,0,0,0,0,0,0,0", "9,999999999,999,.999,999,99,999,999,99", "0,999999999"] {
+            assert_eq!(falling(9.0, dry), [0.0; 3], "{dry}");
+        }
+    }
+
+    #[test]
     fn the_station_is_found_whatever_surrounds_it() {
         for header in [
             "LOCATION,Here,IL,USA,TMY3,1,41.9,-87.9,-6.0,201.0,",

@@ -270,6 +270,26 @@ mod tests {
     }
 
     #[test]
+    fn present_weather_falls_and_its_visibility_is_the_total() {
+        let used = |report| {
+            let scene = reported(report);
+            let rates = scene.media.rainfall.on_ground();
+            ([rates.rain_mm_h, rates.snow_mm_h, scene.lightning.per_min], scene.media.rainfall.at_place)
+        };
+        assert_eq!(used("1500 +TSRA OVC020"), ([20.0, 0.0, 3.0], 1.0));
+        assert_eq!(used("0400 RASN BR OVC010"), ([2.5, 0.6, 0.0], 1.0));
+        assert_eq!(used("3000 -FZDZ OVC005"), ([0.1, 0.0, 0.0], 1.0));
+        assert_eq!(used("9999 VCSH SCT020"), ([5.0, 0.0, 0.0], -1.0));
+        assert_eq!(used("9999 TS FEW030CB"), ([5.0, 0.0, 3.0], -1.0));
+        assert_eq!(used("9999 RESN BLSN VCFG FEW030"), ([0.0; 3], 0.0));
+        for (report, seen_m) in
+            [("6000 +RA OVC010", 6000.0), ("0800 +SN VV004", 800.0), ("0300 -RA FG OVC002", 300.0)]
+        {
+            assert!((reported(report).visibility_m() / seen_m - 1.0).abs() < 0.01, "{report}");
+        }
+    }
+
+    #[test]
     fn a_trend_is_not_weather_and_keys_beside_a_report_win() {
         let fine = reported("lfbz 211930z vrb02mps cavok 18/12 q1018 tempo 0800 ovc002=");
         assert!(fine.fog.is_none() && fine.clouds.layers.is_empty() && fine.wind.speed_m_s == 2.0);

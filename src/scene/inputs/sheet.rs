@@ -4,7 +4,7 @@ use std::error::Error;
 
 use csv::StringRecord;
 
-const DELIMITERS: [u8; 3] = [b';', b',', b'\t'];
+const DELIMITERS: [u8; 3] = *b";,\t";
 /// The header is looked for among so many rows.
 const MOST_TITLE_ROWS: usize = 30;
 /// A row of a hundred million cells would take gigabytes just to look at.

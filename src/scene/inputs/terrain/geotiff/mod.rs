@@ -58,7 +58,7 @@ pub(super) fn read(input: &mut Input, site: &Site) -> Result<(Grid, Placement), 
         .find_tag_unsigned_vec(Tag::GeoKeyDirectoryTag)?
         .ok_or("it has no GeoTIFF tags to place it; give it some, or save it as a 16-bit PNG")?;
     // After its header, each entry is a key, where its value is (0 for here), a count, and the value.
-    let entries = directory.chunks_exact(4).skip(1).filter(|entry| entry[1] == 0);
+    let entries = directory.as_chunks::<4>().0.iter().skip(1).filter(|entry| entry[1] == 0);
     let keys: Keys = entries.map(|entry| (entry[0], entry[3])).collect();
     let map = projection(&keys)?;
     let scale = DAffine2::from_scale(DVec2::splat(coordinate_scale(&map, &keys)?));
