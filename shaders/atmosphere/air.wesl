@@ -1,9 +1,9 @@
 // What the air holds at each height, and how that scatters.
 
-import package::base::constants::{AIR_TOP_M, PHASE_NODES};
-import package::base::math::safe_sqrt;
+import package::base::constants::{AIR_TOP_M, PHASE_NODES, SPECTRAL_PHASE_NODES};
+import package::base::math::{HALF_PI, safe_sqrt};
 import package::base::sampler::random;
-import package::base::sampling::{clamped, node_coordinate};
+import package::base::sampling::{cell_share, clamped, node_coordinate};
 import package::base::spectrum::Spectrum;
 
 const PROFILE_NODES = 1024u;
@@ -26,17 +26,24 @@ struct AirOptics {
 }
 
 var<uniform> air: AirOptics;
-// One row. Its first nodes hold the profile by height. The rest hold the phase functions of aerosol and droplets,
-// and the cosine that a random number draws from each.
+// The first nodes of its first row hold the profile by height. The rest hold the phase functions of aerosol and
+// droplets at 550 nm, and the cosine that a random number draws from each. Each later row holds a phase function by
+// wavelength, in two halves.
 var air_table: texture_2d<f32>;
 
-fn air_nodes_at(first: u32, count: u32, share: f32) -> vec4f {
+const AEROSOL_ROW = 1u;
+const DROPLETS_ROW = 2u;
+const EVEN_DROPLETS_ROW = 3u;
+const AIR_TABLE_ROWS = 4u;
+
+fn air_row_at(row: u32, first: u32, count: u32, share: f32) -> vec4f {
     let node = f32(first) + node_coordinate(share, count) * f32(count);
-    return textureSampleLevel(air_table, clamped, vec2f(node / f32(PROFILE_NODES + PHASE_NODES), 0.5), 0.0);
+    let place = vec2f(node / f32(PROFILE_NODES + PHASE_NODES), cell_share(row, AIR_TABLE_ROWS));
+    return textureSampleLevel(air_table, clamped, place, 0.0);
 }
 
 fn phase_nodes_at(share: f32) -> vec4f {
-    return air_nodes_at(PROFILE_NODES, PHASE_NODES, share);
+    return air_row_at(0u, PROFILE_NODES, PHASE_NODES, share);
 }
 
 fn height_share(height_m: f32) -> f32 {
@@ -51,7 +58,7 @@ struct AirProfile {
 }
 
 fn profile_at(height_m: f32) -> AirProfile {
-    let nodes = air_nodes_at(0u, PROFILE_NODES, height_share(height_m));
+    let nodes = air_row_at(0u, 0u, PROFILE_NODES, height_share(height_m));
     return AirProfile(nodes.xyz, nodes.w);
 }
 
@@ -80,16 +87,28 @@ fn particle_phases(chord: f32) -> vec2f {
     return phase_nodes_at(sqrt(0.5 * chord)).xy;
 }
 
-// Likewise, per unit of the scattering that is left once the forward peaks are cut off. They may be put back in.
-fn scaled_particle_phases(chord: f32, has_peak: bool) -> vec2f {
-    let whole = particle_phases(chord);
-    let kept = select(min(whole, vec2f(air.peak_floor, air.droplet_peak_floor)), whole, has_peak);
+// Likewise, per unit of the scattering that is left once the forward peaks are cut off.
+fn scaled_particle_phases(chord: f32) -> vec2f {
+    let kept = min(particle_phases(chord), vec2f(air.peak_floor, air.droplet_peak_floor));
     return kept / (1.0 - vec2f(air.peak_share, air.droplet_peak_share));
+}
+
+// The share along those rows for a turn from one unit vector to another. It is exact at both ends.
+fn spectral_phase_share(one: vec3f, other: vec3f) -> f32 {
+    let turn = atan2(distance(one, other), length(one + other)) / HALF_PI;
+    return atan2(safe_sqrt(turn), safe_sqrt(1.0 - turn)) / HALF_PI;
+}
+
+fn spectral_phase(row: u32, share: f32) -> Spectrum {
+    return Spectrum(
+        air_row_at(row, 0u, SPECTRAL_PHASE_NODES, share),
+        air_row_at(row, SPECTRAL_PHASE_NODES, SPECTRAL_PHASE_NODES, share),
+    );
 }
 
 // The aerosol's phase function without its forward peak.
 fn truncated_phase(cosine: f32) -> f32 {
-    return scaled_particle_phases(safe_sqrt(2.0 - 2.0 * cosine), false).x;
+    return scaled_particle_phases(safe_sqrt(2.0 - 2.0 * cosine)).x;
 }
 
 // Cosines for aerosol and for droplets, without their forward peaks.

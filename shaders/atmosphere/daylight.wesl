@@ -5,7 +5,8 @@ import package::atmosphere::beam::{Beam, beam_from_disc, scaled_transmittance};
 import package::atmosphere::diffuse::{FROM_ABOVE_ROW, diffuse_illuminance};
 import package::atmosphere::eclipse::eclipse_shares;
 import package::base::math::TAU;
-import package::base::spectrum::{Spectrum, grey, times};
+import package::base::noise::fractal_at;
+import package::base::spectrum::{Spectrum, exponential, grey, times};
 import package::base::world::{HAS_TOWN, LIGHT_COUNT, Light, world};
 
 fn beam_at(light: Light, height_m: f32, up: vec3f) -> Beam {
@@ -19,12 +20,38 @@ fn beam_lux_at(light: Light, height_m: f32, up: vec3f) -> Spectrum {
     return times(light.lux, scaled_transmittance(beam_at(light, height_m, up)));
 }
 
-// The town's light from below.
+// The town's light from below, as it is over the origin.
 fn town_lux_at(height_m: f32) -> Spectrum {
     if !HAS_TOWN {
         return grey(0.0);
     }
     return world.town_lux * exp(-height_m / world.town_falloff_m);
+}
+
+// The town's light over a point, against that at the origin. It grows toward the centre, and districts differ in
+// their lamps. From a height, they blur together.
+fn town_pattern(point_m: vec2f, height_m: f32) -> Spectrum {
+    // Its logarithm changes by up to the first, over about the second.
+    const TOWARD_CENTRE = 1.0;
+    const CENTRE_M = 7000.0;
+    const DISTRICT_M = 5000.0;
+    const DISTRICT_CONTRAST = 0.4;
+    // From sodium toward white diodes, by wavelength.
+    const WHITENING = Spectrum(vec4f(0.3, 0.42, 0.24, 0.06), vec4f(-0.1, -0.13, -0.06, 0.0));
+    let place_m = point_m + world.camera_m;
+    let inward = tanh(clamp(dot(place_m, world.town_heading) / CENTRE_M, -4.0, 4.0));
+    let districts = fractal_at(place_m / DISTRICT_M, 0.7 * height_m / DISTRICT_M, 3u, 0.7, world.town_seed);
+    let shown = smoothstep(0.0, 0.3 * DISTRICT_M, length(place_m));
+    let strength = TOWARD_CENTRE * inward + shown * DISTRICT_CONTRAST * (districts.value - 0.5 * DISTRICT_CONTRAST);
+    return exponential(grey(strength) + WHITENING * (inward + shown * districts.other));
+}
+
+// Likewise, over one point.
+fn town_lux_from(point_m: vec2f, height_m: f32) -> Spectrum {
+    if !HAS_TOWN {
+        return grey(0.0);
+    }
+    return times(town_lux_at(height_m), town_pattern(point_m, height_m));
 }
 
 // The mean over all directions of the night's light and the town's, which air scatters.

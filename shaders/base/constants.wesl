@@ -62,3 +62,12 @@ const FLASH_REACH_M = 15000.0;
 
 // Of snowy land, with what stands out of it.
 const SNOWY_ALBEDO = 0.8;
+
+// In the tables of phase functions by wavelength.
+const SPECTRAL_PHASE_NODES = 512u;
+
+// Across an aurora: the deviation of a curtain and of an arc, and that of the glow around them, with its strength.
+const CURTAIN_WIDTH_M = 2600.0;
+const ARC_WIDTH_M = 9000.0;
+const AURORA_GLOW_WIDTH_M = 55000.0;
+const AURORA_GLOW_SHARE = 0.035;

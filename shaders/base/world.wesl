@@ -51,6 +51,10 @@ struct World {
     // A town's light falls off by a factor of e over this height. Aerosol sends this share less of it straight back.
     town_falloff_m: f32,
     town_lean: f32,
+    // The unit vector toward the town's centre, and the camera's place from the origin.
+    town_heading: vec2f,
+    camera_m: vec2f,
+    town_seed: u32,
     // The maps of shadows are finest within this distance of the camera.
     map_near_m: f32,
 }

@@ -111,6 +111,27 @@ fn glowing_face(disc: Disc, point: DiscPoint) -> Spectrum {
     return times(disc.radiance_cd_m2, exponential(disc.darkening * (0.5 * log(cosine_squared))));
 }
 
+// For four wavelengths, whose images are lifted by so many radii: the share of each that a look sees, limb-darkened.
+fn lifted_faces(point: DiscPoint, upward: vec3f, lifts: vec4f, darkening: vec4f) -> vec4f {
+    let squares = dot(point.offset, point.offset) + lifts * (lifts - 2.0 * dot(point.offset, upward));
+    let within = saturate(0.5 + (1.0 - sqrt(abs(squares))) / max(point.blur, 1e-20));
+    return within * pow(max(1.0 - squares, vec4f(0.5 * point.blur + 1e-9)), 0.5 * darkening);
+}
+
+// Air bends blue light more than red, so each wavelength has the disc in a place of its own.
+fn dispersed_face(disc: Disc, point: DiscPoint) -> Spectrum {
+    // The air's refractivity at each wavelength over that at 550 nm, less 1 (Edlén 1966).
+    const DISPERSION = Spectrum(vec4f(0.0152, 0.0084, 0.0036, 0.0), vec4f(-0.0019, -0.0036, -0.005, -0.0067));
+    let upward = face_axes(disc.true_direction)[1];
+    let lifts = DISPERSION * ((point.apparent_sine - point.true_sine) / (max(upward.z, 0.1) * disc.radius_rad));
+    let faces = Spectrum(
+        lifted_faces(point, upward, lifts[0], disc.darkening[0]), lifted_faces(
+            point, upward, lifts[1], disc.darkening[1],
+        ),
+    );
+    return times(disc.radiance_cd_m2, faces);
+}
+
 // Through the air but not the clouds, averaged over `blur_rad`. `kinds` has a bit for each kind that it may be.
 fn disc_radiance(disc: Disc, apparent: vec3f, blur_rad: f32, kinds: u32) -> vec3f {
     let point = disc_point(disc, apparent, blur_rad);
@@ -118,6 +139,10 @@ fn disc_radiance(disc: Disc, apparent: vec3f, blur_rad: f32, kinds: u32) -> vec3
     var share = within_limb(point);
     if (kinds & (1u << GLOWING_DISC)) != 0u && disc.kind == GLOWING_DISC {
         face = glowing_face(disc, point);
+        if disc.cover_radius == 0.0 {
+            face = dispersed_face(disc, point);
+            share = 1.0;
+        }
     } else if (kinds & (1u << CORONA_DISC)) != 0u {
         let radii = f32(CORONA_RADII);
         let corona = corona_at(point.offset * radii, disc.true_direction, disc.shadow_offset, point.blur * radii);

@@ -82,6 +82,12 @@ struct CloudLayer {
     anvil: f32,
     // 0 for droplets, 1 for ice.
     ice: f32,
+    // From 0 to 1, as its droplets are all of one size.
+    evenness: f32,
+    // The shares of its ice that make haloes: tumbling, lying as plates and lying as columns; and the first of the two
+    // slices beside its map that hold their light.
+    crystals: vec3f,
+    halo_slice: u32,
     variation: f32,
     cover: f32,
     // Its cover far off toward the key light.

@@ -3,6 +3,7 @@
 
 import package::base::math::{heading_of, safe_sqrt};
 import package::base::ray::{Ray, footprint_at, height_at, point_at, up_at};
+import package::base::spectrum::{Spectrum, grey};
 import package::base::world::{true_up, world};
 import package::clouds::fitted_light::fitted_light;
 import package::clouds::layer::{UNDIFFRACTED, cloud_layer, layer_asymmetry, place_on_ray};
@@ -14,7 +15,7 @@ import package::sky::table::Sight;
 
 struct PieceLight {
     // Radiance per lux of the beam.
-    per_lux: f32,
+    per_lux: Spectrum,
     // The share of its light from the surroundings that comes from above.
     from_above: f32,
     // About how far the beam's light has wandered through the layer to get there.
@@ -48,13 +49,14 @@ fn piece_opacity(piece: CloudPiece) -> f32 {
 fn piece_light(index: u32, sight: Sight, piece: CloudPiece, depth_in_front: f32, light: u32) -> PieceLight {
     let direction = world.lights[light].direction;
     let around = piece_surroundings(index, sight.ray, piece, depth_in_front, direction);
-    let phases = cloud_phases(cloud_layer(index), sight.phases[light].y, dot(sight.ray.direction, direction));
+    let phases = cloud_phases(cloud_layer(index), sight.ray.direction, light, sight.phases[light].widening);
     // However often light is diffracted, it stays in the peak, and is counted at the last time only.
     let in_peak = exp((UNDIFFRACTED - 1.0) * depth_in_front) * (1.0 - exp(-piece.depth));
-    let once = exp(-UNDIFFRACTED * around.to_light) * dot(phases, vec2f(piece_opacity(piece) / UNDIFFRACTED, in_peak));
-    let fitted = exp(fitted_light(around.measures));
+    let once = (phases.outside_peak * (piece_opacity(piece) / UNDIFFRACTED) + phases.in_peak * in_peak)
+        * exp(-UNDIFFRACTED * around.to_light);
+let fitted = exp(fitted_light(around.measures));
     let layer = cloud_layer(index);
     let sunk_m = max(layer.base_m + layer.thickness_m - height_at(sight.ray, piece.t_m), 0.0);
     let transport = (1.0 - layer_asymmetry(layer)) * around.to_light * max(direction.z, 0.0);
-    return PieceLight(once + fitted.x * piece_opacity(piece), fitted.y / (1.0 + fitted.y), sunk_m * transport);
+    return PieceLight(once + grey(fitted.x * piece_opacity(piece)), fitted.y / (1.0 + fitted.y), sunk_m * transport);
 }

@@ -3,7 +3,7 @@
 import package::base::sampling::tiled;
 
 // For each layer: the moisture; how far the noise is bent, along and across; and the moisture at the height of anvils.
-// After those comes a map of weather systems, and then the layers' masks.
+// After those comes a map of weather systems, then the layers' masks, and then their haloes.
 var cloud_weather: texture_2d_array<f32>;
 // Billows, wisps and a smooth field, each of variance 1; and the coarsest octave of the first two.
 var cloud_noise_field: texture_3d<f32>;

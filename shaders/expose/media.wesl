@@ -1,15 +1,16 @@
 // Puts air, fog and cloud in front of each pixel's surface, and exposes the film.
 
+import package::atmosphere::air::particle_phases;
 import package::base::ray::NO_HIT_M;
 import package::base::sampling::cell_share;
-import package::base::world::LIGHT_COUNT;
+import package::base::world::{LIGHT_COUNT, MOST_LIGHTS, world};
 import package::camera::cloud_rays::{cloud_noise, cloud_ray, cloud_ray_count};
 import package::camera::rays::{camera, differential_at, image_coverage, sky_coverage, solid_angle_sr};
 import package::correction::cells::{IS_CORRECTED, corrected};
 import package::film::tile::{expose, film_index, tile};
 import package::media::trace::trace_media;
 import package::reference::sums::{IS_PATH_TRACED, traced_means};
-import package::sky::table::{Phases, ended_at, phases_toward, sight_along};
+import package::sky::table::{Phases, Sight, ended_at, sight_along};
 import package::surface::reflections::{COVER_LAYER, HAS_MIRROR_PASS, LIGHT_LAYER, MIRRORED_LAYER};
 import package::terrain::grid::HAS_TERRAIN;
 
@@ -20,20 +21,26 @@ override HAS_WIDE_PIXELS: bool;
 // Off for a tile that sees only sky.
 override SEES_SURFACE: bool;
 
-fn mean_phases(pixel: vec2u) -> Phases {
-    var mean: Phases;
+// In a wide pixel, the forward peaks are averaged.
+fn widen_phases(sight: ptr<function, Sight>, pixel: vec2u) {
+    var sums: array<vec2f, MOST_LIGHTS>;
     var total_sr = 0.0;
     let count = camera.aureole_samples;
     for (var place = 0u; place < count * count; place++) {
         let within = vec2f(cell_share(place % count, count), cell_share(place / count, count));
         let differential = differential_at(vec2f(pixel) + within);
-        let phases = phases_toward(differential.direction);
         total_sr += solid_angle_sr(differential);
         for (var index = 0u; index < LIGHT_COUNT; index++) {
-            mean[index] = mix(mean[index], phases[index], solid_angle_sr(differential) / total_sr);
+            let chord = distance(differential.direction, world.lights[index].direction);
+            sums[index] += particle_phases(chord) * solid_angle_sr(differential);
         }
     }
-    return mean;
+    for (var index = 0u; index < LIGHT_COUNT; index++) {
+        let own = (*sight).phases[index];
+        let gains =
+            sums[index] / (total_sr * particle_phases(distance((*sight).ray.direction, world.lights[index].direction)));
+        (*sight).phases[index] = Phases(own.aerosol * gains.x, own.fog * gains.y, gains.y);
+    }
 }
 
 // Reflected land is averaged along the row as far as alpha asks, so that each pixel has all four of its rays.
@@ -91,7 +98,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         let ray = cloud_ray(pixel, meets_floor, index, rays);
         var sight = ended_at(sight_along(ray, false, meets_floor), select(NO_HIT_M, surface.a, meets_ground));
         if HAS_WIDE_PIXELS {
-            sight.phases = mean_phases(pixel);
+            widen_phases(&sight, pixel);
         }
         let seen = trace_media(sight, cloud_noise(pixel, index, rays));
         let coverage = select(sky, 1.0 - sky, meets_ground) / f32(rays);

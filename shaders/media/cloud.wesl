@@ -5,7 +5,7 @@ import package::base::medium::{MediumBound, MediumPoint};
 import package::base::ray::{Ray, height_at, lowest_point_m};
 import package::base::spectrum::{Spectrum, grey};
 import package::clouds::layer::{CloudLayer, cloud_layer, layer_stretch_m, place_on_ray, share_of_height};
-import package::clouds::phase::{ICE_LOBE_SHARES, ice_phase, sample_ice_phase};
+import package::clouds::phase::{ICE_LOBE_SHARES, cloud_phases, ice_phase, sample_ice_phase};
 import package::clouds::shape::{
     clear_distance_m, cloud_body, condensed_share, density_share, detailed_excess, frozen_share, layer_on_ray,
 };
@@ -42,8 +42,14 @@ fn cloud_at(index: u32, ray: Ray, t_m: f32) -> MediumPoint {
     return MediumPoint(layer.extinction_per_m * share, grey(1.0), grey(0.0), clear_m);
 }
 
-fn cloud_phase(index: u32, chord: f32, has_peak: bool) -> Spectrum {
-    return grey(mix(scaled_particle_phases(chord, has_peak).y, ice_phase(chord, has_peak), cloud_layer(index).ice));
+fn seen_cloud_phase(index: u32, view: vec3f, light: u32, has_peak: bool) -> Spectrum {
+    let layer = cloud_layer(index);
+    let phases = cloud_phases(layer, view, light, 1.0);
+    return (phases.outside_peak + phases.in_peak * f32(has_peak)) * (1.0 / (1.0 - cloud_peak_share(layer)));
+}
+
+fn cloud_phase(index: u32, chord: f32) -> Spectrum {
+    return grey(mix(scaled_particle_phases(chord).y, ice_phase(chord), cloud_layer(index).ice));
 }
 
 fn sample_cloud_phase(index: u32) -> f32 {

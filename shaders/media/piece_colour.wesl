@@ -1,7 +1,7 @@
 // The colour of a piece of cloud: the beams and the light of its gap on it, and the air in front of it.
 
 import package::atmosphere::air::{air, profile_at};
-import package::atmosphere::daylight::{beam_lux_at, skylight_lux, town_lux_at};
+import package::atmosphere::daylight::{beam_lux_at, skylight_lux, town_lux_from};
 import package::atmosphere::diffuse::{FROM_ABOVE_ROW, FROM_BELOW_ROW};
 import package::base::constants::MOST_LAYERS;
 import package::base::math::PI;
@@ -81,7 +81,7 @@ fn piece_colour(index: u32, sight: Sight, piece: CloudPiece, depth_in_front: f32
             passed *= terrain_shadow(light, point_m.xy, height_m);
         }
         let beam = times(beam_lux_at(world.lights[light], height_m, up), decay(absorption_per_m * lit.wandered_m));
-        from_beams += beam * (lit.per_lux * passed);
+        from_beams += times(beam, lit.per_lux) * passed;
         above_share += lit.from_above / f32(LIGHT_COUNT);
     }
     let skylight = skylight_on_clouds_lux(height_m, up, presence);
@@ -105,7 +105,8 @@ fn piece_colour(index: u32, sight: Sight, piece: CloudPiece, depth_in_front: f32
     reflected += times(beam_on_clouds * under.x + skylight * max(under.y, 0.0), returned);
     // The town shines on a layer through those beneath it.
     let town_reaching = gap_at(0u, presence).down.y / max(gaps.below.down.y, 1e-6);
-    let from_below = reflected + glow * (gaps.below.open * from_sides) + town_lux_at(height_m) * town_reaching;
+    let from_below =
+        reflected + glow * (gaps.below.open * from_sides) + town_lux_from(point_m.xy, height_m) * town_reaching;
 
     let ambient = (from_above * above_share + from_below * (1.0 - above_share)) * (piece_opacity(piece) / PI);
     return to_rgb(times(from_beams + ambient, transmittance_to(sight, share)));

@@ -2,9 +2,9 @@
 
 import package::atmosphere::path::{path_distance_m, path_share};
 import package::base::medium::{MediumBound, STEPS_PER_STRETCH};
-import package::base::ray::{NO_HIT_M, Ray};
+import package::base::ray::{NO_HIT_M, Ray, lowest_point_m};
 import package::base::spectrum::{Spectrum, grey, times, to_rgb};
-import package::media::list::{GLOWING_MEDIA, THIN_MEDIA, thin_medium_at, thin_medium_bound};
+import package::media::list::{GLOWING_MEDIA, THIN_MEDIA, emitted_in, thin_medium_at, thin_medium_bound};
 import package::media::thin_estimates::DEEPEST_THIN;
 import package::media::thin_light::{ThinSums, add_thin_point, thin_source};
 import package::sky::table::{HAS_PATH_SLICES, Sight, transmittance_to};
@@ -70,27 +70,20 @@ var stretch = ThinStretch(bound.end_m, bound.end_m, grey(0.0), depth);
     return stretch;
 }
 
-// What the media that shine add between two shares of a path.
-fn glow_between(sight: Sight, shares: vec2f, noise: f32) -> vec3f {
-    const MOST_STEPS = 32.0;
-    let to_m = path_distance_m(sight.path, shares.y);
+// What the media that shine add between two shares of a path. They may lie before the air, or beyond it.
+fn glow_between(sight: Sight, shares: vec2f) -> vec3f {
+    let from_m = select(path_distance_m(sight.path, shares.x), 0.0, shares.x == 0.0);
+    let to_m = select(path_distance_m(sight.path, shares.y), NO_HIT_M, shares.y == 1.0 && sight.reaches_space);
     var radiance = vec3f(0.0);
     for (var medium = 0u; medium < GLOWING_MEDIA; medium++) {
-        var bound = thin_medium_bound(medium, sight.ray, path_distance_m(sight.path, shares.x), to_m);
-        var step = 0.0;
+        var bound = thin_medium_bound(medium, sight.ray, from_m, to_m);
         while bound.end_m > bound.start_m {
-            let steps = clamp(ceil((bound.end_m - bound.start_m) / bound.step_m), 1.0, MOST_STEPS);
-            let step_m = (bound.end_m - bound.start_m) / steps;
-            let t_m = bound.start_m + (step + select(noise, 0.5, steps == 1.0)) * step_m;
-            // With only whole paths in the table, a medium is taken to lie beyond all the air.
-            let share = select(1.0, path_share(sight.path, t_m), HAS_PATH_SLICES);
-            let emitted = thin_medium_at(medium, sight.ray, t_m).emission_cd_m3 * step_m;
-            radiance += to_rgb(times(emitted, transmittance_to(sight, share)));
-            step += 1.0;
-            if step == steps {
-                step = 0.0;
-                bound = thin_medium_bound(medium, sight.ray, bound.end_m, to_m);
-            }
+            // With only whole paths in the table, a medium is taken to lie before all the air or beyond it.
+            let middle_m = 0.5 * (bound.start_m + bound.end_m);
+            let is_beyond = sight.reaches_space && middle_m > lowest_point_m(sight.ray);
+            let share = select(f32(is_beyond), path_share(sight.path, middle_m), HAS_PATH_SLICES);
+            radiance += to_rgb(times(emitted_in(medium, sight.ray, bound, 0.5), transmittance_to(sight, share)));
+            bound = thin_medium_bound(medium, sight.ray, bound.end_m, to_m);
         }
     }
     return radiance;

@@ -1,7 +1,7 @@
 // The light that thin media scatter. They take the key light's beam, and the diffuse light of all.
 
 import package::atmosphere::air::air;
-import package::atmosphere::daylight::town_lux_at;
+import package::atmosphere::daylight::town_lux_from;
 import package::atmosphere::fog::fog_beam;
 import package::base::math::PI;
 import package::base::ray::{Ray, height_at, point_at};
@@ -64,7 +64,8 @@ fn thin_source(sums: ThinSums, ray: Ray) -> Spectrum {
     let light = light_under_clouds(point_m, height_m, 0.1 * t_m, vec2f(sums.shadow / sums.weight));
     let sky_share = 0.5 + ZENITH_GAIN * ray.rise;
     let from_sky = light.diffuse_lux * (thin_skylight_share(shade) * (sky_share + HORIZON_GAIN * light.clear_share));
-    let from_ground = times(air.ground_albedo, level_lux(under_thin_media(light, shade))) + town_lux_at(height_m);
+    let from_ground =
+        times(air.ground_albedo, level_lux(under_thin_media(light, shade))) + town_lux_from(point_m.xy, height_m);
 
     let beam = light.direct[KEY_LIGHT];
     var weights = sums.weights;

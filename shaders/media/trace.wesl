@@ -1,9 +1,12 @@
 // The air and all the media along a ray, in the order that it meets them.
 
+import package::atmosphere::daylight::{skylight_lux, town_pattern};
+import package::atmosphere::diffuse::FROM_ABOVE_ROW;
 import package::atmosphere::path::{path_distance_m, path_share};
 import package::base::medium::Segment;
-import package::base::ray::{NO_HIT_M, crossings_m};
-import package::base::spectrum::{times, to_rgb};
+import package::base::ray::{NO_HIT_M, crossings_m, point_at};
+import package::base::spectrum::{luminance_of, times, tint_of, to_rgb};
+import package::base::world::{HAS_TOWN, world};
 import package::celestial::deep_sky::{HAS_DEEP_SKY, deep_sky_along};
 import package::clouds::layer::{HAS_CLOUD, cloud_moment};
 import package::clouds::march::{CloudPiece, MOST_CLOUD_STEPS, NO_CLOUD_M, OPAQUE_DEPTH, march_piece};
@@ -71,6 +74,21 @@ let under_top = vec2f(path_share(sight.path, shaded_m.x), path_share(sight.path,
     return radiance;
 }
 
+// The air's table has the town as it is at the origin. This turns its light to that of the town under a part of a ray.
+fn town_tint(sight: Sight, shares: vec2f) -> vec3f {
+    // Most of the glow along a level ray comes from within the first, and along any from below the second.
+    const LEVEL_REACH_M = 14000.0;
+    const GLOWING_HEIGHT_M = 2000.0;
+    // The air blurs the districts as if it were this high.
+    const BLURRING_M = 4500.0;
+    let start_m = path_distance_m(sight.path, shares.x);
+    let reach_m = 1.0 / (max(sight.ray.rise, 0.0) / GLOWING_HEIGHT_M + 1.0 / LEVEL_REACH_M);
+    let half_m = 0.5 * (path_distance_m(sight.path, shares.y) - start_m);
+    let pattern = town_pattern(point_at(sight.ray, start_m + half_m * reach_m / (half_m + reach_m)).xy, BLURRING_M);
+    let all_lux = luminance_of(skylight_lux(0.0, vec3f(0.0, 0.0, 1.0), FROM_ABOVE_ROW));
+    return mix(vec3f(1.0), tint_of(pattern), saturate(luminance_of(world.town_glow_lux) / max(all_lux, 1e-30)));
+}
+
 // The light that the air and what shines in it add, from where the integral stands on to a share of the path.
 fn air_up_to(sight: Sight, integral: ptr<function, AirIntegral>, share: f32, noise: f32) -> vec3f {
     let shares = vec2f((*integral).share, share);
@@ -81,8 +99,11 @@ fn air_up_to(sight: Sight, integral: ptr<function, AirIntegral>, share: f32, noi
         radiance = cloudless_air(sight, shares, noise);
         (*integral).share = share;
     }
+    if HAS_TOWN {
+        radiance *= town_tint(sight, shares);
+    }
     if HAS_GLOWING_MEDIA {
-        radiance += glow_between(sight, shares, noise);
+        radiance += glow_between(sight, shares);
     }
     return radiance;
 }

@@ -1,7 +1,8 @@
 // A path's way through the air and its fog, which depend on height alone and so are integrated in steps.
 
 import package::atmosphere::air::{
-    aerosol_scattering, air, air_scattering, profile_at, sample_particle_phases, scaled_depth, scaled_particle_phases,
+    AEROSOL_ROW, DROPLETS_ROW, aerosol_scattering, air, air_scattering, profile_at, sample_particle_phases,
+    scaled_depth, scaled_particle_phases, spectral_phase, spectral_phase_share,
 };
 import package::atmosphere::fog::fog_extinction_at;
 import package::atmosphere::path::{Path, path_distance_m, path_share};
@@ -20,10 +21,23 @@ const AIR_STEPS = 24.0;
 // The march stops when this little of the path is left.
 const OPAQUE_AIR = 1e-7;
 
-// Molecules, aerosol and droplets, per unit of their scattering without the peak.
-fn air_phases(vertex: PathVertex, light: Light) -> vec3f {
-    let particles = scaled_particle_phases(distance(vertex.ray.direction, light.direction), vertex.is_from_camera);
-    return vec3f(rayleigh_phase(dot(vertex.ray.direction, light.direction)), particles);
+// Per unit of their scattering without the peak.
+struct AirPhases {
+    molecules: f32,
+    aerosol: Spectrum,
+    fog: Spectrum,
+}
+
+fn air_phases(vertex: PathVertex, light: Light) -> AirPhases {
+    let direction = vertex.ray.direction;
+    let particles = scaled_particle_phases(distance(direction, light.direction));
+    var phases = AirPhases(rayleigh_phase(dot(direction, light.direction)), grey(particles.x), grey(particles.y));
+    if vertex.is_from_camera {
+        let share = spectral_phase_share(direction, light.direction);
+        phases.aerosol = spectral_phase(AEROSOL_ROW, share) * (1.0 / (1.0 - air.peak_share));
+        phases.fog = spectral_phase(DROPLETS_ROW, share) * (1.0 / (1.0 - air.droplet_peak_share));
+    }
+    return phases;
 }
 
 fn fog_scattering(height_m: f32) -> Spectrum {
@@ -40,7 +54,7 @@ struct AirCrossing {
 // Offers each step up to `end_m` as the next bounce.
 fn cross_air(vertex: ptr<function, PathVertex>, path: Path, end_m: f32, next: ptr<function, Reservoir>) -> AirCrossing {
     let ray = (*vertex).ray;
-    var phases: array<vec3f, MOST_LIGHTS>;
+    var phases: array<AirPhases, MOST_LIGHTS>;
     var beams: array<Reservoir, MOST_LIGHTS>;
     for (var light = 0u; light < LIGHT_COUNT; light++) {
         beams[light] = empty_reservoir();
@@ -67,8 +81,8 @@ fn cross_air(vertex: ptr<function, PathVertex>, path: Path, end_m: f32, next: pt
         }
         _ = offer(next, t_m, times(reached, air_scattering(densities) + fog));
         for (var light = 0u; light < LIGHT_COUNT; light++) {
-            let scattering = air.rayleigh * (densities.x * phases[light].x)
-                + aerosol_scattering(densities) * phases[light].y + fog * phases[light].z;
+            let scattering = air.rayleigh * (densities.x * phases[light].molecules)
+                + times(aerosol_scattering(densities), phases[light].aerosol) + times(fog, phases[light].fog);
             let scattered =
                 times(times(reached, scattering), unclouded_lux(world.lights[light], point_at(ray, t_m), height_m));
             var beam = beams[light];

@@ -1,18 +1,21 @@
 // One bounce of a path: through the air to a medium or a surface, with the beams' light on the way.
 
-import package::atmosphere::daylight::town_lux_at;
+import package::atmosphere::daylight::town_lux_from;
 import package::base::math::PI;
 import package::base::ray::{NO_HIT_M, height_at, point_at};
 import package::base::sampler::sample_cone;
 import package::base::spectrum::{at_least_zero, times, to_rgb};
 import package::base::world::{HAS_TOWN, LIGHT_COUNT, world};
 import package::celestial::deep_sky::{HAS_DEEP_SKY, deep_sky_along};
-import package::media::list::{medium_albedo, medium_phase, sample_medium_phase};
+import package::media::aurora::HAS_AURORA;
+import package::media::list::{medium_albedo, medium_phase, sample_medium_phase, seen_medium_phase};
 import package::reference::air::{cross_air, scatter_in_air};
 import package::reference::bsdf::{ScatterSample, sample_bsdf, thinned};
 import package::reference::reservoir::{empty_reservoir, offer};
 import package::reference::search::{HAS_COLLISIONS, NO_MEDIUM, Search, floor_distance_m};
-import package::reference::vertex::{Connection, PathVertex, either_connection, ray_onward, unclouded_lux};
+import package::reference::vertex::{
+    Connection, PathVertex, either_connection, ray_onward, sample_emission, unclouded_lux,
+};
 import package::sky::table::sky_path;
 import package::surface::intersect::{HitHint, intersect};
 import package::terrain::grid::{HAS_TERRAIN, terrain};
@@ -36,9 +39,11 @@ fn scatter_in_medium(vertex: PathVertex, search: Search) -> ScatterSample {
     var scatter: ScatterSample;
     scatter.weight = medium_albedo(search.nearest, ray, search.nearest_m);
     for (var light = 0u; light < LIGHT_COUNT; light++) {
-        let chord = distance(ray.direction, world.lights[light].direction);
-        let phase = medium_phase(search.nearest, chord, has_peak);
-        scatter.per_lux[light] = times(scatter.weight, phase);
+        var phase = medium_phase(search.nearest, distance(ray.direction, world.lights[light].direction));
+        if vertex.is_from_camera {
+            phase = seen_medium_phase(search.nearest, ray.direction, light, has_peak);
+        }
+scatter.per_lux[light] = times(scatter.weight, phase);
     }
     scatter.direction = sample_cone(ray.direction, sample_medium_phase(search.nearest));
     return scatter;
@@ -58,6 +63,15 @@ fn bounce(vertex: ptr<function, PathVertex>, search: Search, walked_share: f32) 
     let crossing = cross_air(vertex, path, end_m, &next);
     let throughput = at_least_zero(crossing.throughput - (*vertex).throughput * walked_share);
 
+    if HAS_AURORA {
+        // It reaches above the air.
+        var emitted = times((*vertex).throughput, sample_emission(ray, 0.0, path.start_m));
+        if !is_in_medium && hit.t_m == NO_HIT_M {
+            emitted += times(throughput, sample_emission(ray, path.end_m, NO_HIT_M));
+        }
+        (*vertex).radiance += to_rgb(emitted);
+    }
+
     var end: ScatterSample;
     if HAS_COLLISIONS && is_in_medium {
         end = scatter_in_medium(*vertex, search);
@@ -65,7 +79,7 @@ fn bounce(vertex: ptr<function, PathVertex>, search: Search, walked_share: f32) 
         end = sample_bsdf(ray, hit);
         // The town lights the air and the clouds, but is never seen itself.
         if HAS_TOWN && !(*vertex).is_from_camera && ray.height_m > LOWEST_TOWN_LIT_M {
-            (*vertex).radiance += to_rgb(times(throughput, town_lux_at(ray.height_m))) / PI;
+            (*vertex).radiance += to_rgb(times(throughput, town_lux_from(point_at(ray, end_m).xy, ray.height_m))) / PI;
         }
     } else if HAS_DEEP_SKY {
         (*vertex).radiance += deep_sky_along(ray, throughput);

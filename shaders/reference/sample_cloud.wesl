@@ -93,7 +93,7 @@ fn start_example(index: u32) {
         }
         if piece.depth > 0.0 && piece.end_m >= hit.nearest_m {
             let around = piece_surroundings(0u, ray, piece, depth, light);
-            let phase = luminance_of(cloud_phase(0u, distance(direction, light), false));
+            let phase = luminance_of(cloud_phase(0u, distance(direction, light)));
             example = CloudExample(around.measures, 0.0, 0.0, 1.0, phase * exp(-UNDIFFRACTED * around.to_light));
             let start = ray_onward(ray, hit.nearest_m, direction);
             example_paths[index] = ExamplePath(start, walk_of(hit, WALK_DONE, light), 0u);

@@ -7,7 +7,7 @@ import package::base::ray::{Ray, height_at, point_at, up_at};
 import package::base::sampler::random;
 import package::base::spectrum::{LUMINANCE, Spectrum, grey};
 import package::base::world::{Light, true_up};
-import package::media::list::{GLOWING_MEDIA, thin_medium_at, thin_medium_bound};
+import package::media::list::{GLOWING_MEDIA, emitted_in, thin_medium_bound};
 import package::terrain::grid::HAS_TERRAIN;
 import package::terrain::shadows::ground_shadow;
 
@@ -46,11 +46,13 @@ fn either_connection(a: Connection, b: Connection) -> Connection {
 fn sample_emission(ray: Ray, from_m: f32, to_m: f32) -> Spectrum {
     var radiance = grey(0.0);
     for (var medium = 0u; medium < GLOWING_MEDIA; medium++) {
-        let bound = thin_medium_bound(medium, ray, from_m, to_m);
-        let point = thin_medium_at(medium, ray, mix(bound.start_m, bound.end_m, random()));
-        radiance += point.emission_cd_m3 * max(bound.end_m - bound.start_m, 0.0);
+        var bound = thin_medium_bound(medium, ray, from_m, to_m);
+        while bound.end_m > bound.start_m {
+            radiance += emitted_in(medium, ray, bound, random());
+            bound = thin_medium_bound(medium, ray, bound.end_m, to_m);
+        }
     }
-    return radiance;
+return radiance;
 }
 
 // The ray that leaves a point of another in a new direction.

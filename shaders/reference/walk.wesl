@@ -69,7 +69,7 @@ fn walk_of(search: Search, stage: u32, to_light: vec3f) -> Walk {
 
 // Scatters in a cloud, at the origin of a ray that is still headed as it arrived.
 fn scatter_walk(walk: ptr<function, Walk>, medium: u32, direction: vec3f) {
-    let phase = mean_of(medium_phase(medium, distance(direction, (*walk).to_light), false));
+    let phase = mean_of(medium_phase(medium, distance(direction, (*walk).to_light)));
     (*walk).onward = sample_cone(direction, sample_medium_phase(medium));
     (*walk).unshaded = max(phase, SURE_PHASE);
     (*walk).stage = select(FLYING, SHADING, random() * SURE_PHASE < phase);

@@ -4,13 +4,13 @@
 // to the horizon from both sides; into it the distance. Sharp phase functions are left out, and
 // applied per ray.
 
-import package::atmosphere::air::{air, particle_phases, scaled_depth};
+import package::atmosphere::air::{AEROSOL_ROW, DROPLETS_ROW, air, scaled_depth, spectral_phase, spectral_phase_share};
 import package::atmosphere::fog::fog_extinction_at;
 import package::atmosphere::path::{LONGEST_SCALE_M, Path, air_path, path_share};
 import package::base::math::{HALF_PI, along_axis, arcsine, heading_of, square};
 import package::base::ray::{NO_HIT_M, Ray};
 import package::base::sampling::{cell_share, node_coordinate, node_share, wrapped};
-import package::base::spectrum::{LUMINANCE, Spectrum, decay, grey};
+import package::base::spectrum::{LUMINANCE, Spectrum, decay, grey, tint_of};
 import package::base::world::{
     HAS_FOG, HAS_WATER_VIEWPOINT, IS_ECLIPSED, KEY_LIGHT, LIGHT_COUNT, Light, MOST_LIGHTS, Viewpoint, WATER_VIEWPOINT,
     camera_viewpoint, world,
@@ -38,8 +38,14 @@ const DIFFUSE_BLOCK = 2u;
 const COLUMNS_BLOCK = 3u;
 const SKY_BLOCKS = 4u;
 
-// For each light: the phase functions of aerosol and of droplets.
-alias Phases = array<vec2f, MOST_LIGHTS>;
+// How particles scatter one light along a ray.
+struct Phases {
+    // Their phase functions, for each primary.
+    aerosol: vec3f,
+    fog: vec3f,
+    // In a pixel that is wider than the droplets' forward peak, their mean over that at its middle.
+    widening: f32,
+}
 
 // A line of sight: a ray with its place in the table.
 struct Sight {
@@ -48,7 +54,7 @@ struct Sight {
     row: f32,
     // For each light.
     columns: array<f32, MOST_LIGHTS>,
-    phases: Phases,
+    phases: array<Phases, MOST_LIGHTS>,
     // The share of its path at which it meets something.
     end: f32,
     reaches_space: bool,
@@ -108,10 +114,14 @@ fn sky_column(heading: vec2f, light: Light) -> f32 {
     return clamp(share * f32(SKY_AZIMUTHS), 0.5, f32(SKY_AZIMUTHS) - 0.5);
 }
 
-fn phases_toward(direction: vec3f) -> Phases {
-    var phases: Phases;
+fn phases_toward(direction: vec3f) -> array<Phases, MOST_LIGHTS> {
+    var phases: array<Phases, MOST_LIGHTS>;
     for (var index = 0u; index < LIGHT_COUNT; index++) {
-        phases[index] = particle_phases(distance(direction, world.lights[index].direction));
+        let share = spectral_phase_share(direction, world.lights[index].direction);
+        phases[index] = Phases(tint_of(spectral_phase(AEROSOL_ROW, share)), vec3f(0.0), 1.0);
+        if HAS_FOG {
+            phases[index].fog = tint_of(spectral_phase(DROPLETS_ROW, share));
+        }
     }
     return phases;
 }
@@ -148,11 +158,11 @@ fn sky_block_at(block: u32, place: vec3f) -> vec4f {
     return textureSampleLevel(sky_table, wrapped, vec3f(place.xy, depth), 0.0);
 }
 
-fn inscatter_of_light(place: vec3f, phases: vec2f) -> Inscatter {
+fn inscatter_of_light(place: vec3f, phases: Phases) -> Inscatter {
     let particles = sky_block_at(PARTICLES_BLOCK, place);
-    var phase = phases.x;
+    var phase = phases.aerosol;
     if HAS_FOG {
-        phase = mix(phase, phases.y, saturate(particles.a / max(dot(particles.rgb, LUMINANCE), 1e-30)));
+        phase = mix(phase, phases.fog, saturate(particles.a / max(dot(particles.rgb, LUMINANCE), 1e-30)));
     }
     var direct = particles.rgb * phase;
     if HAS_PATH_SLICES {

@@ -1,5 +1,6 @@
 // Light at a water surface.
 
+import package::base::fresnel::fresnel_reflectance;
 import package::base::gaussian::{normal_density, normal_tail};
 import package::base::math::safe_sqrt;
 
@@ -9,13 +10,8 @@ fn refracted_cosine(cosine: f32) -> f32 {
     return sqrt(1.0 - (1.0 - cosine * cosine) / (WATER_INDEX * WATER_INDEX));
 }
 
-// Exact, for unpolarised light.
 fn fresnel(cosine: f32) -> f32 {
-    let outside = saturate(cosine);
-    let inside = refracted_cosine(outside);
-    let across = (outside - WATER_INDEX * inside) / (outside + WATER_INDEX * inside);
-    let along = (WATER_INDEX * outside - inside) / (WATER_INDEX * outside + inside);
-    return 0.5 * (across * across + along * along);
+    return fresnel_reflectance(saturate(cosine), refracted_cosine(saturate(cosine)), WATER_INDEX);
 }
 
 // For Gaussian slopes and x >= 0: the mean of max(x + slope, 0), all in standard deviations.

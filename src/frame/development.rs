@@ -27,6 +27,8 @@ const DUSK_K: f64 = 7200.0;
 /// which is the airglow's.
 const NIGHT_K: f64 = 4300.0;
 const NIGHT_TINT: DVec3 = DVec3::new(1.0, 1.1, 1.0);
+/// Under a town's lamps it goes down to this, in any mode.
+const TOWN_K: f64 = 3500.0;
 /// The moon or a planet that fills the frame takes this much of that, as it looks grey to the eye.
 const SUBJECT_BALANCE: f64 = 0.45;
 /// As the adaptation luminance falls between these, a photographer adds this much contrast, for the Milky Way.
@@ -69,7 +71,8 @@ fn own_white(scene: &Scene, sun_deg: f64, exposed: &Exposed, night: f64, starlig
     let [clear_dusk, overcast_dusk] =
         [CLEAR_DUSK_DEG, OVERCAST_DUSK_DEG].map(|[from_deg, to_deg]| smoothstep(from_deg, to_deg, sun_deg));
     let dusk = mix(clear_dusk, overcast_dusk, exposed.overcast) * exposed.sun_share;
-    let temperature_k = mix(mix(SUNLIGHT_K, DUSK_K, dusk), NIGHT_K, night_balance);
+    let natural_k = mix(mix(SUNLIGHT_K, DUSK_K, dusk), NIGHT_K, night_balance);
+let temperature_k = mix(natural_k, TOWN_K, exposed.town_share * (1.0 - exposed.subject_weight));
     let returned = OVERCAST_REFLECTANCE * exposed.overcast * scene.air.ground_albedo.tint();
     Spectrum::black_body(temperature_k).rgb() * DVec3::ONE.lerp(NIGHT_TINT, night_balance * starlight)
         / (1.0 - returned)

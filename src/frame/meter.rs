@@ -57,8 +57,9 @@ pub struct Exposed {
     pub(crate) subject_weight: f64,
     /// From 0 to 1, as cloud or fog closes over the camera.
     pub(crate) overcast: f64,
-    /// The share of the light that began as the sun's.
+    /// The shares of the light that began as the sun's, and as a town's.
     pub(crate) sun_share: f64,
+    pub(crate) town_share: f64,
 }
 
 /// Takes each frame's reading when it is first needed.
@@ -181,6 +182,7 @@ fn read(shot: &Shot) -> Exposed {
         subject_weight: subject.weight * smoothstep(0.0, -6.0, heavens.sun.altitude_deg()),
         overcast: mix(1.0 - open_share, 1.0, fog_share),
         sun_share: expected.sun_share,
+town_share: expected.town_glow_lux / illuminance_lux,
     }
 }
 
@@ -223,6 +225,7 @@ impl Meter {
             subject_weight: smoothed(|reading| reading.subject_weight),
             overcast: smoothed(|reading| reading.overcast),
             sun_share: smoothed(|reading| reading.sun_share),
+town_share: smoothed(|reading| reading.town_share),
             ..self.reading(shot, 0)
         }
     }

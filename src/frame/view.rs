@@ -91,7 +91,9 @@ impl View {
                     && heavens.moon.altitude_deg() > 0.0;
                 let subject = if by_moon { heavens.moon } else { heavens.sun };
                 let lift_rad = (HORIZON_DROP * f64::from(size.y) / lens.focal_px.y).atan();
-                (astro::azimuth_deg(subject.direction), (horizon_rad + lift_rad).to_degrees())
+                let aurora = scene.media.aurora.filter(|_| heavens.sun.altitude_deg() < NIGHT_DEG);
+                let direction = aurora.map_or(subject.direction, |aurora| aurora.heading.extend(0.0));
+                (astro::azimuth_deg(direction), (horizon_rad + lift_rad).to_degrees())
             }
         };
         let aim_deg = DVec2::new(

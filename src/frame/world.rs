@@ -44,9 +44,14 @@ impl NightLight {
         let beyond_cd_m2 = night::starlight() * (milky_way_cd_m2 + stars_cd_m2)
             + night::zodiacal() * (night::ZODIACAL_MEAN_CD_M2 * f64::from(sky.zodiacal_light));
         let town_lux = night::town_lux(air, sky.town_cd_m2);
+        let of_shell = [AIRGLOW_ON_LEVEL, AIRGLOW_OVER_HEMISPHERE];
+        let [on_level, over_hemisphere] = [0, 1].map(|part| {
+            let aurora = media.aurora.map(|aurora| aurora.column_cd_m2() * aurora.sky_means(of_shell)[part]);
+            media.airglow_cd_m2 * of_shell[part] + aurora.unwrap_or_default()
+        });
         Self {
-            mean_cd_m2: (media.airglow_cd_m2 * AIRGLOW_OVER_HEMISPHERE + beyond_cd_m2) * ALL_ROUND,
-            level_lux: (media.airglow_cd_m2 * AIRGLOW_ON_LEVEL + beyond_cd_m2 * BEYOND_ON_LEVEL) * PI,
+            mean_cd_m2: (over_hemisphere + beyond_cd_m2) * ALL_ROUND,
+            level_lux: (on_level + beyond_cd_m2 * BEYOND_ON_LEVEL) * PI,
             town_lux,
             town_glow_lux: town_lux
                 * (night::TOWN_GLOW_SR * sky.town_cd_m2 / town_lux.luminance().max(1e-30)),
@@ -163,7 +168,7 @@ impl World {
     /// With no light of its own, for lightning to shine on. The path tracer knows nothing of that.
     pub fn unlit(&self) -> Self {
         Self {
-            media: Media { airglow_cd_m2: Spectrum::default(), ..self.media.clone() },
+            media: Media { airglow_cd_m2: Spectrum::default(), aurora: None, ..self.media.clone() },
             sky: self.sky.unlit(),
             night: NightLight::default(),
             film: FilmStock { quality: self.film.quality.min(Quality::Standard), ..self.film },

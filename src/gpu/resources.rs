@@ -112,6 +112,11 @@ impl<Element> Buffer<Element> {
         buffer
     }
 
+    /// The same memory, as elements of another type.
+    pub fn cast<Other>(&self) -> Buffer<Other> {
+        Buffer(self.0.clone(), PhantomData)
+    }
+
     pub(super) fn raw(&self) -> &wgpu::Buffer {
         self.0.as_ref().expect("it has been made")
     }

@@ -1,6 +1,7 @@
 //! Spectra, colour, the optics of air and water, illuminance and exposure. Pure.
 
 pub mod air;
+pub mod aurora;
 pub mod color_space;
 pub mod eclipse;
 pub mod exposure;

@@ -4,6 +4,8 @@ use std::f64::consts::PI;
 use std::sync::LazyLock;
 
 use crate::table;
+use super::spectrum::Spectrum;
+use crate::constants::SPECTRAL_PHASE_NODES;
 
 /// Samples in a tabulated phase function. Sample `i` lies at `sqrt(sin(angle / 2)) = i / 255`,
 /// which crowds them into the forward peak.
@@ -14,6 +16,9 @@ const PEAK_DEG: f64 = 12.0;
 /// Made by `examples/mie_tables.rs`, a column for each of [`Particles`].
 static MIE: LazyLock<Vec<[f64; 5]>> =
     LazyLock::new(|| table::rows(include_str!("../../catalog/phase/mie.csv")));
+
+/// Likewise, eight columns for each. Row `i` is for an angle of `180° sin²(90° i / 511)`.
+static SPECTRAL: LazyLock<Vec<Vec<f64>>> = LazyLock::new(|| table::rows(include_str!("../../catalog/phase/spectral.csv")));
 
 /// A population of spheres with a tabulated Mie phase function.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -28,6 +33,8 @@ pub enum Particles {
     Desert,
     /// Cloud and fog.
     Droplets,
+    /// Young cloud, whose droplets are nearly of one size. It has only a table by wavelength.
+    EvenDroplets,
 }
 
 /// A phase function, per steradian.
@@ -58,6 +65,18 @@ impl Phase {
                 below * (above / below).powf(position - lower as f64)
             }
         }
+    }
+
+    /// By wavelength, at angles that crowd toward straight on and straight back.
+    pub fn spectral(&self) -> Vec<Spectrum> {
+        let node = |(index, row): (usize, &Vec<f64>)| match *self {
+            Self::Mie(particles) => Spectrum(row.as_chunks().0[particles as usize]),
+            Self::HenyeyGreenstein(_) => {
+                let share = index as f64 / f64::from(SPECTRAL_PHASE_NODES - 1);
+                Spectrum::flat(self.at((PI * (PI / 2.0 * share).sin().powi(2)).cos()))
+            }
+        };
+        SPECTRAL.iter().enumerate().map(node).collect()
     }
 
     /// The value at which the forward peak is cut off for multiple scattering.

@@ -3,7 +3,7 @@
 use std::f64::consts::{PI, TAU};
 use std::sync::LazyLock;
 
-use super::spectrum::{Spectrum, WAVELENGTHS_NM};
+use super::spectrum::Spectrum;
 use crate::constants::{DROPS_EXPONENT, DROPS_SLOPE_PER_MM, RAIN_PHASE_CELLS, SUN_RADIUS_RAD};
 use crate::table::{self, smoothstep};
 
@@ -164,10 +164,8 @@ pub fn phase_function(drops: Drops) -> Vec<Spectrum> {
     let (mut sums, mut weights) = (vec![Spectrum::default(); CELLS], Spectrum::default());
     for sphere in SPHERES.iter() {
         // Each wavelength is shared between the samples on either side, so a bow passes evenly from one to the next.
-        let weight = Spectrum::from_nm(|own_nm| {
-            table::interpolate(&WAVELENGTHS_NM, sphere.wavelength_nm, |&nm| (nm, f64::from(nm == own_nm)))
-        });
-        sums.iter_mut().zip(sphere.shares(&radii_mm)).for_each(|(sum, share)| *sum = *sum + weight * share);
+        let weight = Spectrum::line(sphere.wavelength_nm);
+sums.iter_mut().zip(sphere.shares(&radii_mm)).for_each(|(sum, share)| *sum = *sum + weight * share);
         weights = weights + weight;
     }
     let chords = [-2, -1, 0, 1, 2]

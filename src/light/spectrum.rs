@@ -101,6 +101,11 @@ impl Spectrum {
         Self::from_reflectance(rgb).map(|value| value.clamp(0.0, 1.0))
     }
 
+    /// Light of one wavelength, shared between the samples on either side. The shares add up to 1.
+    pub fn line(line_nm: f64) -> Self {
+        Self::from_nm(|own_nm| table::interpolate(&WAVELENGTHS_NM, line_nm, |&nm| (nm, f64::from(nm == own_nm))))
+    }
+
     /// A black body's light, at luminance 1.
     pub fn black_body(temperature_k: f64) -> Self {
         const HC_OVER_K_NM_K: f64 = 1.438_777e7;

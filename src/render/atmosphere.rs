@@ -1,12 +1,12 @@
 //! The tables of an atmosphere.
 
-use glam::Vec2;
+use glam::{DVec4, Vec2, Vec4};
 use rayon::prelude::*;
 
 use super::changing_air::Anchors;
 use super::layout::pack;
 use super::shaders::atmosphere::{
-    AirOptics, Bindings, DIFFUSE_AZIMUTHS, DIFFUSE_HEIGHTS, DIFFUSE_LIGHTS, DIFFUSE_ROWS, GATHER_ROWS,
+    AIR_TABLE_ROWS, AirOptics, Bindings, DIFFUSE_AZIMUTHS, DIFFUSE_HEIGHTS, DIFFUSE_LIGHTS, DIFFUSE_ROWS, GATHER_ROWS,
     GatherOrderKernel, MakeTransmittanceKernel, PROFILE_NODES, ScatterOrderKernel, TRANSMITTANCE_ALTITUDES,
     TRANSMITTANCE_HEIGHTS,
 };
@@ -102,6 +102,7 @@ struct Constituents {
     optics: AirOptics,
     /// Of the profile, and then of the phase functions.
     nodes: Vec<[f64; 4]>,
+    aerosol: Phase,
 }
 
 impl Constituents {
@@ -133,13 +134,24 @@ impl Constituents {
             .zip(droplets)
             .map(|(aerosol, droplets)| [aerosol.0, droplets.0, aerosol.1, droplets.1])
             .collect();
-        Self { optics, nodes: [profile, phases].concat() }
+        Self { optics, nodes: [profile, phases].concat(), aerosol: air.aerosol.phase }
+    }
+
+    /// As `shaders/atmosphere/air.wesl` lays it out.
+    fn table(&self, gpu: &Gpu) -> Texture {
+        let mut texels: Vec<Vec4> = self.nodes.iter().map(|&node| DVec4::from(node).as_vec4()).collect();
+        let spectral = [self.aerosol, DROPLETS, Phase::Mie(Particles::EvenDroplets)];
+        for nodes in spectral.map(|phase| phase.spectral()) {
+            texels.extend([0, 1].into_iter().flat_map(|half| nodes.iter().map(move |&node| pack(node)[half])));
+            texels.resize(texels.len().next_multiple_of(self.nodes.len()), Vec4::ZERO);
+        }
+        Texture::new(gpu, Shape::flat(self.nodes.len() as u32, AIR_TABLE_ROWS), &texels)
     }
 
     fn bind(&self, gpu: &Gpu, [transmittance_table, diffuse_table]: [Texture; 2]) -> Bindings {
         Bindings {
             air: self.optics,
-            air_table: row_texture(gpu, &self.nodes),
+            air_table: self.table(gpu),
             transmittance_table,
             diffuse_table,
         }

@@ -18,6 +18,7 @@ use crate::light::quick_sky::{QuickSky, Sight};
 use crate::light::spectrum::LUMINANCE;
 use crate::scene::{Clock, Scene};
 use crate::table::{mix, smoothstep};
+use crate::light::aurora::Aurora;
 
 /// From a moonless sky with no towns, and that sky's luminance overhead.
 const NIGHT_LUX: f64 = 0.0007;
@@ -86,7 +87,7 @@ pub(super) struct Expected<'a> {
     pub sun_share: f64,
     /// What a town sends up, and what comes back down.
     town_lux: f64,
-    town_glow_lux: f64,
+    pub town_glow_lux: f64,
     skylines_rad: [OnceCell<f64>; SKYLINE_HEADINGS],
 }
 
@@ -120,7 +121,9 @@ impl<'a> Expected<'a> {
                 * usno_factor(altitude_deg)
                 * exposure::smoke_factor(smoke_depth, altitude_deg)
         };
-        let clear_lux = sources.iter().map(level_lux).sum::<f64>() + NIGHT_LUX;
+        let aurora_lux = |aurora: Aurora| PI * aurora.column_cd_m2().luminance() * aurora.sky_means([1.0; 2])[0];
+        let night_lux = NIGHT_LUX + scene.media.aurora.map_or(0.0, aurora_lux);
+        let clear_lux = sources.iter().map(level_lux).sum::<f64>() + night_lux;
         let sun_lux = TWILIGHT_WEIGHT * level_lux(&sources[0]);
         let town_lux = night::town_lux(&scene.air, scene.sky.town_cd_m2).luminance();
         let mut expected = Self {
@@ -134,7 +137,7 @@ impl<'a> Expected<'a> {
             clear_lux,
             ground_lux: clear_lux,
             sun_share: sun_lux
-                / (sun_lux + level_lux(&sources[1]) + NIGHT_LUX + scene.sky.town_cd_m2 * night::TOWN_GLOW_SR),
+                / (sun_lux + level_lux(&sources[1]) + night_lux + scene.sky.town_cd_m2 * night::TOWN_GLOW_SR),
             town_lux,
             town_glow_lux: scene.sky.town_cd_m2 * night::TOWN_GLOW_SR
                 + town_lux * cloud::returned_share(scene, clock),
@@ -191,6 +194,7 @@ impl<'a> Expected<'a> {
         };
         self.sources.iter().zip(cosines).map(from_source).sum::<f64>()
             + NIGHT_CD_M2 * mix(1.0, NIGHT_HORIZON_GAIN, lowness)
+            + self.scene.media.aurora.map_or(0.0, |aurora| aurora.rough_cd_m2(direction))
             + self.scene.sky.town_cd_m2 * mix(1.0, TOWN_HORIZON_GAIN, lowness)
     }
 

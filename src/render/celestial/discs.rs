@@ -103,8 +103,9 @@ impl Disc {
 
     /// A rectangle around its image, were it in a true direction.
     fn area(&self, centre: DVec3, sample: &TimeSample) -> Option<PixelBox> {
-        // A little wide, so that the polygon holds the circle.
-        let edge = centre + centre.any_orthonormal_vector() * (f64::from(self.radius_rad) * 1.02 + 5e-7);
+        // A little wide, so that the polygon holds the circle, and the sun's green rim.
+        let width = if self.kind == GLOWING_DISC { 1.05 } else { 1.02 };
+        let edge = centre + centre.any_orthonormal_vector() * (f64::from(self.radius_rad) * width + 5e-7);
         let rim_point = |step| {
             sample.altitudes.apparent(edge.rotate_axis(centre, TAU * f64::from(step) / f64::from(RIM_POINTS)))
         };

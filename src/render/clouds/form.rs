@@ -45,6 +45,7 @@ pub(super) struct Form {
     pub wavelength_m: f64,
     pub anvil: f32,
     pub ice: f32,
+    pub evenness: f32,
 }
 
 static FORMS: LazyLock<Table> =

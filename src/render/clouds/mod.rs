@@ -2,6 +2,7 @@
 
 mod extent;
 mod form;
+mod haloes;
 mod layers;
 mod placed;
 
@@ -54,6 +55,7 @@ pub(super) struct Clouds {
     noise: Option<Texture>,
     grids: (Vec<Arc<CloudGrid>>, Buffer<f32>),
     masks: extent::Masks,
+    haloes: haloes::Haloes,
     slide: Option<Slide>,
     weather: Texture,
     survey: Buffer<Vec2>,
@@ -95,6 +97,7 @@ impl Clouds {
             [1, 1, 1 + u32::from(clouds.has_bounded_layers)],
             JoinLayersKernel { base, atmosphere, clouds, cloud_gaps_out: &clouds.cloud_gaps },
         );
+        self.haloes.make(recorder, (world, sample), base, &clouds.cloud_weather);
         let own_maps = clouds.cloud_shadow_maps.layers(0..map_count(world));
         let cloud_shadow_maps_out = &own_maps.level(0);
         recorder.run(cloud_shadow_maps_out.size(), CastShadowsKernel { base, clouds, cloud_shadow_maps_out });
@@ -119,8 +122,9 @@ impl Clouds {
         let has_cloud_masks = layers.iter().any(|layer| layer.mask.x > 0.0);
         let has_placed_clouds = all.len() > count;
         let slices = count as u32 + u32::from(has_weather_systems);
-        let all_slices =
-            if has_cloud_masks { extent::mask_slice(&world.clouds, count) } else { slices.max(1) };
+        let last_halo = layers.iter().map(|layer| layer.halo_slice).max().filter(|&slice| slice > 0);
+        let with_masks = if has_cloud_masks { extent::mask_slice(&world.clouds, count) } else { slices.max(1) };
+        let all_slices = last_halo.map_or(with_masks, |slice| slice + 2);
         let grids = grids(&world.clouds.placed);
         let clouds = Bindings {
             cloudscape: Buffer::new(gpu, &[cloudscape]),
@@ -137,6 +141,7 @@ impl Clouds {
             has_bounded_layers: world.clouds.layers.iter().any(|layer| world.clouds.is_bounded(layer)),
             has_cloud_masks,
             has_weather_systems,
+            has_haloes: last_halo.is_some(),
             has_anvils: all.iter().any(|layer| layer.anvil > 0.0),
             has_cloud_waves: all.iter().any(|layer| layer.waves.x > 0.0),
             has_contrails: all.iter().any(|layer| layer.shape == TRAIL),

@@ -1,6 +1,6 @@
 //! `[[clouds]]`, and the layer that `weather.cloud_cover` stands for.
 
-use glam::DVec2;
+use glam::{DVec2, DVec3};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -62,6 +62,36 @@ pub struct Written {
     front: Option<WrittenFront>,
     /// A grey picture that says where the layer is. It drifts with the layer's wind.
     map: Option<WrittenMap>,
+    /// For cirrus, cirrostratus and cirrocumulus: the shares of the crystals that make haloes. The rest are rough.
+    crystals: Option<WrittenCrystals>,
+}
+
+#[derive(Clone, Copy, Default, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+pub struct WrittenCrystals {
+    /// Those that tumble, and make the rings at 22° and 46°; by default 0.15 in cirrostratus, and otherwise 0.
+    random: Option<f64>,
+    /// Level plates, which make parhelia, the parhelic circle, the circumzenithal arc, pillars and the subsun; by default 0.
+    plates: Option<f64>,
+    /// Level columns, which make the tangent arcs; by default 0.
+    columns: Option<f64>,
+}
+
+impl WrittenCrystals {
+    fn resolve(self, section: &Section, usual: &CloudLayer) -> Checked<DVec3> {
+        let inner = section.inner("crystals");
+        let shares = DVec3::new(
+            inner.number("random", self.random, usual.crystals.x, 0.0..=1.0)?,
+            inner.number("plates", self.plates, 0.0, 0.0..=1.0)?,
+            inner.number("columns", self.columns, 0.0, 0.0..=1.0)?,
+        );
+        let is_ice = matches!(usual.kind, CloudKind::Cirrus | CloudKind::Cirrostratus | CloudKind::Cirrocumulus);
+        match shares.element_sum() {
+            sum if sum > 0.0 && !is_ice => Err(section.problem("crystals", format!("{} is of droplets, and makes no haloes", usual.kind.word()))),
+            sum if sum > 1.0 + 1e-9 => Err(section.problem("crystals", format!("the shares add up to {sum:.2} with `random` at {}, and can be 1 at most", shares.x))),
+            _ => Ok(shares),
+        }
+    }
 }
 
 /// What is typical of a genus, or of one of the species that are `allowed`.
@@ -126,6 +156,7 @@ impl Written {
             wind: weather.wind.overridden(section, self.wind_speed_m_s, self.wind_from_deg, FASTEST_M_S)?,
             size_m: section.number("size_m", self.size_m, typical.size_m, sizes_m)?,
             seed: self.seed,
+            crystals: self.crystals.unwrap_or_default().resolve(section, &typical)?,
             offset_m: section.point_m("offset_m", self.offset_m)?,
             streets: section.number("streets", self.streets, 0.0, 0.0..=1.0)?,
             ..typical.with_amount(

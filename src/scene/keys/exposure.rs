@@ -63,7 +63,7 @@ pub struct Written {
     /// Positive brightens.
     compensation_ev: Option<f64>,
     /// The colour of light that is shown as white, from 2000 to 25,000. Higher is warmer. By default 5450;
-    /// up to 7200 at dusk; and by night, in photo and manual, 4300.
+    /// up to 7200 at dusk; and by night, in photo and manual, 4300; and 3500 under the glow of a town.
     white_balance_k: Option<f64>,
     /// Adds that camera's noise, vignetting and flare to the displayed picture; by default none. The noise follows
     /// `iso`, or else the light.

@@ -1,6 +1,7 @@
 //! A file for each table of a scene, which checks what is written there and fills in its defaults.
 
 pub mod atmosphere;
+pub mod aurora;
 pub mod camera;
 pub mod cloud_extent;
 pub mod clouds;
@@ -123,7 +124,8 @@ impl Written {
         let water = water::resolve(root, &self.water, weather.wind, self.ground.heightmap.is_some())?;
         let mut ground = self.ground.resolve(&root.inner("ground"), files, &site, &water)?;
         let camera = self.camera.resolve(&root.inner("camera"), &ground, &water, &mut notes)?;
-        let (sky, airglow_cd_m2) = self.sky.resolve(&root.inner("sky"), files)?;
+        let (sky, airglow_cd_m2) = self.sky.resolve(&root.inner("sky"), files, self.seed)?;
+        let aurora = self.sky.aurora.as_ref().map(|aurora| aurora.resolve(&root.inner("sky.aurora"), &site)).transpose()?;
         let camera_m = self.first_camera_m.unwrap_or(camera.position_m.truncate());
         let around = Surroundings { weather: &weather, ground: &ground, files, camera_m };
         let (mut clouds, mut rainfall) = self.overhead(root, weather.layers.clone(), around)?;
@@ -164,7 +166,7 @@ impl Written {
             wind: weather.wind,
             is_calm: weather.wind.speed_m_s < CALM_M_S,
             clouds,
-            media: Media { airglow_cd_m2, rainfall },
+            media: Media { airglow_cd_m2, aurora, rainfall },
             lightning: Lightning::resolve(root, &self.lightning, around)?,
             sky,
             ground,

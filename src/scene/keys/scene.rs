@@ -19,12 +19,14 @@ use crate::light::air::VISIBILITY_DEPTH;
 use crate::light::air::{Air, Fog};
 use crate::light::spectrum::Spectrum;
 use crate::scene::values::{Checked, Clock, Problem, Wind, Zone};
+use crate::light::aurora::Aurora;
 
 /// What lies in the air besides fog and cloud.
 #[derive(Clone, Debug)]
 pub struct Media {
     /// The glow of the upper air, seen straight through.
     pub airglow_cd_m2: Spectrum,
+    pub aurora: Option<Aurora>,
     pub rainfall: Rainfall,
 }
 

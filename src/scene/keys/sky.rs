@@ -4,7 +4,7 @@ use std::f64::consts::PI;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use glam::DVec3;
+use glam::{DVec2, DVec3};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -15,6 +15,8 @@ use crate::light::{night, sources};
 use crate::scene::inputs::files::Files;
 use crate::scene::inputs::star_catalog;
 use crate::scene::values::{Checked, Section};
+use crate::random::random_share;
+use crate::scene::values::spot::heading;
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -76,6 +78,8 @@ pub struct Sky {
     pub zodiacal_light: bool,
     /// What towns add to a clear zenith.
     pub town_cd_m2: f64,
+    /// The unit vector toward their centre.
+    pub town_heading: DVec2,
 }
 
 impl Sky {
@@ -92,7 +96,7 @@ impl Sky {
             more_stars,
             milky_way,
             zodiacal_light,
-            town_cd_m2: 0.0,
+            town_cd_m2: 0.0, ..*self
         }
     }
 
@@ -130,11 +134,15 @@ pub struct Written {
     bortle: Option<f64>,
     /// Or as a meter reads it at a clear, moonless zenith, from 14 to 22.2; by default 21.75.
     zenith_mag_arcsec2: Option<f64>,
+    /// Where the town is brightest; by default that follows from the `seed`.
+    town_azimuth_deg: Option<f64>,
+    /// The northern or southern lights.
+    pub aurora: Option<super::aurora::Written>,
 }
 
 impl Written {
     /// With the airglow.
-    pub fn resolve(&self, section: &Section, files: &Files) -> Checked<(Sky, Spectrum)> {
+    pub fn resolve(&self, section: &Section, files: &Files, seed: u64) -> Checked<(Sky, Spectrum)> {
         section.at_most_one(&[
             ("bortle", self.bortle.is_some()),
             ("zenith_mag_arcsec2", self.zenith_mag_arcsec2.is_some()),
@@ -169,6 +177,7 @@ impl Written {
             milky_way: on(self.milky_way),
             zodiacal_light: on(self.zodiacal_light),
             town_cd_m2: added_cd_m2.max(0.0),
+town_heading: heading(section.angle_deg("town_azimuth_deg", self.town_azimuth_deg, 360.0 * random_share(seed, 0))?),
         };
         Ok((sky, night::airglow() * airglow_cd_m2))
     }

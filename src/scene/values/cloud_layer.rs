@@ -1,6 +1,6 @@
 //! A layer of cloud, and what is typical of each genus.
 
-use glam::DVec2;
+use glam::{DVec2, DVec3};
 
 use super::{Clock, Wind, choice};
 use crate::table::{mix, smoothstep};
@@ -11,6 +11,8 @@ pub const HIGHEST_M: f64 = 20_000.0;
 pub const THINNEST_M: f64 = 50.0;
 /// Of a closed deck that passes a quarter of the light.
 const OVERCAST_OPTICAL_DEPTH: f64 = 33.0;
+/// Of the crystals of cirrostratus, those that are smooth.
+const USUAL_HALO_SHARE: f64 = 0.15;
 
 choice!(
     /// A genus of cloud.
@@ -106,6 +108,8 @@ pub struct CloudLayer {
     /// From 0 to 1, as its clouds line up along the wind.
     pub streets: f64,
     pub front: Option<Front>,
+    /// The shares of its ice that make haloes: tumbling, lying as plates and lying as columns. The rest is rough.
+    pub crystals: DVec3,
     /// Its place in the file.
     pub place: usize,
 }
@@ -141,6 +145,7 @@ impl CloudLayer {
             offset_m: DVec2::ZERO,
             streets: 0.0,
             front: None,
+            crystals: DVec3::X * USUAL_HALO_SHARE * f64::from(kind == CloudKind::Cirrostratus),
             place: 0,
         }
     }
