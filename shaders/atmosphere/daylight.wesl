@@ -1,12 +1,12 @@
 // The light that reaches a point through cloudless air.
 
-import package::atmosphere::air::profile_at;
+import package::atmosphere::air::{air_scattering, profile_at};
 import package::atmosphere::beam::{Beam, beam_from_disc, scaled_transmittance};
 import package::atmosphere::diffuse::{FROM_ABOVE_ROW, diffuse_illuminance};
 import package::atmosphere::eclipse::eclipse_shares;
 import package::base::math::TAU;
 import package::base::noise::fractal_at;
-import package::base::spectrum::{Spectrum, exponential, grey, times};
+import package::base::spectrum::{Spectrum, decay, exponential, grey, times};
 import package::base::world::{HAS_TOWN, LIGHT_COUNT, Light, world};
 
 fn beam_at(light: Light, height_m: f32, up: vec3f) -> Beam {
@@ -37,7 +37,7 @@ fn town_pattern(point_m: vec2f, height_m: f32) -> Spectrum {
     const DISTRICT_M = 5000.0;
     const DISTRICT_CONTRAST = 0.4;
     // From sodium toward white diodes, by wavelength.
-    const WHITENING = Spectrum(vec4f(0.3, 0.42, 0.24, 0.06), vec4f(-0.1, -0.13, -0.06, 0.0));
+    const WHITENING = Spectrum(vec4f(0.15, 0.21, 0.12, 0.03), vec4f(-0.05, -0.065, -0.03, 0.0));
     let place_m = point_m + world.camera_m;
     let inward = tanh(clamp(dot(place_m, world.town_heading) / CENTRE_M, -4.0, 4.0));
     let districts = fractal_at(place_m / DISTRICT_M, 0.7 * height_m / DISTRICT_M, 3u, 0.7, world.town_seed);
@@ -54,9 +54,23 @@ fn town_lux_from(point_m: vec2f, height_m: f32) -> Spectrum {
     return times(town_lux_at(height_m), town_pattern(point_m, height_m));
 }
 
-// The mean over all directions of the night's light and the town's, which air scatters.
+// What the air above a height sends back of diffuse light, as an optical depth.
+fn returning_depth(height_m: f32) -> Spectrum {
+    // For molecules and for aerosol: the scale height, times the share of the optical depth that is sent back.
+    const COLUMNS_M = vec3f(8400.0 * 0.8, 0.0, 1500.0 * 0.25);
+    return air_scattering(profile_at(height_m).densities * COLUMNS_M);
+}
+
+// The mean over all directions of the night's light and the town's, which air scatters. The night's comes mostly from
+// low in the sky, so the air above dims and reddens it, and the air below sends some back up.
 fn night_source_cd_m2(height_m: f32) -> Spectrum {
-    return world.night_cd_m2 + town_lux_at(height_m) * (1.0 / TAU);
+    // These are set against the path tracer.
+    const AT_TOP = 1.06;
+    const SLANT = 1.6;
+    const RETURNED = 3.2;
+    let above = returning_depth(height_m);
+    let shares = decay(above * SLANT) * AT_TOP + (returning_depth(0.0) - above) * RETURNED;
+    return times(world.night_cd_m2, shares) + town_lux_at(height_m) * (1.0 / TAU);
 }
 
 // The share of skylight that has been scattered only once. An eclipse takes that with the beam.

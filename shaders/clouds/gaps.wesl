@@ -1,7 +1,7 @@
 // The diffuse light in the gaps under, between and above the layers.
 
-import package::atmosphere::air::{air, air_scattering, profile_at};
-import package::atmosphere::daylight::{beam_lux_at, skylight_lux, town_lux_at};
+import package::atmosphere::air::air;
+import package::atmosphere::daylight::{beam_lux_at, returning_depth, skylight_lux, town_lux_at};
 import package::atmosphere::diffuse::FROM_ABOVE_ROW;
 import package::base::constants::MOST_LAYERS;
 import package::base::spectrum::{Spectrum, decay, grey, luminance_of, times};
@@ -118,13 +118,6 @@ fn key_lux_at(height_m: f32, up: vec3f) -> Spectrum {
 
 fn key_lux_on_clouds(up: vec3f) -> Spectrum {
     return key_lux_at(cloudscape.lit_height_m, up);
-}
-
-// What the air above a height sends back of diffuse light, as an optical depth.
-fn returning_depth(height_m: f32) -> Spectrum {
-    // For molecules and for aerosol: the scale height, times the share of the optical depth that is sent back.
-    const COLUMNS_M = vec3f(8400.0 * 0.8, 0.0, 1500.0 * 0.25);
-    return air_scattering(profile_at(height_m).densities * COLUMNS_M);
 }
 
 // The light from above at a height: the clear sky's, and what the air returns of the clouds' own.

@@ -1,7 +1,7 @@
 // The colour of a piece of cloud: the beams and the light of its gap on it, and the air in front of it.
 
 import package::atmosphere::air::{air, profile_at};
-import package::atmosphere::daylight::{beam_lux_at, skylight_lux, town_lux_from};
+import package::atmosphere::daylight::{beam_lux_at, returning_depth, skylight_lux, town_lux_from};
 import package::atmosphere::diffuse::{FROM_ABOVE_ROW, FROM_BELOW_ROW};
 import package::base::constants::MOST_LAYERS;
 import package::base::math::PI;
@@ -9,7 +9,7 @@ import package::base::ray::{footprint_at, height_at, point_at};
 import package::base::spectrum::{at_least_zero, decay, grey, luminance_of, times, to_rgb};
 import package::base::world::{KEY_LIGHT, LIGHT_COUNT, key_light, true_up, world};
 import package::clouds::gaps::{
-    Gap, gap_at, gap_at_height, key_lux_at, key_lux_on_clouds, lowest_gap_at, mixed_gap, presence_at, returning_depth,
+    Gap, gap_at, gap_at_height, key_lux_at, key_lux_on_clouds, lowest_gap_at, mixed_gap, presence_at,
     skylight_on_clouds_lux,
 };
 import package::clouds::layer::{CLOUD_LAYERS, HAS_PLACED_CLOUDS, cloud_layer, layer_index};

@@ -80,7 +80,7 @@ fn town_tint(sight: Sight, shares: vec2f) -> vec3f {
     const LEVEL_REACH_M = 14000.0;
     const GLOWING_HEIGHT_M = 2000.0;
     // The air blurs the districts as if it were this high.
-    const BLURRING_M = 4500.0;
+    const BLURRING_M = 5800.0;
     let start_m = path_distance_m(sight.path, shares.x);
     let reach_m = 1.0 / (max(sight.ray.rise, 0.0) / GLOWING_HEIGHT_M + 1.0 / LEVEL_REACH_M);
     let half_m = 0.5 * (path_distance_m(sight.path, shares.y) - start_m);

@@ -16,6 +16,9 @@ const TWILIGHT_CD_M2: [f64; 2] = [0.3, 0.01];
 const MOST_ROD_SHARE: f64 = 0.92;
 const ROD_CONTRAST: f64 = 0.7;
 const ROD_SATURATION: f64 = 1.6;
+/// The cones just see a bright aurora's green. They give up to this share, and half of that at this brightness.
+const AURORA_CONE_SHARE: f64 = 0.45;
+const HALF_GREEN_KR: f64 = 100.0;
 /// An overcast sends this share of the ground's light back, and so takes on its tint. A camera balances that away.
 const OVERCAST_REFLECTANCE: f64 = 0.7;
 /// As the sun sinks between these altitudes, the light turns blue: under a clear sky, and under an overcast.
@@ -82,7 +85,9 @@ impl Development {
     pub(super) fn new(scene: &Scene, number: u32, sample: &TimeSample, exposed: &Exposed) -> Self {
         let darkness = |[from, to]: [f64; 2]| smoothstep(from.ln(), to.ln(), exposed.adaptation_cd_m2.ln());
         let (night, metering) = (darkness(TWILIGHT_CD_M2), scene.exposure.metering);
-        let rod_share = if metering == Metering::Eye { MOST_ROD_SHARE * night } else { 0.0 };
+        let aurora_kr = scene.media.aurora.map_or(0.0, |aurora| aurora.brightness_kr);
+        let cone_share = AURORA_CONE_SHARE * aurora_kr / (aurora_kr + HALF_GREEN_KR);
+        let rod_share = if metering == Metering::Eye { MOST_ROD_SHARE * night * (1.0 - cone_share) } else { 0.0 };
         let starlight = darkness(STARLIGHT_CD_M2) * (1.0 - exposed.sun_share);
         let light = match scene.exposure.white_balance_k {
             Some(temperature_k) => Spectrum::black_body(temperature_k).rgb(),

@@ -37,6 +37,9 @@ const SURFACE_WEIGHT: f64 = 0.5;
 const DARKEST_ZONE: f64 = 0.3;
 /// The mean of a face that fills the frame is shown this many stops above mid grey.
 const SUBJECT_STOPS: f64 = 1.1;
+/// Over water it is shown this much higher still, so that its glitter shows. That takes this share of the frame.
+const GLITTER_STOPS: f64 = 2.2;
+const GLITTER_SHARE: f64 = 0.1;
 /// The cloud around a flash of lightning is shown no higher than this.
 const FLASH_STOPS: f64 = 0.7;
 /// The eye sees that in colour, as if it had adapted to this.
@@ -81,6 +84,8 @@ struct Matrix {
     highlight_weight: f64,
     fog_sum: f64,
     backlight_sum: f64,
+    /// The weight of the land and water.
+    surface_sum: f64,
 }
 
 impl Matrix {
@@ -99,12 +104,14 @@ impl Matrix {
             matrix.backlight_sum += weight * expected.backlight(zone);
         };
         let judged = |albedo: f64| METERED_ALBEDO * (albedo / METERED_ALBEDO).powf(ALBEDO_POWER);
+        let mut surface_sum = 0.0;
         for zone in zones(view) {
             let sky_share = expected.sky_share(&zone);
+            surface_sum += zone.weight * (1.0 - sky_share) * SURFACE_WEIGHT;
             add(&zone, sky_share, &|| expected.sky(&zone));
             add(&zone, (1.0 - sky_share) * SURFACE_WEIGHT, &|| expected.surface(&zone, judged));
         }
-        matrix
+        Self { surface_sum, ..matrix }
     }
 
     fn mean_cd_m2(&self) -> f64 {
@@ -170,9 +177,11 @@ fn read(shot: &Shot) -> Exposed {
     let subject = subject::find(scene, &heavens, &view, &moon, smoothstep(1e-4, 0.0, beam_share));
     let toward = |scene: f64, face: f64| scene + subject.weight * (face - scene).max(0.0);
     let face_cd_m2 = (subject.luminance_cd_m2 * open_share).max(1e-12);
+    let water_share = matrix.share(matrix.surface_sum) * f64::from(!scene.water.is_empty());
+    let glitter_stops = GLITTER_STOPS * smoothstep(0.0, GLITTER_SHARE, water_share);
     let flash = flashes::awaited(scene, shot.number, view.position_m);
     let braced = |calm: f64, struck: f64| calm + flash.weight * (struck - calm).max(0.0);
-    let ev100 = toward(for_scene, exposure::ev100_for_grey(face_cd_m2) - SUBJECT_STOPS);
+    let ev100 = toward(for_scene, exposure::ev100_for_grey(face_cd_m2) - SUBJECT_STOPS - glitter_stops);
     let adaptation = toward(exposure::adaptation_cd_m2(illuminance_lux).ln(), face_cd_m2.ln());
     Exposed {
         ev100: braced(ev100, exposure::ev100_for_grey(flash.glow_cd_m2) - FLASH_STOPS),

@@ -15,8 +15,10 @@ fn gather_altitude_rad(height_m: f32, row: f32) -> f32 {
     let below = (row - f32(GATHER_SKY_ROWS)) / f32(GATHER_ROWS - GATHER_SKY_ROWS);
     let share = max(above, below);
     let reach_rad = select(-HALF_PI, HALF_PI, above > 0.0) - horizon_rad;
-    // A cubic from 0 to 1 that starts slowly.
-    return horizon_rad + reach_rad * share * (0.1 + share * (1.3 - 0.4 * share));
+    // A cubic from 0 to 1 that starts slowly. Deep twilight's band is about a degree high, and its colour changes
+    // across that, so several rows must lie within it.
+    let shape = select(vec3f(0.1, 1.3, -0.4), vec3f(0.04, 0.4, 0.56), above > 0.0);
+    return horizon_rad + reach_rad * share * (shape.x + share * (shape.y + share * shape.z));
 }
 
 fn gather_slice(half_index: u32, row: u32, azimuth: u32) -> u32 {

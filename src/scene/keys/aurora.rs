@@ -18,7 +18,7 @@ pub struct Written {
     brightness_kr: Option<f64>,
     /// A curtain, the default, is folded and rayed. An arc is smooth. Diffuse is an even sheet over the whole sky.
     form: Option<Form>,
-    /// The red line's brightness over the green's, up to 10; by default 0.5. Great storms have more.
+    /// The red line's brightness over the green's, up to 10; by default 0.3. Great storms have more.
     red_share: Option<f64>,
     /// From the origin; by default toward the nearer pole.
     azimuth_deg: Option<f64>,
@@ -31,7 +31,7 @@ impl Written {
         let to_pole_deg = if site.latitude_deg < 0.0 { 180.0 } else { 0.0 };
         Ok(Aurora {
             brightness_kr: section.number("brightness_kr", self.brightness_kr, 100.0, 0.0..=5000.0)?,
-            red_share: section.number("red_share", self.red_share, 0.5, 0.0..=10.0)?,
+            red_share: section.number("red_share", self.red_share, 0.3, 0.0..=10.0)?,
             form: match self.form.unwrap_or(Form::Curtain) {
                 Form::Curtain => AuroraForm::Curtain,
                 Form::Arc => AuroraForm::Arc,
