@@ -80,7 +80,7 @@ fn phase_function((real, imaginary): (f64, f64), modes: &[Mode], nm: f64, cosine
                 total += number * 2.0 * PI * (2.0 * n + 1.0) * (a.norm_sqr() + b.norm_sqr());
             }
             for (value, &cosine) in phase.iter_mut().zip(cosines) {
-*value += number * intensity(&series, cosine);
+                *value += number * intensity(&series, cosine);
             }
         }
     }
@@ -89,18 +89,26 @@ fn phase_function((real, imaginary): (f64, f64), modes: &[Mode], nm: f64, cosine
 
 fn write(name: &str, columns: &[(String, Vec<f64>)], decimals: usize) -> std::io::Result<()> {
     let line = |cells: Vec<String>| cells.join(",") + "\n";
-    let row = |angle: usize| line(columns.iter().map(|(_, column)| format!("{:.decimals$e}", column[angle])).collect());
+    let row = |angle: usize| {
+        line(columns.iter().map(|(_, column)| format!("{:.decimals$e}", column[angle])).collect())
+    };
     let header = line(columns.iter().map(|(title, _)| title.clone()).collect());
-    std::fs::write(format!("catalog/phase/{name}.csv"), header + &String::from_iter((0..columns[0].1.len()).map(row)))
+    std::fs::write(
+        format!("catalog/phase/{name}.csv"),
+        header + &String::from_iter((0..columns[0].1.len()).map(row)),
+    )
 }
 
 fn main() -> std::io::Result<()> {
     let shares = |count: usize| (0..count).map(move |angle| angle as f64 / (count - 1) as f64);
     let cosines = Vec::from_iter(shares(ANGLES).map(|share| 1.0 - 2.0 * share.powi(4)));
-    let grey = POPULATIONS[..5].par_iter().map(|&(name, index, modes)| (name.into(), phase_function(index, modes, 550.0, &cosines)));
+    let grey = POPULATIONS[..5]
+        .par_iter()
+        .map(|&(name, index, modes)| (name.into(), phase_function(index, modes, 550.0, &cosines)));
     write("mie", &grey.collect::<Vec<_>>(), 4)?;
     // These crowd toward both ends, for the corona and the glory.
-    let cosines = &Vec::from_iter(shares(FINE_ANGLES).map(|share| (PI * (PI / 2.0 * share).sin().powi(2)).cos()));
+    let cosines =
+        &Vec::from_iter(shares(FINE_ANGLES).map(|share| (PI * (PI / 2.0 * share).sin().powi(2)).cos()));
     let fine = POPULATIONS.par_iter().flat_map_iter(|&(name, index, modes)| {
         WAVELENGTHS_NM.map(|nm| (format!("{name}_{nm}"), phase_function(index, modes, nm, cosines)))
     });

@@ -75,7 +75,7 @@ fn own_white(scene: &Scene, sun_deg: f64, exposed: &Exposed, night: f64, starlig
         [CLEAR_DUSK_DEG, OVERCAST_DUSK_DEG].map(|[from_deg, to_deg]| smoothstep(from_deg, to_deg, sun_deg));
     let dusk = mix(clear_dusk, overcast_dusk, exposed.overcast) * exposed.sun_share;
     let natural_k = mix(mix(SUNLIGHT_K, DUSK_K, dusk), NIGHT_K, night_balance);
-let temperature_k = mix(natural_k, TOWN_K, exposed.town_share * (1.0 - exposed.subject_weight));
+    let temperature_k = mix(natural_k, TOWN_K, exposed.town_share * (1.0 - exposed.subject_weight));
     let returned = OVERCAST_REFLECTANCE * exposed.overcast * scene.air.ground_albedo.tint();
     Spectrum::black_body(temperature_k).rgb() * DVec3::ONE.lerp(NIGHT_TINT, night_balance * starlight)
         / (1.0 - returned)
@@ -87,7 +87,8 @@ impl Development {
         let (night, metering) = (darkness(TWILIGHT_CD_M2), scene.exposure.metering);
         let aurora_kr = scene.media.aurora.map_or(0.0, |aurora| aurora.brightness_kr);
         let cone_share = AURORA_CONE_SHARE * aurora_kr / (aurora_kr + HALF_GREEN_KR);
-        let rod_share = if metering == Metering::Eye { MOST_ROD_SHARE * night * (1.0 - cone_share) } else { 0.0 };
+        let rod_share =
+            if metering == Metering::Eye { MOST_ROD_SHARE * night * (1.0 - cone_share) } else { 0.0 };
         let starlight = darkness(STARLIGHT_CD_M2) * (1.0 - exposed.sun_share);
         let light = match scene.exposure.white_balance_k {
             Some(temperature_k) => Spectrum::black_body(temperature_k).rgb(),

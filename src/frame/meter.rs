@@ -191,7 +191,7 @@ fn read(shot: &Shot) -> Exposed {
         subject_weight: subject.weight * smoothstep(0.0, -6.0, heavens.sun.altitude_deg()),
         overcast: mix(1.0 - open_share, 1.0, fog_share),
         sun_share: expected.sun_share,
-town_share: expected.town_glow_lux / illuminance_lux,
+        town_share: expected.town_glow_lux / illuminance_lux,
     }
 }
 
@@ -234,7 +234,7 @@ impl Meter {
             subject_weight: smoothed(|reading| reading.subject_weight),
             overcast: smoothed(|reading| reading.overcast),
             sun_share: smoothed(|reading| reading.sun_share),
-town_share: smoothed(|reading| reading.town_share),
+            town_share: smoothed(|reading| reading.town_share),
             ..self.reading(shot, 0)
         }
     }

@@ -29,7 +29,9 @@ pub(super) fn sample_count(scene: &Scene, view: &View, closing: &View) -> u32 {
         view.first_row_below(0.0) < view.size.y || !scene.clouds.is_empty() || scene.ground.terrain.is_some();
     let for_camera = (moved_rad + turned_rad) * view.focal_length_px * f64::from(has_near_things);
     let most = if scene.output.quality == Quality::Draft { 6.0 } else { 24.0 };
-    let for_weather =
-        cloud_px.map(|pixels| pixels / CLOUD_STEP_PX).fold(for_waves.max(for_camera).max(for_aurora), f64::max).min(most);
+    let for_weather = cloud_px
+        .map(|pixels| pixels / CLOUD_STEP_PX)
+        .fold(for_waves.max(for_camera).max(for_aurora), f64::max)
+        .min(most);
     for_weather.max(shutter_s / LONGEST_SPAN_S).ceil().max(1.0) as u32
 }

@@ -71,18 +71,22 @@ impl Aurora {
         let height_m = (HEIGHTS_M[0] - self.distance_m.powi(2) / (2.0 * EARTH_RADIUS_M)).max(0.0);
         let range_m = self.distance_m.hypot(HEIGHTS_M[0]);
         let of_band = |width_m: f64| {
-            [2.0 * height_m / (PI * range_m), 0.5 * (height_m / HEIGHTS_M[0]).sqrt()].map(|factor| THROUGH_AIR * factor * width_m / range_m)
+            [2.0 * height_m / (PI * range_m), 0.5 * (height_m / HEIGHTS_M[0]).sqrt()]
+                .map(|factor| THROUGH_AIR * factor * width_m / range_m)
         };
         self.width_m().map_or(of_sheet, of_band)
     }
 
     /// About what a light meter sees of it.
     pub fn rough_cd_m2(&self, direction: DVec3) -> f64 {
-        let Some(width_m) = self.width_m() else { return self.column_cd_m2().luminance() / direction.z.hypot(0.4) };
+        let Some(width_m) = self.width_m() else {
+            return self.column_cd_m2().luminance() / direction.z.hypot(0.4);
+        };
         let toward = direction.truncate().dot(self.heading).max(1e-3);
         let crossing_m = self.distance_m.hypot(HEIGHTS_M[1]) / toward;
         let height_m = crossing_m * (direction.z + crossing_m / (2.0 * EARTH_RADIUS_M));
-        let per_m = (-0.5 * ((height_m - HEIGHTS_M[0]) / HEIGHTS_M[1]).powi(2)).exp() / (TAU.sqrt() * HEIGHTS_M[1]);
+        let per_m =
+            (-0.5 * ((height_m - HEIGHTS_M[0]) / HEIGHTS_M[1]).powi(2)).exp() / (TAU.sqrt() * HEIGHTS_M[1]);
         self.column_cd_m2().luminance() * width_m * per_m / toward.max(0.3)
     }
 }

@@ -3,9 +3,9 @@
 use std::f64::consts::PI;
 use std::sync::LazyLock;
 
-use crate::table;
 use super::spectrum::Spectrum;
 use crate::constants::SPECTRAL_PHASE_NODES;
+use crate::table;
 
 /// Samples in a tabulated phase function. Sample `i` lies at `sqrt(sin(angle / 2)) = i / 255`,
 /// which crowds them into the forward peak.
@@ -18,7 +18,8 @@ static MIE: LazyLock<Vec<[f64; 5]>> =
     LazyLock::new(|| table::rows(include_str!("../../catalog/phase/mie.csv")));
 
 /// Likewise, eight columns for each. Row `i` is for an angle of `180° sin²(90° i / 511)`.
-static SPECTRAL: LazyLock<Vec<Vec<f64>>> = LazyLock::new(|| table::rows(include_str!("../../catalog/phase/spectral.csv")));
+static SPECTRAL: LazyLock<Vec<Vec<f64>>> =
+    LazyLock::new(|| table::rows(include_str!("../../catalog/phase/spectral.csv")));
 
 /// A population of spheres with a tabulated Mie phase function.
 #[derive(Clone, Copy, Debug, PartialEq)]

@@ -165,7 +165,7 @@ pub fn phase_function(drops: Drops) -> Vec<Spectrum> {
     for sphere in SPHERES.iter() {
         // Each wavelength is shared between the samples on either side, so a bow passes evenly from one to the next.
         let weight = Spectrum::line(sphere.wavelength_nm);
-sums.iter_mut().zip(sphere.shares(&radii_mm)).for_each(|(sum, share)| *sum = *sum + weight * share);
+        sums.iter_mut().zip(sphere.shares(&radii_mm)).for_each(|(sum, share)| *sum = *sum + weight * share);
         weights = weights + weight;
     }
     let chords = [-2, -1, 0, 1, 2]

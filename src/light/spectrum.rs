@@ -103,7 +103,9 @@ impl Spectrum {
 
     /// Light of one wavelength, shared between the samples on either side. The shares add up to 1.
     pub fn line(line_nm: f64) -> Self {
-        Self::from_nm(|own_nm| table::interpolate(&WAVELENGTHS_NM, line_nm, |&nm| (nm, f64::from(nm == own_nm))))
+        Self::from_nm(|own_nm| {
+            table::interpolate(&WAVELENGTHS_NM, line_nm, |&nm| (nm, f64::from(nm == own_nm)))
+        })
     }
 
     /// A black body's light, at luminance 1.

@@ -6,9 +6,9 @@ use rayon::prelude::*;
 use super::changing_air::Anchors;
 use super::layout::pack;
 use super::shaders::atmosphere::{
-    AIR_TABLE_ROWS, AirOptics, Bindings, DIFFUSE_AZIMUTHS, DIFFUSE_HEIGHTS, DIFFUSE_LIGHTS, DIFFUSE_ROWS, GATHER_ROWS,
-    GatherOrderKernel, MakeTransmittanceKernel, PROFILE_NODES, ScatterOrderKernel, TRANSMITTANCE_ALTITUDES,
-    TRANSMITTANCE_HEIGHTS,
+    AIR_TABLE_ROWS, AirOptics, Bindings, DIFFUSE_AZIMUTHS, DIFFUSE_HEIGHTS, DIFFUSE_LIGHTS, DIFFUSE_ROWS,
+    GATHER_ROWS, GatherOrderKernel, MakeTransmittanceKernel, PROFILE_NODES, ScatterOrderKernel,
+    TRANSMITTANCE_ALTITUDES, TRANSMITTANCE_HEIGHTS,
 };
 use crate::frame::World;
 use crate::gpu::{Buffer, DiskCache, Gpu, GpuError, Kernel, Recorder, Shape, Texture};
@@ -142,19 +142,15 @@ impl Constituents {
         let mut texels: Vec<Vec4> = self.nodes.iter().map(|&node| DVec4::from(node).as_vec4()).collect();
         let spectral = [self.aerosol, DROPLETS, Phase::Mie(Particles::EvenDroplets)];
         for nodes in spectral.map(|phase| phase.spectral()) {
-            texels.extend([0, 1].into_iter().flat_map(|half| nodes.iter().map(move |&node| pack(node)[half])));
+            texels
+                .extend([0, 1].into_iter().flat_map(|half| nodes.iter().map(move |&node| pack(node)[half])));
             texels.resize(texels.len().next_multiple_of(self.nodes.len()), Vec4::ZERO);
         }
         Texture::new(gpu, Shape::flat(self.nodes.len() as u32, AIR_TABLE_ROWS), &texels)
     }
 
     fn bind(&self, gpu: &Gpu, [transmittance_table, diffuse_table]: [Texture; 2]) -> Bindings {
-        Bindings {
-            air: self.optics,
-            air_table: self.table(gpu),
-            transmittance_table,
-            diffuse_table,
-        }
+        Bindings { air: self.optics, air_table: self.table(gpu), transmittance_table, diffuse_table }
     }
 }
 

@@ -4,18 +4,18 @@ use glam::{DVec2, DVec3, DVec4, Vec4};
 
 use super::layout::{on_axis, pack};
 use super::mips::make_mips;
+use super::shaders::base::NOISE_CELLS;
 use super::shaders::media::{
-    Aurora, Bindings, CastThinShadeKernel, DROPS_PERIOD_S, FindSheddingKernel, Rainfall, SHEDDING_MAP, STREAK_ASPECT,
-    STREAK_REPEAT_M, Shower, THIN_BEAM_MAP, THIN_SKY_MAP, TOP_FADING, ThinMedia,
+    Aurora, Bindings, CastThinShadeKernel, DROPS_PERIOD_S, FindSheddingKernel, Rainfall, SHEDDING_MAP,
+    STREAK_ASPECT, STREAK_REPEAT_M, Shower, THIN_BEAM_MAP, THIN_SKY_MAP, TOP_FADING, ThinMedia,
 };
 use super::shaders::{base, clouds};
 use crate::constants::{RAIN_ASYMMETRY, SNOW_ASYMMETRY};
 use crate::frame::{TimeSample, World};
 use crate::gpu::{Gpu, Recorder, Shape, Texture, Unused};
+use crate::light::aurora::{self, AuroraForm};
 use crate::light::rainbow::{self, Drops};
 use crate::random::random_share;
-use crate::light::aurora::{self, AuroraForm};
-use super::shaders::base::NOISE_CELLS;
 
 /// Of rain and of snow, as a whole.
 const FALL_SPEEDS_M_S: [f64; 2] = [6.0, 1.1];
@@ -34,12 +34,15 @@ impl Aurora {
         /// The time in which each scale of fold moves by its own length, and then the rays.
         const TURNOVERS_S: DVec4 = DVec4::new(1500.0, 260.0, 45.0, 14.0);
         let [green_cd_m2, red_cd_m2, violet_cd_m2] = aurora.lines_cd_m2().map(pack);
-        let camera_m = on_axis(sample.view.position_m.truncate(), aurora.heading) - DVec2::X * aurora.distance_m;
+        let camera_m =
+            on_axis(sample.view.position_m.truncate(), aurora.heading) - DVec2::X * aurora.distance_m;
         Self {
             green_cd_m2,
             red_cd_m2,
             violet_cd_m2,
-            drifts: (sample.clock.seconds() / TURNOVERS_S).rem_euclid(DVec4::splat(NOISE_CELLS.into())).as_vec4(),
+            drifts: (sample.clock.seconds() / TURNOVERS_S)
+                .rem_euclid(DVec4::splat(NOISE_CELLS.into()))
+                .as_vec4(),
             heading: aurora.heading.as_vec2(),
             camera_m: camera_m.as_vec2(),
             activity: f32::from(aurora.form == AuroraForm::Curtain),
@@ -93,13 +96,17 @@ impl Media {
         clouds: &clouds::Bindings,
     ) -> Bindings {
         let has_airglow = world.media.airglow_cd_m2.luminance() > 0.0 && sample.shows_night_sky();
-        let aurora = world.media.aurora.filter(|_| sample.shows_night_sky()).map(|aurora| Aurora::new(&aurora, world.seed, sample));
+        let aurora = world
+            .media
+            .aurora
+            .filter(|_| sample.shows_night_sky())
+            .map(|aurora| Aurora::new(&aurora, world.seed, sample));
         let dry = Bindings {
             airglow_cd_m2: pack(world.media.airglow_cd_m2),
             has_airglow,
             aurora: aurora.unwrap_or_default(),
-has_aurora: aurora.is_some(),
-has_glowing_media: has_airglow || aurora.is_some(),
+            has_aurora: aurora.is_some(),
+            has_glowing_media: has_airglow || aurora.is_some(),
             ..Bindings::unused()
         };
         let rainfall = &world.media.rainfall;

@@ -109,8 +109,13 @@ fn scene() -> impl Strategy<Value = String> {
         )
         .boxed(),
         sometimes(
-            select(&["sky.bortle = 9", "exposure.mode = 'photo'", "exposure.shutter_s = 0.02"])
-                .prop_map(String::from),
+            select(&[
+                "sky.bortle = 9",
+                "exposure.mode = 'photo'",
+                "exposure.shutter_s = 0.02",
+                "sky.aurora = {}",
+            ])
+            .prop_map(String::from),
         )
         .boxed(),
     ];

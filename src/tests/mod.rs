@@ -14,6 +14,7 @@ mod land;
 #[path = "../../tests/suite/near.rs"]
 mod near;
 mod night;
+mod optics;
 mod patches;
 mod reference;
 mod sea;

@@ -24,8 +24,8 @@ fn the_clear_sky_matches_a_monte_carlo_simulation() {
         (10.0, 0.02, 0.002),
         (0.0, 0.03, 0.004),
         (-6.0, 0.05, 0.006),
-        (-12.0, 0.1, 0.01),
-        (-18.0, 0.25, 0.02),
+        (-12.0, 0.03, 0.004),
+        (-18.0, 0.03, 0.005),
     ];
     let mut errors: BTreeMap<usize, Vec<DVec2>> = BTreeMap::new();
     for row in

@@ -12,13 +12,13 @@ use glam::{DVec2, DVec3};
 use self::cloud::Deck;
 use super::zones::Zone;
 use crate::astro::Body;
+use crate::light::aurora::Aurora;
 use crate::light::exposure::{self, usno_factor};
 use crate::light::night;
 use crate::light::quick_sky::{QuickSky, Sight};
 use crate::light::spectrum::LUMINANCE;
 use crate::scene::{Clock, Scene};
 use crate::table::{mix, smoothstep};
-use crate::light::aurora::Aurora;
 
 /// From a moonless sky with no towns, and that sky's luminance overhead.
 const NIGHT_LUX: f64 = 0.0007;
@@ -121,7 +121,8 @@ impl<'a> Expected<'a> {
                 * usno_factor(altitude_deg)
                 * exposure::smoke_factor(smoke_depth, altitude_deg)
         };
-        let aurora_lux = |aurora: Aurora| PI * aurora.column_cd_m2().luminance() * aurora.sky_means([1.0; 2])[0];
+        let aurora_lux =
+            |aurora: Aurora| PI * aurora.column_cd_m2().luminance() * aurora.sky_means([1.0; 2])[0];
         let night_lux = NIGHT_LUX + scene.media.aurora.map_or(0.0, aurora_lux);
         let clear_lux = sources.iter().map(level_lux).sum::<f64>() + night_lux;
         let sun_lux = TWILIGHT_WEIGHT * level_lux(&sources[0]);

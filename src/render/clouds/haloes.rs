@@ -8,7 +8,9 @@ use crate::gpu::{Buffer, Recorder, Texture, Unused};
 use crate::light::spectrum::{Spectrum, WAVELENGTHS_NM};
 use crate::render::layout::pack;
 use crate::render::shaders::base;
-use crate::render::shaders::clouds::{HALO_RINGS, HALO_SIDE, MakeHaloesKernel, TUMBLING, TraceCrystalsKernel};
+use crate::render::shaders::clouds::{
+    HALO_RINGS, HALO_SIDE, MakeHaloesKernel, TUMBLING, TraceCrystalsKernel,
+};
 use crate::scene::{Cloudscape, Quality};
 
 /// At each wavelength: in a draft, at standard quality, and above that.
@@ -37,26 +39,42 @@ impl Haloes {
             let cells = if crystal_habit == TUMBLING { HALO_RINGS } else { HALO_SIDE.pow(2) * 4 / 3 };
             let sums = Sums::zeroed(&recorder.gpu, 1 + cells);
             let wavelengths_nm = pack(Spectrum(WAVELENGTHS_NM));
-            let kernel = TraceCrystalsKernel { halo_sums_out: &sums.cast(), crystal_habit, light_sine, wavelengths_nm };
+            let kernel = TraceCrystalsKernel {
+                halo_sums_out: &sums.cast(),
+                crystal_habit,
+                light_sine,
+                wavelengths_nm,
+            };
             recorder.run([rays, WAVELENGTHS_NM.len() as u32, 1], kernel);
             ((rays, light_sine), sums)
         });
         sums.clone()
     }
 
-    pub fn make(&mut self, recorder: &mut Recorder, (world, sample): (&World, &TimeSample), base: &base::Bindings, weather: &Texture) {
+    pub fn make(
+        &mut self,
+        recorder: &mut Recorder,
+        (world, sample): (&World, &TimeSample),
+        base: &base::Bindings,
+        weather: &Texture,
+    ) {
         let quality = world.film.quality;
         let rays = RAYS[usize::from(quality > Quality::Draft) + usize::from(quality > Quality::Standard)];
         let wanted = (rays, sample.lighting.active[0].apparent.z as f32);
         for (index, layer) in world.clouds.layers.iter().enumerate() {
             let Some(first) = slice(&world.clouds, index) else { continue };
-            let [tumbling_sums, plate_sums, column_sums] = &[0, 1, 2].map(|habit| match layer.crystals[habit as usize] > 0.0 {
-                true => self.sums(recorder, habit, wanted),
-                false => Sums::unused(),
-            });
+            let [tumbling_sums, plate_sums, column_sums] =
+                &[0, 1, 2].map(|habit| match layer.crystals[habit as usize] > 0.0 {
+                    true => self.sums(recorder, habit, wanted),
+                    false => Sums::unused(),
+                });
             let haloes_out = &weather.layers(first..first + 2);
             let kernel = MakeHaloesKernel {
-                base, tumbling_sums, plate_sums, column_sums, haloes_out,
+                base,
+                tumbling_sums,
+                plate_sums,
+                column_sums,
+                haloes_out,
                 crystal_shares: layer.crystals.as_vec3(),
                 has_level_crystals: layer.crystals.y + layer.crystals.z > 0.0,
             };

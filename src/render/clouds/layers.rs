@@ -4,6 +4,7 @@ use glam::{DVec2, DVec3, DVec4, Vec2, Vec4};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::form::Form;
+use super::haloes;
 use crate::frame::{TimeSample, View, World};
 use crate::light::air::EARTH_RADIUS_M;
 use crate::render::layout::on_axis;
@@ -11,7 +12,6 @@ use crate::render::shaders::camera::RAYS_PER_BILLOW;
 use crate::render::shaders::clouds::{CloudLayer, Cloudscape, MAP_M, NOISE_FIELD_CELLS};
 use crate::scene::CloudLayer as Layer;
 use crate::table::{mix, smoothstep};
-use super::haloes;
 
 /// Each scale of noise is this many times finer than the last.
 const SCALE_RATIO: f64 = 7.3;
@@ -100,7 +100,7 @@ impl CloudLayer {
                 * (1.0 - smoothstep(0.85, 1.0, layer.cover)) as f32,
             anvil: form.anvil,
             ice: form.ice,
-evenness: form.evenness,
+            evenness: form.evenness,
             variation,
             cover: layer.cover as f32,
             optical_depth: layer.optical_depth as f32,
@@ -123,12 +123,10 @@ evenness: form.evenness,
 
 impl Cloudscape {
     pub(super) fn new(world: &World, sample: &TimeSample) -> Self {
-        let sheets = world.clouds.layers.iter().enumerate().map(|(index, layer)| {
-            CloudLayer {
-                crystals: layer.crystals.as_vec3(),
-                halo_slice: haloes::slice(&world.clouds, index).unwrap_or(0),
-                ..CloudLayer::new(layer, &Form::of(layer), world.seed, sample).bounded(index, world, sample)
-            }
+        let sheets = world.clouds.layers.iter().enumerate().map(|(index, layer)| CloudLayer {
+            crystals: layer.crystals.as_vec3(),
+            halo_slice: haloes::slice(&world.clouds, index).unwrap_or(0),
+            ..CloudLayer::new(layer, &Form::of(layer), world.seed, sample).bounded(index, world, sample)
         });
         let mut placed: Vec<_> =
             world.clouds.placed.iter().map(|cloud| CloudLayer::placed(cloud, world, sample)).collect();

@@ -123,7 +123,8 @@ impl Clouds {
         let has_placed_clouds = all.len() > count;
         let slices = count as u32 + u32::from(has_weather_systems);
         let last_halo = layers.iter().map(|layer| layer.halo_slice).max().filter(|&slice| slice > 0);
-        let with_masks = if has_cloud_masks { extent::mask_slice(&world.clouds, count) } else { slices.max(1) };
+        let with_masks =
+            if has_cloud_masks { extent::mask_slice(&world.clouds, count) } else { slices.max(1) };
         let all_slices = last_halo.map_or(with_masks, |slice| slice + 2);
         let grids = grids(&world.clouds.placed);
         let clouds = Bindings {

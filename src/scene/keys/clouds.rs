@@ -85,10 +85,15 @@ impl WrittenCrystals {
             inner.number("plates", self.plates, 0.0, 0.0..=1.0)?,
             inner.number("columns", self.columns, 0.0, 0.0..=1.0)?,
         );
-        let is_ice = matches!(usual.kind, CloudKind::Cirrus | CloudKind::Cirrostratus | CloudKind::Cirrocumulus);
+        let is_ice =
+            matches!(usual.kind, CloudKind::Cirrus | CloudKind::Cirrostratus | CloudKind::Cirrocumulus);
         match shares.element_sum() {
-            sum if sum > 0.0 && !is_ice => Err(section.problem("crystals", format!("{} is of droplets, and makes no haloes", usual.kind.word()))),
-            sum if sum > 1.0 + 1e-9 => Err(section.problem("crystals", format!("the shares add up to {sum:.2} with `random` at {}, and can be 1 at most", shares.x))),
+            sum if sum > 0.0 && !is_ice => Err(section
+                .problem("crystals", format!("{} is of droplets, and makes no haloes", usual.kind.word()))),
+            sum if sum > 1.0 + 1e-9 => Err(section.problem(
+                "crystals",
+                format!("the shares add up to {sum:.2} with `random` at {}, and can be 1 at most", shares.x),
+            )),
             _ => Ok(shares),
         }
     }

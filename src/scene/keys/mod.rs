@@ -125,7 +125,12 @@ impl Written {
         let mut ground = self.ground.resolve(&root.inner("ground"), files, &site, &water)?;
         let camera = self.camera.resolve(&root.inner("camera"), &ground, &water, &mut notes)?;
         let (sky, airglow_cd_m2) = self.sky.resolve(&root.inner("sky"), files, self.seed)?;
-        let aurora = self.sky.aurora.as_ref().map(|aurora| aurora.resolve(&root.inner("sky.aurora"), &site)).transpose()?;
+        let aurora = self
+            .sky
+            .aurora
+            .as_ref()
+            .map(|aurora| aurora.resolve(&root.inner("sky.aurora"), &site))
+            .transpose()?;
         let camera_m = self.first_camera_m.unwrap_or(camera.position_m.truncate());
         let around = Surroundings { weather: &weather, ground: &ground, files, camera_m };
         let (mut clouds, mut rainfall) = self.overhead(root, weather.layers.clone(), around)?;

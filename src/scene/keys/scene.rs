@@ -17,9 +17,9 @@ use super::water::Patch;
 use crate::astro::{self, Site};
 use crate::light::air::VISIBILITY_DEPTH;
 use crate::light::air::{Air, Fog};
+use crate::light::aurora::Aurora;
 use crate::light::spectrum::Spectrum;
 use crate::scene::values::{Checked, Clock, Problem, Wind, Zone};
-use crate::light::aurora::Aurora;
 
 /// What lies in the air besides fog and cloud.
 #[derive(Clone, Debug)]

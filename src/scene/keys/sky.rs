@@ -12,11 +12,11 @@ use crate::astro;
 use crate::astro::stars::Star;
 use crate::light::spectrum::Spectrum;
 use crate::light::{night, sources};
+use crate::random::random_share;
 use crate::scene::inputs::files::Files;
 use crate::scene::inputs::star_catalog;
-use crate::scene::values::{Checked, Section};
-use crate::random::random_share;
 use crate::scene::values::spot::heading;
+use crate::scene::values::{Checked, Section};
 
 #[derive(Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
@@ -96,7 +96,8 @@ impl Sky {
             more_stars,
             milky_way,
             zodiacal_light,
-            town_cd_m2: 0.0, ..*self
+            town_cd_m2: 0.0,
+            ..*self
         }
     }
 
@@ -177,7 +178,11 @@ impl Written {
             milky_way: on(self.milky_way),
             zodiacal_light: on(self.zodiacal_light),
             town_cd_m2: added_cd_m2.max(0.0),
-town_heading: heading(section.angle_deg("town_azimuth_deg", self.town_azimuth_deg, 360.0 * random_share(seed, 0))?),
+            town_heading: heading(section.angle_deg(
+                "town_azimuth_deg",
+                self.town_azimuth_deg,
+                360.0 * random_share(seed, 0),
+            )?),
         };
         Ok((sky, night::airglow() * airglow_cd_m2))
     }
