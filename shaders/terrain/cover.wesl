@@ -220,10 +220,10 @@ fn mottled_cover(grain: Grain) -> Cover {
 fn under_snow(cover: Cover, grain: Grain, slope: vec2f) -> Cover {
     const HOLLOWS = vec3f(-0.4, -0.6, -0.69);
     const DRIFTS = vec3f(0.004, 0.008, 0.002);
-        const MOST_BIAS = 2.5;
+    const MOST_BIAS = 2.5;
     // Less of the sky reaches its hollows.
     const SHADINGS = vec3f(0.015, 0.03, 0.012);
-const SOFTNESS = 0.15;
+    const SOFTNESS = 0.15;
     let noise = dot(HOLLOWS, vec3f(grain.regions.value, grain.clumps.value, grain.tufts.value));
     let lost_variance =
         dot(
