@@ -43,7 +43,7 @@ fn cloud_phases(layer: CloudLayer, view: vec3f, light: u32, widening: f32) -> Cl
     let share = spectral_phase_share(view, direction);
     let of_droplets = spectral_phase(DROPLETS_ROW, share) * ((1.0 - layer.evenness) * widening)
         + spectral_phase(EVEN_DROPLETS_ROW, share) * (layer.evenness * widening);
-let peak = at_least_zero(of_droplets - grey(air.droplet_peak_floor));
+    let peak = at_least_zero(of_droplets - grey(air.droplet_peak_floor));
     let lobes = ICE_LOBE_SHARES * ice_lobes(dot(view, direction));
     var of_ice = grey(lobes.y + lobes.z);
     if HAS_HALOES && light == KEY_LIGHT && layer.halo_slice > 0u {

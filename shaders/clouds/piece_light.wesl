@@ -54,7 +54,7 @@ fn piece_light(index: u32, sight: Sight, piece: CloudPiece, depth_in_front: f32,
     let in_peak = exp((UNDIFFRACTED - 1.0) * depth_in_front) * (1.0 - exp(-piece.depth));
     let once = (phases.outside_peak * (piece_opacity(piece) / UNDIFFRACTED) + phases.in_peak * in_peak)
         * exp(-UNDIFFRACTED * around.to_light);
-let fitted = exp(fitted_light(around.measures));
+    let fitted = exp(fitted_light(around.measures));
     let layer = cloud_layer(index);
     let sunk_m = max(layer.base_m + layer.thickness_m - height_at(sight.ray, piece.t_m), 0.0);
     let transport = (1.0 - layer_asymmetry(layer)) * around.to_light * max(direction.z, 0.0);

@@ -48,7 +48,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     }
     let travel_px = travel_between(start.image.pixel, end.image.pixel);
     let is_in_frame = is_near_frame(start.image.pixel, travel_px, 0.5 * f32(WIDEST_SPLAT_PX));
-let is_near = is_in_frame && start.image.is_seen && end.image.is_seen;
+    let is_near = is_in_frame && start.image.is_seen && end.image.is_seen;
     let from_moon_rad = distance(starfield.local_from_icrs[0] * icrs, starfield.moon_direction);
     let is_hidden = start.apparent_sine < camera_viewpoint().horizon_sine || from_moon_rad < starfield.moon_radius_rad;
     if !is_near || is_hidden {

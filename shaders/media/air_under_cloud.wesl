@@ -150,12 +150,12 @@ fn integrate_air(sight: Sight, integral: ptr<function, AirIntegral>, to_share: f
             // Much of the diffuse light comes from the air close by, and shares its shadows.
             open = mix(open, passed.y / taps, 0.4 * world.key_weight);
         }
-                if HAS_TERRAIN || HAS_SCATTERING_MEDIA {
+        if HAS_TERRAIN || HAS_SCATTERING_MEDIA {
             let lit = unshaded_air(sight.ray, ends_m, noise);
             visible *= lit.x;
             open *= lit.y;
         }
-if HAS_TOWN {
+        if HAS_TOWN {
             let heights_m = vec2f(height_at(sight.ray, ends_m.x), height_at(sight.ray, ends_m.y));
             let under_base = edge_coverage(
                 cloud_layer(0u).base_m - 0.5 * (heights_m.x + heights_m.y), abs(heights_m.y - heights_m.x),

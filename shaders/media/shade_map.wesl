@@ -39,9 +39,9 @@ fn thin_shade_at(point_m: vec2f, height_m: f32) -> ThinShade {
     let height = saturate(height_m / thin_media.top_m);
     let sky = shadow_map_at(cloud_map_count() + THIN_SKY_MAP, point_m, 0.0);
     let sideways = mix(sky.y, sky.z, smoothstep(THIN_SKY_HEIGHTS.x, THIN_SKY_HEIGHTS.y, height));
-        return ThinShade(
-            thin_beam_depth(point_m, height_m), sky.x * (1.0 - height), sideways * saturate(4.0 - 4.0 * height),
-        );
+    return ThinShade(
+        thin_beam_depth(point_m, height_m), sky.x * (1.0 - height), sideways * saturate(4.0 - 4.0 * height),
+    );
 }
 
 // The share of the key light that reaches the air between two distances along a ray.

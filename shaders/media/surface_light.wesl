@@ -62,7 +62,7 @@ fn direct_light_at(light: Light, up: vec3f, height_m: f32, visible: vec2f) -> Di
 
 // As if there were no terrain and no thin media. `key_shadow` is what the clouds leave of the key light.
 fn light_under_clouds(point_m: vec3f, height_m: f32, footprint_m: f32, key_shadow: vec2f) -> SurfaceLight {
-var light: SurfaceLight;
+    var light: SurfaceLight;
     light.up = true_up(point_m);
     light.clear_share = 1.0;
     var diffuse_lux = skylight_lux(height_m, light.up, FROM_ABOVE_ROW);

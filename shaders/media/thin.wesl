@@ -40,7 +40,7 @@ fn march_thin_stretch(ray: Ray, span_m: vec2f, depth_in_front: f32) -> ThinStret
     var sums: ThinSums;
     var albedo = grey(0.0);
     var start_m = bound.start_m;
-        var depth = 0.0;
+    var depth = 0.0;
     var steps = 0.0;
     while start_m < bound.end_m && steps < STEPS_PER_STRETCH && depth + depth_in_front < DEEPEST_THIN {
         let step_m = min(bound.step_m, bound.end_m - start_m);
@@ -62,7 +62,7 @@ fn march_thin_stretch(ray: Ray, span_m: vec2f, depth_in_front: f32) -> ThinStret
         start_m += step_m;
         steps += 1.0;
     }
-var stretch = ThinStretch(bound.end_m, bound.end_m, grey(0.0), depth);
+    var stretch = ThinStretch(bound.end_m, bound.end_m, grey(0.0), depth);
     if sums.weight > FAINTEST {
         stretch.t_m = sums.t_m / sums.weight;
         stretch.radiance = times(albedo, thin_source(sums, ray));

@@ -49,7 +49,7 @@ fn cloudless_air(sight: Sight, shares: vec2f, noise: f32) -> vec3f {
         let before = inscatter_to(sight, shares.x);
         radiance -= before.key_direct + before.rest;
     }
-        if !HAS_TERRAIN && !HAS_SCATTERING_MEDIA {
+    if !HAS_TERRAIN && !HAS_SCATTERING_MEDIA {
         return radiance;
     }
     var shaded_m = vec2f(NO_HIT_M, 0.0);
@@ -60,7 +60,7 @@ fn cloudless_air(sight: Sight, shares: vec2f, noise: f32) -> vec3f {
         let under_m = crossings_m(sight.ray, thin_media.top_m);
         shaded_m = vec2f(min(shaded_m.x, under_m.x), max(shaded_m.y, under_m.y));
     }
-let under_top = vec2f(path_share(sight.path, shaded_m.x), path_share(sight.path, shaded_m.y));
+    let under_top = vec2f(path_share(sight.path, shaded_m.x), path_share(sight.path, shaded_m.y));
     let shaded = clamp(under_top, shares.xx, shares.yy);
     var before = inscatter_to(sight, shaded.x);
     for (var index = 0u; index < STRETCHES && shaded.y > shaded.x; index++) {
@@ -119,7 +119,7 @@ fn segment_up_to(sight: Sight, integral: ptr<function, AirIntegral>, share: f32,
     if !HAS_SCATTERING_MEDIA {
         return Segment(air_up_to(sight, integral, share, noise), 1.0);
     }
-        var radiance = vec3f(0.0);
+    var radiance = vec3f(0.0);
     var depth = 0.0;
     var count = 0u;
     var is_done = span_m.x > span_m.y + 1.0;
@@ -147,7 +147,7 @@ fn march_media(sight: Sight, noise: f32) -> Transfer {
         let segment = segment_up_to(sight, &integral, sight.end, noise);
         return Transfer(segment.radiance, segment.transmittance, segment.transmittance, 0.0);
     }
-cloud_moment = noise;
+    cloud_moment = noise;
     var seen = Transfer(vec3f(0.0), 1.0, 1.0, 0.0);
     var integral = start_air_integral(sight);
     var turns = first_turns(sight.ray, vec2f(sight.path.start_m, sight.path.end_m));

@@ -43,7 +43,7 @@ fn scatter_in_medium(vertex: PathVertex, search: Search) -> ScatterSample {
         if vertex.is_from_camera {
             phase = seen_medium_phase(search.nearest, ray.direction, light, has_peak);
         }
-scatter.per_lux[light] = times(scatter.weight, phase);
+        scatter.per_lux[light] = times(scatter.weight, phase);
     }
     scatter.direction = sample_cone(ray.direction, sample_medium_phase(search.nearest));
     return scatter;

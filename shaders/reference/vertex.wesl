@@ -52,7 +52,7 @@ fn sample_emission(ray: Ray, from_m: f32, to_m: f32) -> Spectrum {
             bound = thin_medium_bound(medium, ray, bound.end_m, to_m);
         }
     }
-return radiance;
+    return radiance;
 }
 
 // The ray that leaves a point of another in a new direction.

@@ -54,7 +54,7 @@ fn rained_on(dry: Facets, point_m: vec3f, height_m: f32, heading: vec2f, length_
     let widening = PIXELS_PER_WAVE * length_m / RING_WAVELENGTH_M;
     let shown = inverseSqrt(max(widening, 1.0)) * (1.0 - smoothstep(0.4, 1.0, widening / MOST_WIDENING))
         * left_by_shutter(TAU / RIPPLE_PERIOD_S);
-var facets = dry;
+    var facets = dry;
     var lattice = select(RING_LATTICES, 0u, shown > 0.0);
     while lattice < RING_LATTICES {
         facets.slope += shown * along_axis(ring_slope(point_m.xy, lattice, ringed_share, widening), heading);
