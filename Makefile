@@ -2,7 +2,7 @@ ELEMENTS := cargo run --release --locked --quiet --
 find-adapter = $(1) devices 2>/dev/null || { scripts/install software-adapter && $(1) devices; }
 PYTHON_LINTERS := mypy==2.5.0 ruff==0.17.9
 
-.PHONY: demo test test-library test-command test-farm golden gallery docs bench sweep lint adapter ffmpeg
+.PHONY: demo test test-library test-command test-slow test-farm golden gallery docs bench sweep lint adapter ffmpeg
 
 demo: adapter
 	$(ELEMENTS) render scenes/sunset.toml -o out/sunset.png
@@ -24,6 +24,9 @@ test-command:
 	cargo test --release --locked --test suite
 	cargo test --release --locked --lib -- $(APART)
 	cargo test --release --locked --doc
+
+test-slow: adapter ffmpeg
+	NODEVICE_SELECT=1 cargo test --release --locked --test suite -- --ignored
 
 test-farm: adapter ffmpeg
 	PATH="$(CURDIR)/target/release:$$PATH" farm/test

@@ -8,12 +8,26 @@ use crate::still::Still;
 
 /// `make golden` rewrites them; look at each before committing it.
 #[test]
+#[ignore = "slow: `make test-slow` runs it"]
 fn every_scene_looks_as_its_golden_does() {
     let mut command = elements(Path::new(env!("CARGO_MANIFEST_DIR")));
     command
         .args("golden check scenes golden --size 256x144 --report".split(' '))
         .arg(env!("CARGO_TARGET_TMPDIR"));
     command.assert().success();
+}
+
+#[test]
+fn a_scene_of_each_kind_looks_as_its_golden_does() {
+    let (root, project) = (Path::new(env!("CARGO_MANIFEST_DIR")), Project::with(""));
+    for (folder, ending) in [("scenes", "toml"), ("golden", "png")] {
+        fs::create_dir(project.path(folder)).unwrap();
+        for scene in ["sunset", "starry-night", "distant-shower", "halo-display"] {
+            let file = format!("{folder}/{scene}.{ending}");
+            fs::copy(root.join(&file), project.path(&file)).unwrap();
+        }
+    }
+    project.run("golden check scenes golden --size 256x144 --report r");
 }
 
 #[test]

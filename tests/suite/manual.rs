@@ -43,6 +43,7 @@ fn run_shell(project: &Project, lines: &str) {
 }
 
 #[test]
+#[ignore = "slow: `make test-slow` runs it"]
 fn every_command_and_scene_in_the_manual_runs() {
     let mut count = 0;
     for page in pages() {
