@@ -26,7 +26,7 @@ test-command:
 	cargo test --release --locked --doc
 
 test-slow: adapter ffmpeg
-	NODEVICE_SELECT=1 cargo test --release --locked --test suite -- --ignored
+	NODEVICE_SELECT=1 cargo test --release --locked --lib --test suite -- --ignored
 
 test-farm: adapter ffmpeg
 	PATH="$(CURDIR)/target/release:$$PATH" farm/test

@@ -126,6 +126,7 @@ proptest! {
     #![proptest_config(seeded(5))]
 
     #[test]
+    #[ignore = "slow: `make test-slow` runs it"]
     fn no_frame_is_black_or_holds_a_bad_number(text in scene()) {
         let script = Script::parse(&text, Path::new("any.toml"), &[]).unwrap_or_else(|error| panic!("{error}"));
         let timeline = Timeline::new(script);
